@@ -1,0 +1,35 @@
+# Needs conda, mamba or micromamba on the PATH; everything else goes into .conda/.
+ENV := $(CURDIR)/.conda
+CONDA ?= $(firstword $(foreach c,micromamba mamba conda,$(shell command -v $(c))) $(MAMBA_EXE) $(CONDA_EXE))
+RUN := PATH="$(ENV)/bin:$$PATH"
+SCRIPTS := $(wildcard notebooks/*.py notebooks/experiments/*.py)
+
+.PHONY: book test lint lab sync env clean
+
+book: env  ## execute the notebooks and build _build/html; FLAGS=--strict is what CI does
+	$(RUN) rolebook build $(FLAGS)
+
+test: env
+	$(RUN) pytest $(FLAGS)
+
+lint: env
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+
+lab: env
+	$(RUN) jupyter lab notebooks
+
+sync: env  ## rewrite each .ipynb from its script
+	$(RUN) jupytext --quiet --to ipynb --update $(SCRIPTS)
+
+env: .conda/.ready
+
+.conda/.ready: environment.yml pyproject.toml
+	@test -n "$(CONDA)" || { echo "Install conda, mamba or micromamba first." >&2; exit 2; }
+	rm -rf "$(ENV)"
+	"$(CONDA)" env create --yes --quiet --prefix "$(ENV)" --file environment.yml
+	touch $@
+
+clean:
+	rm -rf _build

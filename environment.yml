@@ -1,0 +1,42 @@
+name: rolebook
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  # The shipped spaces depend on the parser, so it is pinned exactly.
+  - spacy=3.8.16
+  - spacy-model-en_core_web_sm=3.8.0
+  - click  # spaCy imports it without declaring it
+  # The book
+  - jupyter-book>=1.0.4.post1,<2
+  - jupytext=1.19
+  - papermill=2.7
+  - jupyterlab=4
+  - ipykernel
+  - nbconvert
+  - altair=6
+  - vl-convert-python=1.9
+  # The package
+  - numpy=2
+  - scipy=1
+  - pandas=3
+  - scikit-learn=1
+  - nltk=3
+  - pyarrow
+  - python-duckdb=1
+  - dask-core
+  - distributed
+  - platformdirs
+  - pooch
+  - typer
+  - rich
+  # The checks
+  - pytest
+  - hypothesis
+  - ruff=0.16
+  - mypy=1.20
+  - hatchling
+  - pip
+  - pip:
+      - --editable .

@@ -1,0 +1,188 @@
+"""The `rolebook` command. Each command imports what it needs, so that all start quickly."""
+
+import sys
+import warnings
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from helpers import __version__
+from helpers.errors import BuildFailed, RolebookError
+
+__all__ = ["main"]
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+SpaceName = Annotated[
+    str, Option("--space", help="typedm, a built folder, or a file of word link word weight.")
+]
+Method = Annotated[str, Option(help="centroid, onebest, 2clusters or kclusters.")]
+Fillers = Annotated[int, Option("-n", help="How many top fillers make the prototypes.")]
+Format = Annotated[str, Option("--format", help="table, csv or json.")]
+Role = Annotated[str | None, Option(help="The role of every row, for a file without that column.")]
+
+
+@app.callback(invoke_without_command=True)
+def _start(
+    context: typer.Context,
+    version: Annotated[bool, Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    """Thematic fit: score it, evaluate it, and run the book that teaches it."""
+    if version or context.invoked_subcommand is None:
+        print(f"rolebook {__version__}" if version else context.get_help())
+        raise typer.Exit
+
+
+@app.command()
+def fit(
+    verb: str,
+    role: Annotated[str, Argument(help="agent, patient, instrument or location.")],
+    nouns: list[str],
+    space: SpaceName = "typedm",
+    method: Method = "kclusters",
+    n: Fillers = 20,
+    explain: Annotated[bool, Option("--explain", help="Add the cluster that won.")] = False,
+    style: Format = "table",
+) -> None:
+    """Score how well each noun fits a verb's role."""
+    import pandas as pd
+
+    from helpers.fit import ThematicFit
+    from helpers.memory import bare, open_space
+    from helpers.memory.roles import role_name
+    from helpers.printing import format_name, print_table
+
+    role, style = role_name(role), format_name(style)
+    memory = open_space(space)
+    model = ThematicFit(memory, method, n)
+    memory.fillers(verb, role)  # refuses a verb that it does not know
+    table = model.score_table(pd.DataFrame({"verb": verb, "role": role, "noun": nouns}))
+    if explain:
+        winners = (model.explain(verb, role, noun).winner for noun in nouns)
+        table["cluster"] = [" ".join(map(bare, winner)) or None for winner in winners]
+    print_table(table, style)
+
+
+@app.command()
+def score(
+    file: Annotated[Path, Argument(help="A table with the columns verb, role and noun.")],
+    role: Role = None,
+    space: SpaceName = "typedm",
+    method: Method = "kclusters",
+    n: Fillers = 20,
+    style: Format = "table",
+) -> None:
+    """Add a score and a note to each row of your table."""
+    from helpers.fit import ThematicFit
+    from helpers.fit.stimuli import read_stimuli, with_scores
+    from helpers.printing import format_name, print_table
+
+    style = format_name(style)
+    table, items = read_stimuli(file, role)
+    print_table(with_scores(table, ThematicFit(space, method, n).score_table(items)), style)
+
+
+@app.command()
+def evaluate(
+    ratings: Annotated[
+        str,
+        Argument(
+            help="A table with verb, role, noun and rating; or pado, mcrae, ferretti-instruments, "
+            "ferretti-locations, greenberg, sp-10k or dtfit."
+        ),
+    ],
+    role: Role = None,
+    space: SpaceName = "typedm",
+    method: Method = "kclusters",
+    n: Fillers = 20,
+    style: Format = "table",
+) -> None:
+    """Correlate scores with human ratings."""
+    from helpers.fit import ThematicFit, evaluate, load_ratings
+    from helpers.printing import format_name, print_table
+
+    style, model = format_name(style), ThematicFit(space, method, n)
+    print_table(evaluate(model.score_table(load_ratings(ratings, role))), style)
+
+
+@app.command()
+def space(
+    out: Annotated[Path, Option(help="The folder that gets the space, as OUT/typedm.")],
+    paths: Annotated[list[Path] | None, Argument(help="Text files, or folders of .txt.")] = None,
+    source: Annotated[list[str] | None, Option(help="A corpus source, or all. Repeatable.")] = None,
+    kind: Annotated[str, Option(help="The kind of space: typedm.")] = "typedm",
+    sample: Annotated[int | None, Option(min=1, help="Only the first documents of each.")] = None,
+    min_frequency: Annotated[int, Option(min=1, help="Leave out rarer words.")] = 1,
+    max_contexts: Annotated[
+        int | None, Option(min=1, help="Keep a triple only if it is among a word's heaviest.")
+    ] = None,
+    workers: Annotated[int | None, Option(min=1, help="Default: one for each core.")] = None,
+) -> None:
+    """Build a space from text."""
+    from helpers.memory.build import Recipe, build_space
+
+    recipe = Recipe(tuple(paths or ()), tuple(source or ()), kind, sample, min_frequency, max_contexts)
+    print(build_space(recipe, out, workers))
+
+
+@app.command()
+def sources(
+    names: Annotated[list[str] | None, Argument(help="Default: every source.")] = None,
+    fetch: Annotated[bool, Option("--fetch", help="Fetch them into the cache first.")] = False,
+    style: Format = "table",
+) -> None:
+    """List the third-party data, its licences, and whether it is at hand."""
+    from helpers.printing import format_name, print_table
+    from helpers.sources import overview
+
+    style = format_name(style)
+    print_table(overview(names or (), fetch_first=fetch), style)
+
+
+@app.command()
+def build(
+    strict: Annotated[
+        bool, Option("--strict", help="Fail on a skipped notebook, a warning or a changed result.")
+    ] = False,
+) -> None:
+    """Execute the notebooks of the book in this folder and build its site."""
+    from helpers.publish.site import build_site
+
+    print(build_site(Path(), strict) / "index.html")
+
+
+@app.command(context_settings={"ignore_unknown_options": True}, options_metavar="[OPTIONS]")
+def run(
+    words: Annotated[list[str], Argument(metavar="NOTEBOOK [-p NAME VALUE]...")],
+    out: Annotated[Path | None, Option(help="An .ipynb or .html file to write.")] = None,
+) -> None:
+    """Execute one notebook, named as in notebooks/ or by its path."""
+    from helpers.publish.run import run_notebook
+
+    # Typer has no option that takes two values and may be repeated.
+    parameters = {}
+    while flag := next((word for word in words if word in ("-p", "--parameters")), None):
+        start = words.index(flag)
+        if len(pair := words[start + 1 : start + 3]) < 2 or flag in pair:
+            raise RolebookError(f"{flag} takes a name and a value, as in: -p verb drink")
+        parameters[pair[0]] = pair[1]
+        del words[start : start + 3]
+    if len(words) != 1:
+        raise RolebookError(f"Expected one notebook and -p NAME VALUE, not: {' '.join(words)}")
+    print(run_notebook(words[0], parameters, out))
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command and return its exit status: 2 for bad input, 1 for a book that fails."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}", file=sys.stderr)
+        try:
+            app(arguments, prog_name="rolebook")
+        except SystemExit as done:
+            return int(done.code or 0)
+        except (RolebookError, BuildFailed, OSError) as error:
+            print(f"Error: {error}", file=sys.stderr)
+            return 1 if isinstance(error, BuildFailed) else 2
+    return 0

@@ -1,0 +1,23 @@
+"""Thematic fit: prototypes of a role's fillers, scores, and their agreement with people."""
+
+from helpers.fit.dendrogram import Dendrogram
+from helpers.fit.evaluation import evaluate, frequency_baseline, lmi_baseline
+from helpers.fit.prototypes import PAPER_METHODS
+from helpers.fit.ratings import TEST_SETS, TUNING_SETS, load_ratings
+from helpers.fit.scoring import Fit, ThematicFit
+from helpers.fit.vrc import choose_k, vrc_curve
+
+__all__ = [
+    "PAPER_METHODS",
+    "TEST_SETS",
+    "TUNING_SETS",
+    "Dendrogram",
+    "Fit",
+    "ThematicFit",
+    "choose_k",
+    "evaluate",
+    "frequency_baseline",
+    "lmi_baseline",
+    "load_ratings",
+    "vrc_curve",
+]

@@ -1,0 +1,55 @@
+"""How well scores agree with human ratings, and two baselines that a method should beat."""
+
+from dataclasses import asdict, fields
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from helpers.errors import RolebookError
+from helpers.fit.scoring import look_up
+from helpers.memory import ROLES, Space
+from helpers.memory.lexicon import suffixed
+from helpers.memory.roles import role_name
+from helpers.stats import Correlation, correlation
+
+
+def evaluate(scored: pd.DataFrame) -> pd.DataFrame:
+    """Spearman's ρ of `score` with `rating`, for each role and for `all`.
+
+    The columns are `role`, `items`, `covered`, `rho`, `ci_low` and `ci_high`. An item without
+    a score is not covered, and the 95% interval comes from resampling verbs.
+    """
+    scored = scored.assign(
+        verb=[suffixed(verb, "v") for verb in scored["verb"]],
+        role=[role_name(role) for role in scored["role"]],
+    )
+    parts = {role: scored[scored["role"] == role] for role in ROLES} | {"all": scored}
+    rows = [
+        {"role": role, **asdict(correlation(part["score"], part["rating"], part["verb"]))}
+        for role, part in parts.items()
+        if len(part)
+    ]
+    return pd.DataFrame(rows, columns=["role", *(field.name for field in fields(Correlation))])
+
+
+def frequency_baseline(items: pd.DataFrame, space: Space) -> pd.DataFrame:
+    """Score each item by its noun's frequency in the corpus, whatever the verb and the role."""
+    if not space.frequencies:
+        raise RolebookError(f"The space {space.name} does not record how frequent its words are.")
+    nouns = (look_up(space, noun, "n")[0] for noun in items["noun"])
+    return items.assign(score=[space.frequencies[noun] if noun else np.nan for noun in nouns])
+
+
+def lmi_baseline(items: pd.DataFrame, space: Space) -> pd.DataFrame:
+    """Score each item by its own weight as a filler: zero if two known words never met."""
+
+    @cache
+    def weights(verb: str, role: str) -> pd.Series:
+        return space.fillers(verb, role, None)
+
+    def weight(typed_verb: str, role: str, typed_noun: str) -> float:
+        verb, noun = look_up(space, typed_verb, "v")[0], look_up(space, typed_noun, "n")[0]
+        return float(weights(verb, role).get(noun, 0.0)) if verb and noun else np.nan
+
+    return items.assign(score=list(map(weight, items["verb"], items["role"], items["noun"])))

@@ -1,0 +1,69 @@
+"""Published human ratings of thematic fit, as tables of `verb`, `role`, `noun` and `rating`."""
+
+import warnings
+from pathlib import Path
+
+import pandas as pd
+
+from helpers.errors import RolebookError, unknown
+from helpers.fit.stimuli import read_rated_stimuli
+from helpers.memory import bare
+from helpers.memory.roles import role_name
+from helpers.sources import fetch
+
+# No setting of ours is chosen by looking at scores on the test sets.
+TEST_SETS = ("pado", "mcrae", "ferretti-instruments", "ferretti-locations", "greenberg")
+TUNING_SETS = ("sp-10k", "dtfit")
+
+
+def load_ratings(ratings: str | Path, role: str | None = None) -> pd.DataFrame:
+    """One of `TEST_SETS` or `TUNING_SETS`, fetched if need be, or a file of one's own.
+
+    A file has the columns `verb`, `noun`, `rating` and `role`; the argument `role` serves
+    where the last is missing. Published sets keep their repeated rows, as published figures do.
+    """
+    name = str(ratings).strip().lower()
+    if isinstance(ratings, Path) or name not in TEST_SETS + TUNING_SETS:
+        path = Path(ratings).expanduser()
+        if not path.exists() and not path.suffix and path.name == str(ratings):
+            error = unknown("set of ratings", path.name, TEST_SETS + TUNING_SETS)
+            raise RolebookError(f"{error} Or give the path of a file.")
+        return read_rated_stimuli(path, role)
+    if role:
+        role_name(role)
+        warnings.warn(f"{name} has roles of its own, so {role!r} is not used.", stacklevel=2)
+    table = pd.concat(_parts(name), ignore_index=True)
+    return pd.DataFrame(
+        {
+            "verb": table["verb"].map(bare),
+            "role": table["role"].map(role_name),
+            "noun": table["noun"].map(bare),
+            "rating": table["rating"].astype(float),
+        }
+    )
+
+
+def _parts(name: str) -> list[pd.DataFrame]:
+    if name == "sp-10k":
+        folder, columns = fetch(name) / "data", "verb noun rating"
+        return [_read(folder / f"{r}_annotation.txt", columns).assign(role=r) for r in ("nsubj", "dobj")]
+    if name == "dtfit":
+        folder = fetch(name) / "data/DTFit/original"
+        columns = "subject verb object noun typicality rating deviation"
+        return [
+            _read(folder / f"TypicalityRatings_{r}.txt", columns, header=0).assign(role=r)
+            for r in ("Instr", "Loc")
+        ]
+    folder = fetch("saarland-ratings") / "wsvt/Rollenverteilung/datasets"
+    # The PropBank labels in Ferretti's two files do not name the role: the file does.
+    if name == "ferretti-instruments":
+        table = _read(folder / "McRaeInstr-fixed.txt", "verb noun rating role", header=0, sep=r"\s+")
+        return [table.assign(role="instrument")]
+    pattern = {"pado": "Pado-*", "mcrae": "McRaeNN-*", "ferretti-locations": "McRaeLoc-*"}
+    files = sorted(folder.glob(pattern.get(name, "Greenberg*")))
+    parts = [_read(file, "verb noun role rating") for file in files]
+    return [parts[0].assign(role="location")] if name == "ferretti-locations" else parts
+
+
+def _read(file: Path, columns: str, header: int | None = None, sep: str = "\t") -> pd.DataFrame:
+    return pd.read_csv(file, sep=sep, names=columns.split(), header=header, keep_default_na=False)

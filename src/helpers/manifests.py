@@ -1,0 +1,39 @@
+"""The manifest.json that says what a stored folder is, and in which version of its format."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from helpers.errors import RolebookError
+
+MANIFEST = "manifest.json"
+
+
+def write_manifest(folder: Path, format_name: str, version: int, **facts: Any) -> None:
+    """Describe a folder."""
+    manifest = {"format": f"rolebook-{format_name}", "format_version": version, **facts}
+    text = json.dumps(manifest, indent=2, ensure_ascii=False)
+    (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
+
+
+def read_manifest(folder: Path, format_name: str, newest: int) -> dict[str, Any]:
+    """A folder's manifest, if it is of this format and no newer than we can read."""
+    file = folder / MANIFEST
+    if not file.is_file():
+        inner = sorted(m.parent for m in folder.glob(f"*/{MANIFEST}"))
+        hint = f" Did you mean {inner[0]}?" if inner else ""
+        raise RolebookError(f"{folder} is not a {format_name} folder: it has no {MANIFEST}.{hint}")
+    try:
+        manifest: dict[str, Any] = json.loads(file.read_bytes())
+        ours = manifest["format"] == f"rolebook-{format_name}"
+        newer = manifest["format_version"] > newest
+    except (ValueError, LookupError, TypeError):
+        ours = newer = False
+    if not ours:
+        raise RolebookError(f"{file} is not the manifest of a {format_name} folder.")
+    if newer:
+        raise RolebookError(
+            f"{folder} has format version {manifest['format_version']}, and this rolebook reads "
+            f"up to {newest}. Upgrade rolebook."
+        )
+    return manifest

@@ -1,0 +1,12 @@
+"""Distributional Memory: triples, their weights, and the space that they make.
+
+The steps that need the parser are in `helpers.memory.links` and `helpers.memory.build`.
+"""
+
+from helpers.memory.lexicon import bare
+from helpers.memory.roles import ROLES
+from helpers.memory.space import Space
+from helpers.memory.store import open_space, space_counts, space_manifest
+from helpers.memory.weighting import lmi
+
+__all__ = ["ROLES", "Space", "bare", "lmi", "open_space", "space_counts", "space_manifest"]

@@ -1,0 +1,172 @@
+"""A Distributional Memory: weighted triples, read as one sparse vector for each word."""
+
+from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from helpers.errors import RolebookError
+from helpers.memory.lexicon import bare, possible_lemmas, suffixed
+from helpers.memory.roles import ROLE_LINKS, role_name
+
+_INVERSE = "-1"
+_PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "j": "adjective"}
+
+
+class Space:
+    """Words as vectors whose dimensions are (link, word) pairs (Baroni and Lenci 2010).
+
+    `triples` has a row for each triple, with the columns `dependent`, `link`, `head` and
+    `weight`. Each triple gets an inverse of equal weight, its link ending in `-1`, unless the
+    table has that inverse already. `frequencies` counts words in the corpus, and `forms`
+    maps inflected words to their lemmas; a space works without either.
+    """
+
+    def __init__(
+        self,
+        triples: pd.DataFrame,
+        *,
+        name: str = "space",
+        frequencies: Mapping[str, int] | None = None,
+        forms: Mapping[str, str] | None = None,
+    ) -> None:
+        self.name = name
+        self.frequencies: Mapping[str, int] = frequencies or {}
+        self._forms = forms or {}
+        columns = {c: triples[c].astype("category") for c in ("dependent", "link", "head")}
+        dependents, links, heads = (column.cat.categories.tolist() for column in columns.values())
+        self._words = np.array(sorted({*dependents, *heads}), dtype=object)
+        self._row = {word: row for row, word in enumerate(self._words)}
+        plain = sorted({link.removesuffix(_INVERSE) for link in links})
+        self._links = np.array(plain + [link + _INVERSE for link in plain], dtype=object)
+        self._link = {link: number for number, link in enumerate(self._links)}
+
+        def numbered(axis: str, number: Callable[[str], int]) -> NDArray[np.int32]:
+            column = columns[axis].cat
+            return np.array([*map(number, column.categories.tolist())], np.int32)[column.codes]
+
+        self._contexts, self._matrix = _slices(
+            numbered("dependent", self._row.__getitem__),
+            numbered("link", self._link.__getitem__),
+            numbered("head", self._row.__getitem__),
+            triples["weight"].to_numpy(float),
+            len(self._words),
+            len(plain),
+        )
+        self._sizes = np.diff(self._matrix.indptr)
+
+    def __repr__(self) -> str:
+        words, dimensions = len(self.words), self._matrix.shape[1]
+        return f"<Space {self.name}: {words:,} words, {dimensions:,} dimensions>"
+
+    def __contains__(self, word: object) -> bool:
+        """Whether a word, written with its suffix, has a vector."""
+        return word in self._row and bool(self._sizes[self._row[word]])
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """Every word that has a vector, in alphabetical order."""
+        return tuple(self._words[self._sizes > 0])
+
+    def lookup(self, word: str, pos: str = "n") -> str | None:
+        """The space's name for a word, or for its lemma: `Knives` is `knife-n`. None if unknown.
+
+        `pos` is `n`, `v` or `j`; a suffix on the word itself overrides it.
+        """
+        word = suffixed(word, pos)
+        return next((w for w in (word, *possible_lemmas(word, self._forms)) if w in self), None)
+
+    def vectors(self, words: Sequence[str]) -> sparse.csr_array:
+        """A sparse row for each word. A word without a suffix is taken as a noun."""
+        return self._matrix[[self._row[self._known(word, "n")] for word in words]]
+
+    def contexts(self, word: str) -> pd.DataFrame:
+        """A word's vector spelt out as `link`, `word` and `weight`, the heaviest first."""
+        vector = self.vectors([word])
+        link, other = np.divmod(self._contexts[vector.indices], len(self._words))
+        table = {"link": self._links[link], "word": self._words[other], "weight": vector.data}
+        return pd.DataFrame(table).sort_values(
+            "weight", ascending=False, kind="stable", ignore_index=True
+        )
+
+    def fillers(self, verb: str, role: str, n: int | None = 20) -> pd.Series:
+        """The `n` heaviest noun fillers of a verb's role (None for all), with their weights.
+
+        Weights are summed over the role's links, and ties fall in alphabetical order.
+        """
+        inverses = (link + _INVERSE for link in ROLE_LINKS[role_name(role)])
+        links = [self._link[link] for link in inverses if link in self._link]
+        vector = self.vectors([self._known(verb, "v")])
+        link, other = np.divmod(self._contexts[vector.indices], len(self._words))
+        wanted = np.isin(link, links) & self._is_noun[other]
+        nouns, position = np.unique(other[wanted], return_inverse=True)
+        weights = np.bincount(position, vector.data[wanted]).astype(float)
+        top = np.argsort(-weights, kind="stable")[: None if n is None else checked_count(n)]
+        return pd.Series(weights[top], pd.Index(self._words[nouns[top]], name="filler"), name="weight")
+
+    def neighbours(self, word: str, n: int = 10) -> pd.Series:
+        """The `n` words of the same part of speech with the greatest cosine to a word."""
+        word = self._known(word, "n")
+        row = self._row[word]
+        products = self._matrix @ self.vectors([word]).toarray()[0]
+        others = np.flatnonzero([w != word and w[-2:] == word[-2:] for w in self._words])
+        others = others[products[others] > 0]
+        cosines = products[others] / (self._lengths[others] * self._lengths[row])
+        top = np.argsort(-cosines, kind="stable")[: checked_count(n)]
+        names = pd.Index(self._words[others[top]], name="neighbour")
+        return pd.Series(cosines[top], names, name="cosine")
+
+    @cached_property
+    def _is_noun(self) -> NDArray[np.bool_]:
+        return np.array([word.endswith("-n") for word in self._words], bool) & (self._sizes > 0)
+
+    @cached_property
+    def _lengths(self) -> NDArray[np.float64]:
+        return np.sqrt(self._matrix.power(2).sum(axis=1))
+
+    def _known(self, word: str, pos: str) -> str:
+        if word in self and word[-2:] in ("-n", "-v", "-j"):
+            return word
+        if found := self.lookup(word, pos):
+            return found
+        word = suffixed(word, pos)
+        message = f"The space {self.name} has no {_PARTS_OF_SPEECH[word[-1]]} {bare(word)!r}."
+        alike = [bare(w) for w in self.words if w[-2:] == word[-2:]]
+        if nearest := get_close_matches(bare(word), alike, n=1, cutoff=0.8):
+            message += f" Did you mean {nearest[0]!r}?"
+        raise RolebookError(message)
+
+
+def checked_count(n: object) -> int:
+    """`n` as a number of words to retrieve."""
+    if isinstance(n, bool) or not isinstance(n, int | np.integer) or n < 1:
+        raise RolebookError(f"n must be a whole number, 1 or more, not {n!r}.")
+    return int(n)
+
+
+def _slices(
+    dependent: NDArray[np.int32],
+    link: NDArray[np.int32],
+    head: NDArray[np.int32],
+    weight: NDArray[np.float64],
+    words: int,
+    links: int,
+) -> tuple[NDArray[np.int64], sparse.csr_array]:
+    """The contexts, each as `link * words + word`, and the matrix of words by contexts."""
+    rows = np.concatenate([dependent, head])
+    keys = np.concatenate([link, (link + links) % (2 * links)], dtype=np.int64)
+    keys *= words
+    keys += np.concatenate([head, dependent])
+    weights = np.concatenate([weight, weight])
+    if (link >= links).any():  # some inverses were given, and those keep their own weights
+        _, first = np.unique(keys * words + rows, return_index=True)
+        rows, keys, weights = rows[first], keys[first], weights[first]
+    columns, contexts = pd.factorize(keys, sort=True)
+    del keys
+    matrix = sparse.csr_array((weights, (rows, columns.astype(np.int32))), (words, len(contexts)))
+    matrix.eliminate_zeros()
+    return contexts, matrix

@@ -1,0 +1,110 @@
+"""A space on disk: a folder of counts in Parquet, with a manifest."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from helpers.errors import RolebookError, unknown
+from helpers.manifests import read_manifest
+from helpers.memory.space import Space
+from helpers.memory.triple_file import read_triples
+from helpers.memory.weighting import lmi
+from helpers.paths import DATA
+
+SPACE_FORMAT = 1
+SHIPPED = DATA / "spaces"
+
+
+def open_space(space: str | Path | Space = "typedm") -> Space:
+    """A shipped space by name, a built folder, or a `word link word weight` file."""
+    if isinstance(space, Space):
+        return space
+    path = _locate(space)
+    if not path.is_dir():
+        # A list of triples knows no inflections, so it borrows ours.
+        return Space(read_triples(path), name=path.name, forms=_forms(SHIPPED / "typedm"))
+    triples = lmi(space_counts(path))
+    with _sound(path):
+        words = _read(path, "words")
+        frequencies = dict(zip(*words.select(["word", "frequency"]).to_pydict().values(), strict=True))
+        return Space(triples, name=path.name, frequencies=frequencies, forms=_forms(path))
+
+
+def space_manifest(space: str | Path = "typedm") -> dict[str, Any]:
+    """How a built space was made: its sources, their sizes, the settings and the command."""
+    return read_manifest(_locate(space), "space", SPACE_FORMAT)
+
+
+def space_counts(space: str | Path = "typedm") -> pd.DataFrame:
+    """The unweighted triples of a built space: `dependent`, `link`, `head`, `count`, `expected`.
+
+    `expected` comes from the totals of the whole corpus, taken before any triple was pruned.
+    """
+    folder = _locate(space)
+    space_manifest(folder)
+    with _sound(folder):
+        words, links, triples = (_read(folder, name) for name in ("words", "links", "triples"))
+        dependent, link, head, count = (
+            triples[column].to_numpy() for column in ("dependent", "link", "head", "count")
+        )
+        totals = links["count"].to_numpy().astype(float)
+        expected = (totals / max(totals.sum(), 1) ** 2)[link]
+        expected *= words["as_dependent"].to_numpy()[dependent]
+        expected *= words["as_head"].to_numpy()[head]
+        vocabulary = pd.CategoricalDtype(words["word"].to_pylist())
+        columns = {
+            "dependent": pd.Categorical.from_codes(dependent, dtype=vocabulary),
+            "link": pd.Categorical.from_codes(link, pd.Index(links["link"].to_pylist())),
+            "head": pd.Categorical.from_codes(head, dtype=vocabulary),
+        }
+        return pd.DataFrame({**columns, "count": count, "expected": expected}, copy=False)
+
+
+def write_tables(folder: Path, tables: dict[str, pa.Table]) -> None:
+    """Write a space's `words`, `links`, `forms` and `triples`."""
+    for name, table in tables.items():
+        # Sorted numbers differ little from their neighbours, so differences pack tightly.
+        deltas = [f.name for f in table.schema if name == "triples" and f.name != "count"]
+        pq.write_table(
+            table,
+            folder / f"{name}.parquet",
+            compression="zstd",
+            compression_level=15,
+            use_dictionary=False,
+            column_encoding=dict.fromkeys(deltas, "DELTA_BINARY_PACKED"),
+            write_page_checksum=True,
+        )
+
+
+def _locate(space: str | Path) -> Path:
+    shipped = sorted(folder.name for folder in SHIPPED.glob("[a-z]*"))
+    if not isinstance(space, Path) and (name := str(space).strip().lower()) in shipped:
+        return SHIPPED / name
+    path = Path(str(space)).expanduser()
+    if not str(space) or not path.exists():
+        error = unknown("space", str(space), shipped)
+        raise RolebookError(f"{error} Or give the path of a built folder or a file of triples.")
+    return path
+
+
+def _read(folder: Path, name: str) -> pa.Table:
+    return pq.ParquetFile(folder / f"{name}.parquet", page_checksum_verification=True).read()
+
+
+def _forms(folder: Path) -> dict[str, str]:
+    forms = _read(folder, "forms")
+    return dict(zip(forms["form"].to_pylist(), forms["lemma"].to_pylist(), strict=True))
+
+
+@contextmanager
+def _sound(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, pa.ArrowException, LookupError) as error:
+        cause = str(error).splitlines()[0]
+        raise RolebookError(f"The space in {folder} is damaged: {cause}") from error

@@ -1,0 +1,33 @@
+"""Where things are kept, and how they are written without ever being half written."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries data/ and notebooks/ inside the package; a checkout has them at its top.
+_SHIPPED = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.parents[1]
+DATA = _SHIPPED / "data"
+NOTEBOOKS = _SHIPPED / "notebooks"
+
+
+def cache() -> Path:
+    """The folder for downloads and parsed text. Deleting it loses nothing but time."""
+    return Path(os.environ.get("ROLEBOOK_CACHE") or user_cache_path("rolebook")).absolute()
+
+
+@contextmanager
+def staged(target: Path) -> Iterator[Path]:
+    """Yield a path to write a file or folder at; it becomes `target` if the block succeeds."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as scratch:
+        draft = Path(scratch, "new", target.name)
+        draft.parent.mkdir()
+        yield draft
+        if draft.is_dir() and target.is_dir():
+            target.rename(Path(scratch, "old"))  # a folder cannot be renamed over a full one
+        draft.replace(target)

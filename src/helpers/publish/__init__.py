@@ -1,0 +1,1 @@
+"""Execute notebooks and build the site. The public way in is the `rolebook` command."""

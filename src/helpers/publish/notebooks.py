@@ -1,0 +1,136 @@
+"""Find a notebook, check its parameters and its needs, and execute it through papermill."""
+
+import ast
+import os
+from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import jupytext
+import nbformat
+import papermill
+from nbformat import NotebookNode
+
+from helpers.delimited import number, reading
+from helpers.errors import BuildFailed, RolebookError, unknown
+from helpers.paths import NOTEBOOKS
+from helpers.sources import SourceUnavailable, fetch
+
+_SUFFIXES = (".py", ".ipynb")  # the script is the source of a pair, so it comes first
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def notebook_at(stem: Path) -> Path | None:
+    """The notebook whose path is `stem` and a suffix, if there is one."""
+    return next((p for s in _SUFFIXES if (p := Path(f"{stem}{s}")).is_file()), None)
+
+
+def find_notebook(name: str) -> Path:
+    """A notebook by its path, or by its name under notebooks/ here or in the package."""
+    if Path(name).suffix in _SUFFIXES and Path(name).is_file():
+        return Path(name)
+    stem = name.removesuffix(".ipynb").removesuffix(".py")
+    folders = [f / sub for f in (Path("notebooks"), NOTEBOOKS) for sub in ("", "experiments")]
+    for folder in (*folders, Path()):
+        if found := notebook_at(folder / stem):
+            return found
+    names = {file.stem for folder in folders for file in folder.glob("*.ipynb")}
+    raise unknown("notebook", name, sorted(names))
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    """A notebook from either half of its pair."""
+    try:
+        with reading(path):
+            notebook: NotebookNode = jupytext.read(path)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise RolebookError(f"{path} is not a notebook: {str(error).splitlines()[0]}") from error
+    for key in ("jupytext", "papermill"):  # a copy must not pair itself with a script
+        notebook.metadata.pop(key, None)
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook.metadata.setdefault("kernelspec", nbformat.from_dict(kernel))
+    return notebook
+
+
+def declared_parameters(notebook: NotebookNode) -> dict[str, Any]:
+    """The names in the cell tagged `parameters`, with their defaults (None unless literal)."""
+    cells = [c for c in notebook.cells if "parameters" in c.metadata.get("tags", [])]
+    try:
+        statements = [s for cell in cells[:1] for s in ast.parse(cell.source).body]
+    except SyntaxError as error:
+        raise RolebookError(f"The parameters cell is not Python: {error}") from error
+    defaults = {}
+    for statement in statements:
+        match statement:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                try:
+                    defaults[name] = ast.literal_eval(value or "None")
+                except ValueError:
+                    defaults[name] = None
+    return defaults
+
+
+def typed_parameters(notebook: NotebookNode, given: Mapping[str, str]) -> dict[str, Any]:
+    """Give each value the type of its default, so that `nan`, `no` and `007` can be words."""
+    defaults = declared_parameters(notebook)
+    typed: dict[str, Any] = {}
+    for name, text in given.items():
+        if name not in defaults:
+            raise unknown("parameter", name, defaults)
+        value, figure = text, number(text)
+        match defaults[name]:
+            case bool():
+                typed[name], kind = _TRUTH.get(value.lower()), "true or false"
+            case int():
+                whole = figure is not None and figure.is_integer() and "," not in text
+                typed[name], kind = int(figure or 0) if whole else None, "a whole number"
+            case float():
+                typed[name], kind = figure, "a number"
+            case _:
+                typed[name], kind = value, "text"
+        if typed[name] is None:
+            raise RolebookError(f"The parameter {name} must be {kind}, not {text!r}.")
+    return typed
+
+
+def unmet_need(notebook: NotebookNode) -> tuple[str, str] | None:
+    """The first of the notebook's `rolebook.needs` that cannot be had, and why."""
+    for need in notebook.metadata.get("rolebook", {}).get("needs", []):
+        if need == "parser":
+            from helpers.text.parser import MISSING_MODEL, MODEL
+
+            if not find_spec(MODEL):
+                return "the parser's model", MISSING_MODEL
+            continue
+        try:
+            fetch(need)
+        except SourceUnavailable as error:
+            return f"the source {need}", str(error)
+    return None
+
+
+def execute(
+    path: Path, parameters: Mapping[str, Any] | None = None, strict: bool = False
+) -> NotebookNode:
+    """Run a notebook in the current folder. With `strict`, a result unlike its record fails."""
+    try:
+        notebook: NotebookNode = papermill.execute_notebook(
+            read_notebook(path),
+            None,
+            dict(parameters or {}),
+            kernel_name="python3",
+            progress_bar=False,
+            env={**os.environ, "ROLEBOOK_STRICT": "1" if strict else ""},
+            extra_arguments=["--IPKernelApp.log_level=ERROR"],
+        )
+    except papermill.PapermillExecutionError as error:
+        if error.ename in ("RolebookError", "SourceUnavailable"):
+            raise RolebookError(f"{path.name}: {error.evalue}") from error
+        where = f"{path.name} failed in this cell:\n\n{error.source}\n"
+        raise BuildFailed(f"{where}\n{error.ename}: {error.evalue}") from error
+    # papermill's notes hold paths of this machine and the time of day.
+    for node in (notebook, *notebook.cells):
+        for key in ("papermill", "execution"):
+            node.metadata.pop(key, None)
+    return notebook

@@ -1,0 +1,96 @@
+"""Recorded results: the tables that experiments write to data/results and lessons read."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.errors import RolebookError, unknown
+from helpers.manifests import read_manifest, write_manifest
+from helpers.paths import DATA, NOTEBOOKS, staged
+
+__all__ = ["published", "recorded", "report"]
+
+RESULTS = DATA / "results"
+RESULTS_FORMAT = 1
+
+
+def published() -> pd.DataFrame:
+    """Figures from the literature, each with the table that it is taken from."""
+    return pd.read_csv(DATA / "published.csv")
+
+
+def recorded(experiment: str, table: str) -> pd.DataFrame:
+    """One of the tables that an experiment recorded."""
+    if not (RESULTS / experiment).is_dir():
+        raise unknown("experiment", experiment, sorted(f.name for f in RESULTS.glob("[a-z]*")))
+    tables = read_manifest(RESULTS / experiment, "results", RESULTS_FORMAT)["tables"]
+    if table not in tables:
+        raise unknown("table", table, tables)
+    return pd.read_csv(RESULTS / experiment / f"{table}.csv", keep_default_na=False, na_values=[""])
+
+
+def report(
+    experiment: str,
+    tables: Mapping[str, pd.DataFrame],
+    settings: Mapping[str, Any],
+    *,
+    tolerance: float | None,
+    record: bool = False,
+    out: str = "",
+) -> str:
+    """Compare an experiment's fresh tables with its record, or record them. Say which was done.
+
+    Only a run whose `settings` are the notebook's defaults does either. A `tolerance` of None
+    is for timings, of which only the rows and columns can be compared. `out` names a folder
+    that gets a copy of the tables, whatever the settings.
+    """
+    from helpers.publish.notebooks import declared_parameters, read_notebook
+
+    notebook = read_notebook(NOTEBOOKS / "experiments" / f"{experiment}.py")
+    defaults = declared_parameters(notebook)
+    if out:
+        if Path(out).resolve().is_relative_to(RESULTS.resolve()):
+            raise RolebookError(f"{out} is where the recorded tables are. Choose another folder.")
+        _write(Path(out), tables)
+    if changed := [name for name, value in settings.items() if value != defaults[name]]:
+        return f"This run changed {', '.join(changed)}, so the recorded tables were left alone."
+
+    strict = bool(os.environ.get("ROLEBOOK_STRICT"))
+    command = f"rolebook run {experiment} -p record true"
+    if record or not (strict or (RESULTS / experiment).is_dir()):
+        with staged(RESULTS / experiment) as draft:
+            _write(draft, tables)
+            sources = notebook.metadata.get("rolebook", {}).get("needs", [])
+            facts = {"sources": sources, "settings": dict(settings), "tolerance": tolerance}
+            write_manifest(draft, "results", RESULTS_FORMAT, tables=[*tables], **facts, command=command)
+        return f"Recorded {len(tables)} tables."
+
+    differing = [n for n, t in tables.items() if not _agree(t, recorded(experiment, n), tolerance)]
+    if not differing:
+        if tolerance is None:
+            return "The tables have the rows and columns of the recorded ones."
+        return f"All {len(tables)} tables agree with the recorded ones to within {tolerance}."
+    message = f"Unlike the record: {', '.join(differing)}. If the change is meant, run: {command}"
+    if strict:
+        raise RolebookError(message)
+    return message
+
+
+def _write(folder: Path, tables: Mapping[str, pd.DataFrame]) -> None:
+    for name, table in tables.items():
+        with staged(folder / f"{name}.csv") as draft:
+            table.round(4).to_csv(draft, index=False, lineterminator="\n")
+
+
+def _agree(fresh: pd.DataFrame, record: pd.DataFrame, tolerance: float | None) -> bool:
+    if list(fresh) != list(record) or len(fresh) != len(record):
+        return False
+    numeric = list(record.select_dtypes("number"))
+    labels = [t.drop(columns=numeric).astype(str).to_numpy().tolist() for t in (fresh, record)]
+    figures = [t[numeric].to_numpy(float) for t in (fresh, record)]
+    close = tolerance is None or np.allclose(figures[0], figures[1], 0, tolerance, equal_nan=True)
+    return labels[0] == labels[1] and bool(close)

@@ -1,0 +1,108 @@
+"""spaCy's analysis of documents, as a table with a row for each token."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from helpers.errors import RolebookError
+from helpers.text.corpus import Document
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+MODEL = "en_core_web_sm"
+MISSING_MODEL = f"The parser's model is missing. Run: python -m spacy download {MODEL}"
+
+SCHEMA = pa.schema(
+    [
+        ("source", pa.string()),
+        ("document", pa.string()),
+        ("paragraph", pa.int32()),  # paragraphs and sentences count from 0 in their document
+        ("sentence", pa.int32()),
+        ("index", pa.int32()),  # from 0 in the sentence
+        ("start", pa.int32()),  # in characters of Document.text
+        ("text", pa.string()),
+        ("lemma", pa.string()),
+        ("pos", pa.string()),
+        ("tag", pa.string()),
+        ("morph", pa.string()),
+        ("head", pa.int32()),  # an index; the root is its own head
+        ("dep", pa.string()),
+    ]
+)
+
+# The parser's memory grows with the length of its input, so a longer paragraph is cut.
+_LONGEST_PARAGRAPH = 10_000
+# The model learnt from straight quotes: with a curly one, "it’s" is not a form of "be".
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+
+def parser_name() -> str:
+    """The parser and its versions, on which everything derived from a parse depends."""
+    try:
+        return f"spacy-{version('spacy')}-{MODEL}-{version(MODEL)}"
+    except PackageNotFoundError as error:
+        raise RolebookError(MISSING_MODEL) from error
+
+
+@cache
+def pipeline() -> "Language":
+    """The English pipeline, loaded once in each process."""
+    import spacy
+    from thinc.api import NumpyOps
+
+    try:
+        nlp = spacy.load(MODEL, exclude=["ner"])
+    except OSError as error:
+        raise RolebookError(MISSING_MODEL) from error
+    # NumPy's BLAS multiplies faster than the BLIS that spaCy would use.
+    ops = NumpyOps(use_blis=False)
+    for name in ("tok2vec", "tagger", "parser"):
+        for layer in nlp.get_pipe(name).model.walk():  # type: ignore[attr-defined]
+            layer.ops = ops
+    return nlp
+
+
+def paragraphs(text: str) -> Iterator[str]:
+    """The paragraphs of a text, each on one line, none too long for the parser."""
+    for block in re.split(r"\n\s*\n", text):
+        line, start = " ".join(block.split()), 0
+        while len(line) - start > _LONGEST_PARAGRAPH:
+            window = line[start : start + _LONGEST_PARAGRAPH]
+            cut = window.rfind(". ") + 1 or window.rfind(" ") + 1 or len(window)
+            yield window[:cut].strip()
+            start += cut
+        if rest := line[start:].strip():
+            yield rest
+
+
+def parse_documents(documents: Sequence[Document]) -> pa.Table:
+    """Tokenise, tag and parse documents into a table of `SCHEMA`."""
+    nlp = pipeline()
+    inputs = (
+        (paragraph, (document, i))
+        for document in documents
+        for i, paragraph in enumerate(paragraphs(document.text.translate(_STRAIGHT_QUOTES)))
+    )
+    rows = []
+    sentence, start, straight = 0, 0, ""
+    for parsed, (document, paragraph) in nlp.pipe(inputs, as_tuples=True, batch_size=64):
+        if paragraph == 0:
+            sentence, start, straight = 0, 0, document.text.translate(_STRAIGHT_QUOTES)
+        for span in parsed.sents:
+            place = (document.source, document.name, paragraph, sentence)
+            for index, token in enumerate(span):
+                start = straight.index(token.text, start)
+                text = document.text[start : start + len(token)]
+                word = (text, token.lemma_, token.pos_, token.tag_, str(token.morph))
+                arc = (token.head.i - span.start, token.dep_)
+                rows.append((*place, index, start, *word, *arc))
+                start += len(text)
+            sentence += 1
+    if not rows:
+        return SCHEMA.empty_table()
+    return pa.table(list(map(list, zip(*rows, strict=True))), schema=SCHEMA)

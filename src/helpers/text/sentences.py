@@ -1,0 +1,50 @@
+"""Parsed sentences as trees of tokens, from a shard or straight from text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from helpers.text.corpus import Document
+from helpers.text.parser import parse_documents
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    """A word in its dependency tree, with spaCy's labels. The root is its own head."""
+
+    index: int
+    text: str
+    lemma: str
+    pos: str
+    tag: str
+    dep: str
+    head: "Token" = field(init=False, repr=False)
+    children: list["Token"] = field(default_factory=list, repr=False)
+
+    def dependents(self, *deps: str) -> list["Token"]:
+        """The children that bear one of these dependency labels."""
+        return [child for child in self.children if child.dep in deps]
+
+
+Sentence = list[Token]
+
+TREE_COLUMNS = ["index", "text", "lemma", "pos", "tag", "dep", "head"]
+
+
+def sentences(tokens: pa.Table) -> Iterator[Sentence]:
+    """The sentences of a table of tokens, such as a shard."""
+    *fields, heads = (tokens[column].to_numpy().tolist() for column in TREE_COLUMNS)
+    starts = [row for row, index in enumerate(fields[0]) if index == 0]
+    for start, end in zip(starts, [*starts[1:], len(heads)], strict=False):
+        sentence = list(map(Token, *(column[start:end] for column in fields)))
+        for token, head in zip(sentence, heads[start:end], strict=True):
+            token.head = sentence[head]
+            if token.head is not token:
+                token.head.children.append(token)
+        yield sentence
+
+
+def parse(text: str) -> list[Sentence]:
+    """Parse a short text with the pipeline that parsed the corpus."""
+    return list(sentences(parse_documents([Document("", "", text)])))
