@@ -123,7 +123,9 @@ def space(
     """Build a space from text."""
     from helpers.memory.build import Recipe, build_space
 
-    recipe = Recipe(tuple(paths or ()), tuple(source or ()), kind, sample, min_frequency, max_contexts)
+    recipe = Recipe(
+        tuple(paths or ()), tuple(source or ()), kind, sample, min_frequency, max_contexts
+    )
     print(build_space(recipe, out, workers))
 
 
@@ -177,7 +179,9 @@ def run(
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status: 2 for bad input, 1 for a book that fails."""
     with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}", file=sys.stderr)
+        warnings.showwarning = lambda message, *_, **__: print(
+            f"Warning: {message}", file=sys.stderr
+        )
         try:
             app(arguments, prog_name="rolebook")
         except SystemExit as done:

@@ -30,7 +30,7 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def read_rows(
-    path: Path, is_first: Callable[[list[str]], bool], expected: str, quotes: bool = True
+    path: Path, is_first: Callable[[list[str]], bool], expected: str
 ) -> Iterator[tuple[int, list[str]]]:
     """Line numbers and cells, from the row that `is_first` accepts on, without empty rows.
 
@@ -54,10 +54,7 @@ def read_rows(
         lines: Iterator[str] = chain(top[skipped:], file)
         if delimiter == " ":
             lines = (line.strip(" \r\n") + "\n" for line in lines)
-        quoting = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
-        reader = csv.reader(
-            lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
-        )
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
         line = skipped + 1
         try:
             for cells in reader:

@@ -66,7 +66,9 @@ def report(
             _write(draft, tables)
             sources = notebook.metadata.get("rolebook", {}).get("needs", [])
             facts = {"sources": sources, "settings": dict(settings), "tolerance": tolerance}
-            write_manifest(draft, "results", RESULTS_FORMAT, tables=[*tables], **facts, command=command)
+            write_manifest(
+                draft, "results", RESULTS_FORMAT, tables=[*tables], **facts, command=command
+            )
         return f"Recorded {len(tables)} tables."
 
     differing = [n for n, t in tables.items() if not _agree(t, recorded(experiment, n), tolerance)]

@@ -88,7 +88,9 @@ def overview(names: Sequence[str] = (), *, fetch_first: bool = False) -> pd.Data
         for source in chosen:
             fetch(source)
     columns = ["name", "use", "at_hand", "licence", "credit"]
-    return pd.DataFrame([[getattr(s, column) for column in columns] for s in chosen], columns=columns)
+    return pd.DataFrame(
+        [[getattr(s, column) for column in columns] for s in chosen], columns=columns
+    )
 
 
 def _pinned(name: str) -> Source:

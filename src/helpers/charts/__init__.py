@@ -1,0 +1,21 @@
+"""The book's Altair charts. Importing this makes Altair use the book's theme and work offline."""
+
+from helpers.charts.clusters import filler_map, tree, vrc_curves
+from helpers.charts.estimates import intervals
+from helpers.charts.plane import plane
+from helpers.charts.theme import titled, use_theme
+from helpers.charts.words import bars, dots, heatmap
+
+__all__ = [
+    "bars",
+    "dots",
+    "filler_map",
+    "heatmap",
+    "intervals",
+    "plane",
+    "titled",
+    "tree",
+    "vrc_curves",
+]
+
+use_theme()

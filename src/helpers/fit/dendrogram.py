@@ -1,6 +1,7 @@
 """Group-average agglomerative clustering of fillers on cosine distance."""
 
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,7 +10,7 @@ from scipy.cluster.hierarchy import linkage
 
 from helpers.errors import RolebookError
 
-Vectors = ArrayLike | sparse.csr_array
+Vectors: TypeAlias = ArrayLike | sparse.csr_array
 
 
 def compact(vectors: Vectors) -> tuple[NDArray[np.int32], sparse.csr_array]:
@@ -17,7 +18,9 @@ def compact(vectors: Vectors) -> tuple[NDArray[np.int32], sparse.csr_array]:
 
     A space has a million dimensions, and twenty fillers use a small part of them.
     """
-    rows = sparse.csr_array(vectors if sparse.issparse(vectors) else np.asarray(vectors), dtype=float)
+    rows = sparse.csr_array(
+        vectors if sparse.issparse(vectors) else np.asarray(vectors), dtype=float
+    )
     used, columns = np.unique(rows.indices, return_inverse=True)
     return used, sparse.csr_array((rows.data, columns, rows.indptr), (rows.shape[0], len(used)))
 

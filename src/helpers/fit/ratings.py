@@ -46,7 +46,9 @@ def load_ratings(ratings: str | Path, role: str | None = None) -> pd.DataFrame:
 def _parts(name: str) -> list[pd.DataFrame]:
     if name == "sp-10k":
         folder, columns = fetch(name) / "data", "verb noun rating"
-        return [_read(folder / f"{r}_annotation.txt", columns).assign(role=r) for r in ("nsubj", "dobj")]
+        return [
+            _read(folder / f"{r}_annotation.txt", columns).assign(role=r) for r in ("nsubj", "dobj")
+        ]
     if name == "dtfit":
         folder = fetch(name) / "data/DTFit/original"
         columns = "subject verb object noun typicality rating deviation"
@@ -57,7 +59,9 @@ def _parts(name: str) -> list[pd.DataFrame]:
     folder = fetch("saarland-ratings") / "wsvt/Rollenverteilung/datasets"
     # The PropBank labels in Ferretti's two files do not name the role: the file does.
     if name == "ferretti-instruments":
-        table = _read(folder / "McRaeInstr-fixed.txt", "verb noun rating role", header=0, sep=r"\s+")
+        table = _read(
+            folder / "McRaeInstr-fixed.txt", "verb noun rating role", header=0, sep=r"\s+"
+        )
         return [table.assign(role="instrument")]
     pattern = {"pado": "Pado-*", "mcrae": "McRaeNN-*", "ferretti-locations": "McRaeLoc-*"}
     files = sorted(folder.glob(pattern.get(name, "Greenberg*")))

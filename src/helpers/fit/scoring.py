@@ -125,4 +125,7 @@ def look_up(space: Space, word: str, pos: str) -> tuple[str | None, str]:
     known = space.lookup(typed)
     if known is None:
         return None, f"the {kind} {bare(typed)!r} is not in the space"
-    return known, "" if known == typed else f"the lemma {bare(known)!r} stands in for {bare(typed)!r}"
+    return (
+        known,
+        "" if known == typed else f"the lemma {bare(known)!r} stands in for {bare(typed)!r}",
+    )

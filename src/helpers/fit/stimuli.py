@@ -52,7 +52,11 @@ def read_rated_stimuli(path: Path, role: str | None = None) -> pd.DataFrame:
     with_comma = cells[cells.str.contains(",")]
     thousands = all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for cell in with_comma)
     others = ratings.drop(with_comma.index)
-    if len(with_comma) and thousands and (others.abs().ge(100).any() or cells.str.contains(r"\.").any()):
+    if (
+        len(with_comma)
+        and thousands
+        and (others.abs().ge(100).any() or cells.str.contains(r"\.").any())
+    ):
         raise RolebookError(
             f"{path}, line {with_comma.index[0]}: the comma in {with_comma.iloc[0]!r} may mark "
             "decimals or thousands. Write the ratings with a decimal point and no commas."
@@ -78,8 +82,7 @@ def _read_table(path: Path) -> pd.DataFrame:
     keys = [name.strip().lower() for name in header]
     if repeated := [key for key in _COLUMNS if keys.count(key) > 1]:
         raise RolebookError(f"{path}, line {top}: two columns are named {repeated[0]!r}.")
-    # R's write.table gives its row names, which it numbers, no cell in the header.
-    if body and all(len(c) == len(header) + 1 and c[0].isdigit() for _, c in body):
+    if _has_row_names(header, [cells for _, cells in body]):
         header = ["", *header]
     names: list[str] = []
     for name in header:
@@ -92,8 +95,17 @@ def _read_table(path: Path) -> pd.DataFrame:
             )
     rows = [(cells + [""] * len(names))[: len(names)] for _, cells in body]
     table = pd.DataFrame(rows, index=[line for line, _ in body], columns=names, dtype=str)
-    blank = [n for n, given in zip(names, header, strict=True) if not given.strip() and not any(table[n])]
+    blank = [
+        n for n, given in zip(names, header, strict=True) if not given.strip() and not any(table[n])
+    ]
     return table.drop(columns=blank)
+
+
+def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
+    """R's write.table numbers the rows, and gives that column no cell in the header."""
+    numbered = all(len(cells) == len(header) + 1 and cells[0].isdigit() for cells in rows)
+    # A separator at each line's end, or an unquoted decimal comma, makes an extra cell too.
+    return numbered and any(c[-1].strip() and not (c[-2] + c[-1]).isdigit() for c in rows)
 
 
 def _unused(name: str, taken: list[str]) -> str:

@@ -50,7 +50,9 @@ def _curve(dendrogram: Dendrogram) -> dict[str, NDArray]:
     return {"k": k, "between": between, "within": within, "vrc": vrc, "omega": omega}
 
 
-def _sums_of_squares(products: NDArray[np.float64], labels: NDArray[np.int64]) -> tuple[float, float]:
+def _sums_of_squares(
+    products: NDArray[np.float64], labels: NDArray[np.int64]
+) -> tuple[float, float]:
     # A centroid is a sum of fillers, so its dot products are sums of the fillers' dot products.
     together = (labels[:, None] == labels).astype(float)
     with_fillers = together @ products  # row f: c_f · each filler

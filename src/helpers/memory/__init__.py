@@ -4,9 +4,18 @@ The steps that need the parser are in `helpers.memory.links` and `helpers.memory
 """
 
 from helpers.memory.lexicon import bare
-from helpers.memory.roles import ROLES
+from helpers.memory.roles import ROLE_LINKS, ROLES
 from helpers.memory.space import Space
 from helpers.memory.store import open_space, space_counts, space_manifest
 from helpers.memory.weighting import lmi
 
-__all__ = ["ROLES", "Space", "bare", "lmi", "open_space", "space_counts", "space_manifest"]
+__all__ = [
+    "ROLES",
+    "ROLE_LINKS",
+    "Space",
+    "bare",
+    "lmi",
+    "open_space",
+    "space_counts",
+    "space_manifest",
+]

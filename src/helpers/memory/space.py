@@ -106,7 +106,9 @@ class Space:
         nouns, position = np.unique(other[wanted], return_inverse=True)
         weights = np.bincount(position, vector.data[wanted]).astype(float)
         top = np.argsort(-weights, kind="stable")[: None if n is None else checked_count(n)]
-        return pd.Series(weights[top], pd.Index(self._words[nouns[top]], name="filler"), name="weight")
+        return pd.Series(
+            weights[top], pd.Index(self._words[nouns[top]], name="filler"), name="weight"
+        )
 
     def neighbours(self, word: str, n: int = 10) -> pd.Series:
         """The `n` words of the same part of speech with the greatest cosine to a word."""

@@ -13,7 +13,7 @@ from helpers.errors import RolebookError, unknown
 from helpers.manifests import read_manifest
 from helpers.memory.space import Space
 from helpers.memory.triple_file import read_triples
-from helpers.memory.weighting import lmi
+from helpers.memory.weighting import AXES, lmi
 from helpers.paths import DATA
 
 SPACE_FORMAT = 1
@@ -31,7 +31,9 @@ def open_space(space: str | Path | Space = "typedm") -> Space:
     triples = lmi(space_counts(path))
     with _sound(path):
         words = _read(path, "words")
-        frequencies = dict(zip(*words.select(["word", "frequency"]).to_pydict().values(), strict=True))
+        frequencies = dict(
+            zip(*words.select(["word", "frequency"]).to_pydict().values(), strict=True)
+        )
         return Space(triples, name=path.name, frequencies=frequencies, forms=_forms(path))
 
 
@@ -48,21 +50,24 @@ def space_counts(space: str | Path = "typedm") -> pd.DataFrame:
     folder = _locate(space)
     space_manifest(folder)
     with _sound(folder):
-        words, links, triples = (_read(folder, name) for name in ("words", "links", "triples"))
-        dependent, link, head, count = (
-            triples[column].to_numpy() for column in ("dependent", "link", "head", "count")
-        )
-        totals = links["count"].to_numpy().astype(float)
-        expected = (totals / max(totals.sum(), 1) ** 2)[link]
-        expected *= words["as_dependent"].to_numpy()[dependent]
-        expected *= words["as_head"].to_numpy()[head]
-        vocabulary = pd.CategoricalDtype(words["word"].to_pylist())
-        columns = {
-            "dependent": pd.Categorical.from_codes(dependent, dtype=vocabulary),
-            "link": pd.Categorical.from_codes(link, pd.Index(links["link"].to_pylist())),
-            "head": pd.Categorical.from_codes(head, dtype=vocabulary),
-        }
-        return pd.DataFrame({**columns, "count": count, "expected": expected}, copy=False)
+        return counts_of({name: _read(folder, name) for name in ("words", "links", "triples")})
+
+
+def counts_of(tables: dict[str, pa.Table]) -> pd.DataFrame:
+    """A space's numbered triples with their words spelt out and their expected counts."""
+    words, links, triples = tables["words"], tables["links"], tables["triples"]
+    dependent, link, head, count = (triples[column].to_numpy() for column in (*AXES, "count"))
+    totals = links["count"].to_numpy().astype(float)
+    expected = (totals / max(totals.sum(), 1) ** 2)[link]
+    expected *= words["as_dependent"].to_numpy()[dependent]
+    expected *= words["as_head"].to_numpy()[head]
+    vocabulary = pd.CategoricalDtype(words["word"].to_pylist())
+    columns = {
+        "dependent": pd.Categorical.from_codes(dependent, dtype=vocabulary),
+        "link": pd.Categorical.from_codes(link, pd.Index(links["link"].to_pylist())),
+        "head": pd.Categorical.from_codes(head, dtype=vocabulary),
+    }
+    return pd.DataFrame({**columns, "count": count, "expected": expected}, copy=False)
 
 
 def write_tables(folder: Path, tables: dict[str, pa.Table]) -> None:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from helpers.delimited import number, read_rows
 from helpers.errors import RolebookError
+from helpers.memory.lexicon import bare
 from helpers.memory.roles import ROLE_LINKS
 from helpers.memory.weighting import AXES
 
@@ -20,7 +21,7 @@ def read_triples(path: Path) -> pd.DataFrame:
     words: dict[str, int] = {}
     links: dict[str, int] = {}
     codes, lines, weights = array("i"), array("q"), array("d")
-    rows = read_rows(path, lambda cells: len(_fields(cells)) == 4, _EXPECTED)
+    rows = read_rows(path, _is_first, _EXPECTED)
     for position, (line, cells) in enumerate(rows):
         if len(fields := _fields(cells)) != 4 or not all(fields):
             raise RolebookError(f"{path}, line {line}: expected {_EXPECTED}.")
@@ -35,14 +36,23 @@ def read_triples(path: Path) -> pd.DataFrame:
         lines.append(line)
         weights.append(value)
     if not any(word.endswith(("-n", "-v")) for word in words):
-        raise RolebookError(f"{path} has no triple of words with suffixes, such as cake-n or eat-v.")
+        raise RolebookError(
+            f"{path} has no triple of words with suffixes, such as cake-n or eat-v."
+        )
     by_axis = zip(AXES, np.reshape(codes, (-1, 3)).T, (words, links, words), strict=True)
     columns = {axis: pd.Categorical.from_codes(c, pd.Index([*names])) for axis, c, names in by_axis}
     triples = pd.DataFrame({**columns, "weight": np.asarray(weights)}).drop_duplicates()
     if (again := triples.duplicated(AXES)).any():
         line = lines[int(again.idxmax())]
-        raise RolebookError(f"{path}, line {line}: an earlier line gives this triple another weight.")
+        raise RolebookError(
+            f"{path}, line {line}: an earlier line gives this triple another weight."
+        )
     return triples
+
+
+def _is_first(cells: list[str]) -> bool:
+    """A header or a triple, even a broken one: that must not be passed over as a title."""
+    return len(_fields(cells)) == 4 or (len(cells) > 1 and bare(cells[0]) != cells[0])
 
 
 def _fields(cells: list[str]) -> list[str]:

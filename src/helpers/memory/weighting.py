@@ -1,4 +1,4 @@
-"""Local Mutual Information (Evert 2005; Baroni and Lenci 2010)."""
+"""Local Mutual Information (Baroni and Lenci 2010)."""
 
 import numpy as np
 import pandas as pd

@@ -87,7 +87,10 @@ def _chapter(page: str, path: Path, unmet: tuple[str, str] | None, strict: bool)
     for cell in notebook.cells:
         if "solution" in cell.metadata.get("tags", []):
             cell.metadata["tags"].append("hide-cell")
-            cell.metadata["mystnb"] = {"code_prompt_show": "Solution", "code_prompt_hide": "Solution"}
+            cell.metadata["mystnb"] = {
+                "code_prompt_show": "Solution",
+                "code_prompt_hide": "Solution",
+            }
     return notebook
 
 

@@ -3,11 +3,12 @@
 import html
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from helpers.errors import unknown
+from helpers.delimited import reading
+from helpers.errors import RolebookError, unknown
 from helpers.sources import fetch
 
 
@@ -71,3 +72,18 @@ def read_corpus(source: str) -> Iterator[Document]:
         for name, text in _READERS[source](file):
             if text.strip():
                 yield Document(source, name, text)
+
+
+def read_files(paths: Iterable[Path]) -> Iterator[Document]:
+    """A document for each UTF-8 text file named, and for each .txt file in each folder named."""
+    for path in paths:
+        files = [path]
+        if path.is_dir():
+            files = sorted(f for f in path.rglob("[!.]*.[tT][xX][tT]") if f.is_file())
+            if not files:
+                raise RolebookError(f"There is no .txt file in {path}.")
+        for file in files:
+            with reading(file):
+                text = file.read_text(encoding="utf-8-sig")
+            if text.strip():
+                yield Document("files", file.as_posix(), text)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 
 from helpers.text.corpus import Document
+from helpers.text.lemmas import mended
 from helpers.text.parser import parse_documents
 
 
@@ -33,8 +34,9 @@ TREE_COLUMNS = ["index", "text", "lemma", "pos", "tag", "dep", "head"]
 
 
 def sentences(tokens: pa.Table) -> Iterator[Sentence]:
-    """The sentences of a table of tokens, such as a shard."""
+    """The sentences of a table of tokens, such as a shard, with their lemmas mended."""
     *fields, heads = (tokens[column].to_numpy().tolist() for column in TREE_COLUMNS)
+    fields[2] = list(map(mended, *fields[1:4]))
     starts = [row for row, index in enumerate(fields[0]) if index == 0]
     for start, end in zip(starts, [*starts[1:], len(heads)], strict=False):
         sentence = list(map(Token, *(column[start:end] for column in fields)))

@@ -66,28 +66,28 @@ def objects(verb: Token) -> list[Token]:
     return []
 
 
-def prepositional_objects(head: Token) -> Iterator[tuple[str, Token]]:
-    """Each preposition under a word with each of its objects: `("with", fork)`."""
+def prepositional_objects(head: Token) -> Iterator[tuple[str, Token, Token]]:
+    """Each preposition under a word, as a name and as a token, with each of its objects."""
     for first in head.dependents("prep", "dative"):
         for preposition in conjuncts(first):
             if preposition.pos != "ADP":
                 continue
             name = preposition.text.lower()
             if _is_stranded(preposition) and _has_gap(head):  # "the fork he ate with"
-                yield name, head.head
+                yield name, preposition, head.head
             for noun in referents(preposition.dependents("pobj")):
-                yield name, noun
+                yield name, preposition, noun
             for second in preposition.dependents("prep"):  # "out of the box"
                 if second.index == preposition.index + 1:
                     for noun in referents(second.dependents("pobj")):
-                        yield f"{name}_{second.text.lower()}", noun
+                        yield f"{name}_{second.text.lower()}", second, noun
 
 
 def _antecedent(token: Token) -> Token:
     if token.pos != "PRON" or token.text.lower() not in _RELATIVE_PRONOUNS:
         return token
     clause = token.head
-    while clause.dep in ("prep", "agent", "dative", "xcomp", "conj") and clause.pos != "NOUN":
+    while clause.dep in ("prep", "agent", "dative", "xcomp", "conj"):
         clause = clause.head
     return clause.head if clause.dep == "relcl" and token.index < clause.index else token
 

@@ -1,0 +1,27 @@
+# Build with `rolebook build`, which executes the notebooks and then renders copies of them.
+title: rolebook
+author: the rolebook authors
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [.conda, _build]
+
+execute:
+  execute_notebooks: "off"
+
+parse:
+  myst_enable_extensions: [colon_fence, dollarmath, smartquotes]
+
+html:
+  use_multitoc_numbering: false
+  extra_footer: Prose and data are under CC BY-SA 4.0, code under the MIT licence.
+
+sphinx:
+  extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc]
+  recursive_update: true
+  config:
+    myst_heading_anchors: 2
+    nb_render_markdown_format: myst
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    html_theme_options:
+      navbar_persistent: []  # or the search box appears twice

@@ -1,0 +1,26 @@
+format: jb-book
+root: notebooks/welcome
+parts:
+  - caption: Thematic fit
+    numbered: 1
+    chapters:
+      - file: notebooks/ratings
+      - file: notebooks/distributional_memory
+      - file: notebooks/typedm
+      - file: notebooks/centroid
+      - file: notebooks/onebest
+      - file: notebooks/clustering
+      - file: notebooks/vrc
+      - file: notebooks/results
+  - caption: Experiments
+    chapters:
+      - file: notebooks/experiments/thematic_fit
+      - file: notebooks/experiments/performance
+  - caption: Appendix
+    chapters:
+      - file: book/departures
+      - file: book/commands
+      - file: book/api
+      - file: book/data
+      - file: book/contributing
+      - file: book/references

@@ -1,0 +1,221 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: []
+# ---
+
+# %% [markdown]
+# # Centroid
+#
+# **How well does a noun fit a role in which we have never seen it?** The classic answer (Baroni and
+# Lenci 2010) is to add up the role's typical fillers into one **prototype**, and ask how similar the
+# noun is to that. This lesson derives the method, and then finds the case where it fails.
+#
+# *Assumes vectors and cosines from [the memory by hand](distributional_memory.ipynb), and fillers from
+# [TypeDM](typedm.ipynb). About 15 minutes.*
+
+# %% tags=["parameters"]
+verb = "eat"
+role = "patient"  # agent, patient, instrument or location
+space = "typedm"
+n = 20  # how many fillers make the prototype
+nouns = "pizza, salad, mango, lemonade, spoon, lawyer, theory"  # the candidates to score
+
+# %%
+import numpy as np
+import pandas as pd
+
+from helpers.charts import bars, dots, plane
+from helpers.fit import ThematicFit
+from helpers.lessons import choose, em, known_nouns, listing, say
+
+memory, verb, role = choose(space, verb, role, n)
+candidates = known_nouns(memory, nouns)
+
+# %% [markdown]
+# ## A toy with two dimensions
+#
+# Take a made-up space that knows two things about each noun: how strongly it is the object of *eat*,
+# and how strongly the object of *reduce*. Suppose that the things we have seen *sliced* are bread and
+# cake. Their sum is the prototype, and a candidate's score is its cosine with that sum.
+
+# %%
+toy = pd.DataFrame(
+    {
+        "bread": [8, 2],
+        "cake": [6, 0],
+        "cost": [2, 8],
+        "tax": [0, 6],
+        "pie": [5, 0.6],
+        "sauce": [4, 4],
+        "price": [0.6, 5],
+    },
+    index=["weight as object of eat", "weight as object of reduce"],
+).T
+toy_candidates = toy.loc[["pie", "sauce", "price"]]
+
+
+def cosine(a, b):
+    return a @ b / (np.linalg.norm(a) * np.linalg.norm(b))
+
+
+sliced = toy.loc[["bread", "cake"]]
+toy_candidates.apply(cosine, axis=1, b=sliced.sum()).round(2).to_dict()
+
+# %%
+plane(
+    {
+        "filler": sliced,
+        "candidate": toy_candidates,
+        "prototype": sliced.sum().to_frame("prototype").T,
+    },
+    "Pie points the same way as the things we slice",
+)
+
+# %% [markdown]
+# *Pie* fits almost perfectly although nobody in this toy has sliced one. That is the whole idea: we
+# generalise from the fillers that we saw to the nouns that resemble them. (A centroid is usually a
+# mean, not a sum, but the two point the same way, and a cosine sees only direction.)
+#
+# ## The real thing
+#
+# First we fetch the role's `n` heaviest fillers.
+
+# %%
+fillers = memory.fillers(verb, role, n)
+bars(
+    fillers,
+    f"The prototype {role} of “{verb}” is made of these",
+    "The role's heaviest fillers.",
+    "LMI",
+)
+
+# %% tags=["remove-input"]
+say(f"So the fillers of {em(verb)} are {listing(fillers.index)}.")
+
+# %% [markdown]
+# Then come the same two steps as in the toy: add their vectors, and take cosines. The helper agrees.
+
+# %%
+prototype = memory.vectors(fillers.index).sum(axis=0)
+by_hand = {noun: cosine(memory.vectors([noun]).toarray()[0], prototype) for noun in candidates}
+
+centroid = ThematicFit(memory, "centroid", n)
+scores = pd.Series({noun: centroid.score(verb, role, noun) for noun in candidates}).dropna()
+assert all(np.isclose(score, by_hand[noun]) for noun, score in scores.items())
+
+# %%
+bars(
+    scores.rename_axis("noun"),
+    f"How well each noun fits as the {role} of “{verb}”",
+    "Centroid's scores.",
+    "cosine with the prototype",
+)
+
+# %% tags=["remove-input"]
+if len(scores) > 1:
+    unseen = [noun for noun in scores.index if noun not in memory.fillers(verb, role, None)]
+    say(
+        f"Of these, {em(scores.idxmax())} fits best ({scores.max():.2f}) and {em(scores.idxmin())} "
+        f"worst ({scores.min():.2f}). "
+        + (
+            f"The memory has no record of {listing(unseen)} in this role, and still has an opinion. "
+            if unseen
+            else ""
+        )
+        + "A score is not a probability: it means something only beside other scores."
+    )
+
+# %% [markdown]
+# ## Who gets a say?
+#
+# A filler's weight decides whether it is among the top `n`, and after that plays no part. What counts
+# in the sum is the *length* of its vector, and frequent words have long vectors. We can measure each
+# filler's share of the prototype by projecting its vector onto it; the shares add up to 1.
+
+# %%
+shares = memory.vectors(fillers.index) @ prototype / (prototype @ prototype)
+shares = pd.Series(shares, fillers.index)
+assert np.isclose(shares.sum(), 1)
+bars(
+    shares,
+    "Long vectors outvote short ones",
+    "Each filler's part in the prototype.",
+    "share of the prototype",
+)
+
+# %% tags=["remove-input"]
+say(
+    f"The loudest filler is {em(shares.idxmax())}, with {shares.max():.0%} of the prototype, where an "
+    f"equal share would be {1 / len(shares):.0%}. We leave it so because the 2015 paper does."
+)
+
+# %% [markdown]
+# ## Where one prototype fails
+#
+# Back in the toy, take the verb *cut*. We cut bread and cake, and we also cut costs and taxes.
+
+# %%
+cut = toy.loc[["bread", "cake", "cost", "tax"]]
+toy_candidates.apply(cosine, axis=1, b=cut.sum()).round(2).to_dict()
+
+# %%
+plane(
+    {"filler": cut, "candidate": toy_candidates, "prototype": cut.sum().to_frame("prototype").T},
+    "With two senses, the prototype points between them",
+)
+
+# %% [markdown]
+# The prototype is half food and half money, and resembles none of its own fillers. *Pie* and *price*
+# are excellent things to cut, yet both lose to *sauce*, which is eaten and reduced but never cut. A
+# verb with several senses drags down all its good fillers. The [next lesson](onebest.ipynb) tries the
+# opposite extreme.
+#
+# ## Take-aways
+#
+# - Centroid sums the vectors of a role's top fillers and scores a noun by its cosine with the sum.
+# - It can score a noun that was never seen with the verb.
+# - Frequent fillers dominate the sum, and different senses blur into one.
+#
+# ## Exercises
+#
+# **1.** Two fillers have the vectors (3, 0) and (0, 4). What does a noun with the vector (1, 0) score?
+# And if the first filler becomes ten times as frequent, at (30, 0)?
+#
+# <details><summary>Solution</summary>
+#
+# The prototype (3, 4) has length 5, so the score is 3 / 5 = 0.6. With (30, 4) it is 30 / 30.3 = 0.99:
+# the frequent filler has taken the prototype over.
+#
+# </details>
+#
+# **2.** `ThematicFit` takes `unit_length=True`, which scales each filler to length 1 before the sum,
+# so that all get the same say. Compare the candidates' scores with and without it.
+
+# %% tags=["solution"]
+models = {
+    "as in the paper": centroid,
+    "unit length": ThematicFit(memory, "centroid", n, unit_length=True),
+}
+both = pd.DataFrame(
+    {name: [m.score(verb, role, noun) for noun in candidates] for name, m in models.items()},
+    candidates,
+)
+dots(
+    both.rename_axis("noun"),
+    "Giving each filler the same say moves the scores",
+    "Click the legend to pick out one.",
+    "score",
+)

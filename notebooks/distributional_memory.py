@@ -1,0 +1,245 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: [parser]
+# ---
+
+# %% [markdown]
+# # A Distributional Memory by hand
+#
+# **How can counting words tell us that soup is like stew?** Words that mean similar things are used
+# in similar ways: both get cooked, stirred and eaten. A *Distributional Memory* (Baroni and Lenci
+# 2010) records such uses and turns each word into a vector. We build one here from a dozen sentences,
+# small enough to check every number.
+#
+# *Assumes logarithms and a little pandas. About 25 minutes.*
+
+# %% tags=["parameters"]
+noun = "soup"  # the word to look up in the full-size memory at the end
+space = "typedm"
+
+# %%
+import numpy as np
+import pandas as pd
+
+from helpers.charts import bars, heatmap
+from helpers.lessons import em, listing, say, show
+from helpers.memory import Space, bare, lmi, open_space
+from helpers.text import parse
+
+memory = open_space(space)
+contexts = memory.contexts(noun)
+
+# %% [markdown]
+# ## From sentences to triples
+#
+# Here is our whole corpus.
+
+# %%
+corpus = """
+The child ate the soup. The farmer ate the soup. The farmer ate the stew.
+The child ate an apple. The chef stirred the soup. The chef stirred the stew.
+The farmer drove the truck. The farmer drove the car. The chef drove the car.
+The child saw the truck. The child saw the soup. The child saw the farmer.
+"""
+sentences = parse(corpus)
+
+# %% [markdown]
+# A parser finds the grammar of each sentence. It gives every word its **lemma** (the dictionary
+# form), the **head** that the word depends on, and a label for that dependency.
+
+# %%
+show(
+    pd.DataFrame(
+        [(t.text, t.lemma, t.dep, t.head.text) for t in sentences[0]],
+        columns=["word", "lemma", "label", "head"],
+    )
+)
+
+# %% [markdown]
+# So *child* is the subject (`nsubj`) of *ate*, and *soup* is its direct object (`dobj`). A memory
+# keeps each such fact as a **triple**: dependent, link, head. Words carry their part of speech, so
+# that the noun `cook-n` is not confused with the verb `cook-v`. We keep just subjects and objects,
+# and count.
+
+# %%
+LINKS = {"nsubj": "sbj_tr", "dobj": "obj"}  # sbj_tr: the subject of a transitive verb
+triples = pd.DataFrame(
+    [
+        (f"{token.lemma}-n", LINKS[token.dep], f"{token.head.lemma}-v")
+        for sentence in sentences
+        for token in sentence
+        if token.dep in LINKS
+    ],
+    columns=["dependent", "link", "head"],
+)
+counts = triples.value_counts().reset_index()
+show(counts.head(6))
+
+# %% [markdown]
+# ## From counts to weights
+#
+# Counts flatter frequent words. In a real corpus *thing* is the object of nearly every verb, which
+# tells us nothing about any of them. What matters is whether a triple occurs **more often than
+# chance** would have it. If the dependent $i$, the link $j$ and the head $k$ were picked
+# independently, then among $N$ triples we would expect to see this one
+#
+# $$E = N \cdot P(i) \cdot P(j) \cdot P(k)$$
+#
+# times, where each $P$ is a share of all the triples.
+
+# %%
+N = len(triples)
+share = {axis: counts[axis].map(triples[axis].value_counts() / N) for axis in triples}
+expected = N * share["dependent"] * share["link"] * share["head"]
+
+# %% [markdown]
+# The logarithm of the observed count $O$ over $E$ says how surprising the triple is. By itself it
+# favours flukes: two rare words that meet once are very surprising. **Local Mutual Information**
+# multiplies the surprise by the amount of evidence,
+#
+# $$\mathrm{LMI} = O \cdot \ln \frac{O}{E},$$
+#
+# and drops any triple that does no better than chance.
+
+# %%
+by_hand = counts.assign(
+    expected=expected, weight=counts["count"] * np.log(counts["count"] / expected)
+)
+by_hand = by_hand[by_hand["weight"] > 1e-9]
+
+weighted = lmi(counts)
+assert np.allclose(by_hand["weight"], weighted["weight"])
+show(weighted.query("link == 'obj'").sort_values("weight", ascending=False, ignore_index=True))
+
+# %% [markdown]
+# Look at the triples with a count of 1. They are equally frequent but not equally heavy: that an
+# apple is eaten is all we know of apples, while being seen is a small part of what happens to soup.
+#
+# ## From weights to vectors
+#
+# Now collect everything known about one word. Each (link, word) pair that it occurs with is a
+# **dimension**, and its weights along those dimensions are its **vector**.
+
+# %%
+vectors = weighted.assign(context=weighted["link"] + " " + weighted["head"]).pivot_table(
+    index="dependent", columns="context", values="weight", fill_value=0
+)
+heatmap(
+    vectors.rename_axis("noun"),
+    "Foods, vehicles and people have different rows",
+    "Each row is one noun's vector.",
+    "LMI",
+)
+
+# %% [markdown]
+# Two words are similar when their vectors point the same way, however long they are. The **cosine**
+# of the angle between them measures that: 1 for the same direction, 0 for no context in common.
+#
+# $$\cos(a, b) = \frac{a \cdot b}{\lVert a \rVert \, \lVert b \rVert}$$
+
+
+# %%
+def cosine(a, b):
+    return a @ b / (np.linalg.norm(a) * np.linalg.norm(b))
+
+
+soup = vectors.loc["soup-n"]
+similarity = vectors.drop("soup-n").apply(cosine, axis=1, b=soup).sort_values(ascending=False)
+similarity.round(2).to_dict()
+
+# %% [markdown]
+# *Stew* comes first, though no sentence mentions soup and stew together. The helper `Space` does the
+# same with sparse vectors, which store only the weights that are not zero.
+
+# %%
+toy = Space(weighted)
+assert np.allclose(toy.neighbours("soup"), similarity[similarity > 0])
+toy
+
+# %% [markdown]
+# It has more dimensions than our chart, because verbs get vectors too. Each triple is also stored
+# backwards, as an **inverse** whose link ends in `-1`. So the vector of *eat* lists what eats and what
+# is eaten, and those lists are where thematic fit begins.
+
+# %%
+show(toy.contexts("eat-v"))
+
+# %% [markdown]
+# ## The same thing at full size
+#
+# The book ships a memory that was built in this way from a real corpus, with more kinds of link.
+
+# %%
+memory
+
+# %%
+heaviest = contexts.head(12)
+weights = heaviest.set_index((heaviest["link"] + " " + heaviest["word"]).rename("context"))[
+    "weight"
+]
+bars(
+    weights,
+    f"What the memory knows best about “{bare(str(noun))}”",
+    "Its heaviest dimensions: a link and a word.",
+    "LMI",
+)
+
+# %%
+neighbours = memory.neighbours(noun, 10)
+bars(
+    neighbours,
+    f"The words used most like “{bare(str(noun))}”",
+    "Its nearest neighbours among words of its kind.",
+    "cosine",
+)
+
+# %% tags=["remove-input"]
+say(
+    f"The vector of {em(noun)} has {len(contexts):,} dimensions that are not zero, and its nearest "
+    f"neighbours are {listing(neighbours.index[:3])}. Neighbours are words *used* alike. That takes "
+    "in synonyms, but also opposites and things of one kind; and the rarer a word is, the more its "
+    "neighbours owe to accident."
+)
+
+# %% [markdown]
+# ## Take-aways
+#
+# - A Distributional Memory is a list of weighted triples: dependent, link, head.
+# - LMI is high for a triple that is both frequent and more frequent than chance.
+# - A word's vector is its slice of that list, and the cosine compares two vectors.
+#
+# ## Exercises
+#
+# **1.** Among 1,000 triples, *tea* is the dependent of 20, `obj` is the link of 500, and *drink* is
+# the head of 10. The triple (*tea*, `obj`, *drink*) occurs 4 times. What is its LMI?
+#
+# <details><summary>Solution</summary>
+#
+# E = 1000 · 0.02 · 0.5 · 0.01 = 0.1, so LMI = 4 · ln(4 / 0.1) ≈ 14.8.
+#
+# </details>
+#
+# **2.** The memory ships its counts, so you can weigh them another way. Rank the objects of *drink*
+# by surprise alone, ln(O / E), and by LMI. Which list would you rather build on?
+
+# %% tags=["solution"]
+from helpers.memory import space_counts
+
+drunk = lmi(space_counts("typedm").query("link == 'obj' and head == 'drink-v'"))
+drunk["surprise"] = np.log(drunk["count"] / drunk["expected"])
+for measure in ("surprise", "weight"):
+    print(f"{measure:9}", *drunk.nlargest(8, measure)["dependent"])
+# Surprise alone promotes rare words that met the verb once or twice.

@@ -1,0 +1,153 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: [saarland-ratings]
+# ---
+
+# %% [markdown]
+# # Experiment: how fast is it?
+#
+# Each timing stands beside a baseline that was measured in the same run. The tables show the machine
+# that built this page; [the appendix](../../book/data.md) says how long the corpus takes.
+#
+# *Runs in about a minute, on Linux or macOS.*
+
+# %% tags=["parameters"]
+repeats = 3  # each figure is the median of this many runs
+out = ""  # a folder that gets this run's table as a CSV file
+record = False  # replace the recorded table
+
+# %%
+import os
+import subprocess
+import sys
+import time
+from statistics import median
+
+import numpy as np
+import pandas as pd
+from nltk.cluster import GAAClusterer
+
+from helpers.fit import PAPER_METHODS, TEST_SETS, Dendrogram, ThematicFit, evaluate, load_ratings
+from helpers.lessons import show
+from helpers.memory import open_space
+from helpers.results import recorded, report
+
+
+def timed(work):
+    def once():
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    return median(once() for _ in range(repeats))
+
+
+# %% [markdown]
+# ## One answer from a cold start
+#
+# A new process opens the shipped TypeDM, weighs its counts, and scores one noun. The baseline is a
+# process that only imports the libraries. Each is started by a small launcher that reports its peak
+# memory, since a child of this notebook would be charged with the notebook's own.
+
+# %%
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def cold(*arguments):
+    peaks = []
+    command = [sys.executable, "-c", LAUNCHER, *arguments]
+    seconds = timed(lambda: peaks.append(int(subprocess.check_output(command))))
+    return seconds, max(peaks) / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+
+
+rows = {
+    "rolebook fit, from a cold start": cold("-m", "helpers", "fit", "eat", "instrument", "fork"),
+    "baseline: importing the libraries": cold(
+        "-c", "import pandas, scipy.cluster, pyarrow.parquet"
+    ),
+}
+
+# %% [markdown]
+# ## The main experiment
+#
+# This opens the space, scores the 2015 paper's four sets by all four methods, and computes each ρ with
+# its interval.
+
+# %%
+rated = [load_ratings(name) for name in TEST_SETS[:4]]
+
+
+def experiment():
+    memory = open_space()
+    return [
+        evaluate(ThematicFit(memory, m).score_table(items))
+        for m in PAPER_METHODS
+        for items in rated
+    ]
+
+
+rows["four methods on four sets"] = timed(experiment), np.nan
+
+# %% [markdown]
+# ## Clustering
+#
+# The paper expands each filler into a dense vector and hands those to NLTK. We keep them sparse and
+# work from their dot products. To be fair to the baseline, it gets only the dimensions that some filler
+# uses. The sample is the instruments of ten verbs.
+
+# %%
+memory = open_space()
+verbs = rated[2]["verb"].drop_duplicates().head(10)
+sample = [memory.vectors(memory.fillers(verb, "instrument").index) for verb in verbs]
+sample = [vectors for vectors in sample if vectors.shape[0] > 1]
+
+
+def with_nltk(vectors):
+    GAAClusterer().cluster(list(vectors[:, np.unique(vectors.indices)].toarray()))
+
+
+rows["clustering ten roles"] = timed(lambda: [Dendrogram(v).merges for v in sample]), np.nan
+rows["baseline: NLTK on dense vectors"] = timed(lambda: [with_nltk(v) for v in sample]), np.nan
+
+# %% [markdown]
+# ## The timings
+
+# %%
+timings = pd.DataFrame(
+    [(work, *row) for work, row in rows.items()], columns=["work", "seconds", "peak_mb"]
+)
+timings["cores"] = os.cpu_count()
+print(
+    report(
+        "performance",
+        {"timings": timings},
+        {"repeats": repeats},
+        tolerance=None,
+        record=record,
+        out=out,
+    )
+)
+show(timings)
+
+# %% [markdown]
+# For comparison, the recorded run, on a Linux virtual machine with AMD EPYC cores:
+
+# %%
+show(recorded("performance", "timings"))

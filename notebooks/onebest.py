@@ -1,0 +1,197 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: []
+# ---
+
+# %% [markdown]
+# # OneBest
+#
+# **If one prototype blurs a verb's senses, why have a prototype at all?** OneBest keeps every filler
+# apart and scores a noun by the single filler that it most resembles. It mends Centroid's fault and
+# has one of its own.
+#
+# *Assumes [Centroid](centroid.ipynb). About 15 minutes.*
+
+# %% tags=["parameters"]
+verb = "cut"
+role = "patient"  # agent, patient, instrument or location
+space = "typedm"
+n = 20  # how many fillers to compare with
+nouns = "budget, wage, beard, string, cake, opinion, cloud"  # the candidates to score
+
+# %%
+import altair as alt
+import numpy as np
+import pandas as pd
+from sklearn.metrics.pairwise import cosine_similarity
+
+from helpers.charts import dots, heatmap, titled
+from helpers.fit import ThematicFit
+from helpers.lessons import choose, em, known_nouns, listing, say, show
+from helpers.memory import bare
+
+memory, verb, role = choose(space, verb, role, n)
+candidates = known_nouns(memory, nouns)
+
+# %% [markdown]
+# ## The toy again
+#
+# In the last lesson's toy, Centroid preferred to cut *sauce*. This time we compare each candidate
+# (a row) with each filler (a column), and keep the best in each row.
+
+# %%
+toy_fillers = {"bread": [8, 2], "cake": [6, 0], "cost": [2, 8], "tax": [0, 6]}
+toy_candidates = {"pie": [5, 0.6], "sauce": [4, 4], "price": [0.6, 5]}
+
+toy = cosine_similarity([*toy_candidates.values()], [*toy_fillers.values()])
+toy = pd.DataFrame(toy, index=toy_candidates, columns=toy_fillers)
+show(toy.assign(best=toy.max(axis=1)))
+
+# %% [markdown]
+# Now *pie* and *price* both beat *sauce*. Each has found a filler of its own sense, and is not marked
+# down for being unlike the others.
+#
+# ## The real thing
+
+# %%
+fillers = memory.fillers(verb, role, n).index
+cosines = cosine_similarity(memory.vectors(candidates), memory.vectors(fillers))
+cosines = pd.DataFrame(cosines, index=pd.Index(candidates, name="candidate"), columns=fillers)
+
+# %% tags=["remove-input"]
+say(f"The top {role} fillers of {em(verb)} are {listing(fillers)}.")
+
+# %% [markdown]
+# One thing needs care. If the candidate is itself a filler, its cosine with itself is 1. Every top
+# filler would get the same perfect score, and the method would be looking the answer up. So the paper
+# forbids that comparison: a noun must resemble *another* filler.
+
+# %%
+cosines = cosines.mask(np.equal.outer(np.array(candidates), np.array(fillers)))
+
+onebest = ThematicFit(memory, "onebest", n)
+scores = [onebest.score(verb, role, noun) for noun in candidates]
+assert np.allclose(scores, cosines.max(axis=1), equal_nan=True)
+
+# %%
+heatmap(
+    cosines,
+    "A candidate's score is the darkest cell in its row",
+    f"Cosines with the {role} fillers of “{verb}”, which run from the heaviest to the lightest.",
+    "cosine",
+)
+
+# %% [markdown]
+# Every score can explain itself. For OneBest, the explanation is the filler that won.
+
+# %%
+fits = [onebest.explain(verb, role, noun) for noun in candidates]
+show(
+    pd.DataFrame(
+        [(bare(f.noun), f.score, " ".join(map(bare, f.winner))) for f in fits],
+        columns=["noun", "score", "nearest filler"],
+    )
+)
+
+# %%
+centroid = ThematicFit(memory, "centroid", n)
+both = pd.DataFrame(
+    {"Centroid": [centroid.score(verb, role, noun) for noun in candidates], "OneBest": scores},
+    cosines.index,
+)
+dots(
+    both,
+    "One close filler is enough for OneBest",
+    f"Scores as the {role} of “{verb}”. Click the legend to pick out one method.",
+    "score",
+)
+
+# %% tags=["remove-input"]
+gain = (both["OneBest"] - both["Centroid"]).dropna()
+if len(gain) and gain.max() > 0:
+    lifted = onebest.explain(verb, role, gain.idxmax())
+    say(
+        f"The noun that gains most is {em(lifted.noun)}, on the strength of {listing(lifted.winner)} "
+        "alone. Ask yourself whether it deserves to: OneBest cannot tell a second sense of the verb "
+        "from a parser's mistake."
+    )
+
+# %% [markdown]
+# ## One filler is enough, even a wrong one
+#
+# A maximum can only rise. Each filler that we add is one more chance for *any* noun to find a
+# look-alike, and the further down the list we go, the less typical the fillers are.
+
+# %%
+many = memory.fillers(verb, role, 50).index
+wide = pd.DataFrame(
+    cosine_similarity(memory.vectors(many), memory.vectors(candidates)), many, candidates
+)
+best_so_far = wide.mask(np.equal.outer(np.array(many), np.array(candidates))).cummax().ffill()
+
+# %% tags=["hide-input"]
+growth = best_so_far.rename(columns=bare, index=bare).reset_index()
+growth = growth.rename(columns={"filler": "last filler"}).assign(
+    **{"fillers used": range(1, len(many) + 1)}
+)
+growth = growth.melt(["fillers used", "last filler"], var_name="noun", value_name="score").dropna()
+picked = alt.selection_point(fields=["noun"], bind="legend")
+steps = (
+    alt.Chart(growth)
+    .mark_line(interpolate="step-after")
+    .encode(
+        alt.X("fillers used", title="number of fillers, n"),
+        alt.Y("score", title="OneBest score"),
+        alt.Color("noun"),
+        alt.StrokeDash("noun"),
+        opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.15)),
+        tooltip=["noun", "fillers used", "last filler", alt.Tooltip("score", format=".3f")],
+    )
+)
+titled(
+    steps.add_params(picked),
+    "More fillers never lower a score",
+    "Each step up is one new filler. Click the legend to follow a noun.",
+)
+
+# %% [markdown]
+# Given enough fillers, good and bad candidates all score well, and the differences that we care about
+# shrink. Centroid smooths too much and OneBest not at all, which suggests
+# [something in between](clustering.ipynb).
+#
+# ## Take-aways
+#
+# - OneBest scores a noun by its nearest filler, so a verb's senses no longer interfere.
+# - A noun may not be compared with itself.
+# - A single stray filler can lift a bad candidate, and more fillers mean more strays.
+#
+# ## Exercises
+#
+# **1.** A role has just one filler, *tea*. What does OneBest give *tea* itself?
+#
+# <details><summary>Solution</summary>
+#
+# No score. Its one comparison is forbidden, so no prototype is left and the item is not covered. A
+# zero would wrongly say that the only filler ever seen fits badly.
+#
+# </details>
+#
+# **2.** Score each filler of the role with OneBest. The lowest is the one least like any other. Is it
+# a sense of its own, or noise?
+
+# %% tags=["solution"]
+loneliness = pd.Series({bare(f): onebest.score(verb, role, f) for f in fillers})
+loneliness.sort_values().head(3).round(2).to_dict()

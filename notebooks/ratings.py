@@ -1,0 +1,252 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: []
+# ---
+
+# %% [markdown]
+# # Human ratings, and how to evaluate
+#
+# **How do we know that a model of thematic fit is any good?** We ask people the same question and
+# see whether the model puts the answers in the same order. This lesson builds the three numbers
+# that stand beside every result in the book: a rank correlation, its coverage and its interval.
+#
+# *Assumes a little Python and pandas. About 20 minutes.*
+
+# %% tags=["parameters"]
+ratings = "pado"  # whose ratings to chart: pado, mcrae, ferretti-instruments, ferretti-locations, greenberg
+seed = 0  # for the resampling
+
+# %%
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from helpers import stats
+from helpers.charts import titled
+from helpers.fit import TEST_SETS
+from helpers.lessons import NAMES, one_of, say, show
+from helpers.results import recorded
+
+ratings = one_of("set of ratings", ratings, TEST_SETS)
+
+# %% [markdown]
+# ## What people were asked
+#
+# A rating study puts a question such as *How common is it for a banker to advise someone?* to a
+# group of people, who answer from 1 (very uncommon) to 7 (very common). The mean of their answers is
+# the **rating** of one **item**: a verb, a role and a noun. The book is tested on five such sets.
+#
+# | set | collected by | roles |
+# | --- | --- | --- |
+# | Padó | Padó (2007) | agent and patient |
+# | McRae | McRae, Spivey-Knowlton and Tanenhaus (1998) | agent and patient |
+# | Instruments | Ferretti, McRae and Hatherell (2001) | instrument: what it is done with |
+# | Locations | Ferretti, McRae and Hatherell (2001) | location: where it is done |
+# | Greenberg | Greenberg, Demberg and Sayeed (2015) | patient |
+#
+# The ratings belong to the people who collected them, so this lesson reads only a summary that
+# [the experiment](experiments/thematic_fit.ipynb) recorded. You can see real items there.
+
+# %%
+sets = recorded("thematic_fit", "sets")
+show(sets.replace(NAMES))
+
+# %% tags=["hide-input"]
+bands = recorded("thematic_fit", "bands").query("ratings == @ratings")
+histogram = (
+    alt.Chart(bands, width=420, height=200)
+    .mark_bar()
+    .encode(
+        alt.X("rating:O", title="mean rating, to the nearest whole number").axis(labelAngle=0),
+        alt.Y("items:Q", title="items"),
+        tooltip=["rating", "items"],
+    )
+)
+commonest = bands.loc[bands["items"].idxmax(), "rating"]
+titled(
+    histogram,
+    f"{NAMES[ratings]}: ratings run across the scale, most often near {commonest}",
+    "Fit is a matter of degree, so a model must do more than tell possible from impossible.",
+)
+
+# %% [markdown]
+# ## Compare ranks, not values
+#
+# Here is a toy study. We made up both columns for the sake of the arithmetic: no person gave these
+# ratings and no model these scores.
+
+# %%
+toy = pd.DataFrame(
+    [
+        ("eat", "fork", 6.7, 0.41), ("eat", "finger", 5.0, 0.52), ("eat", "hammer", 1.1, 0.20),
+        ("cut", "knife", 6.9, 0.83), ("cut", "wire", 3.4, 0.22), ("cut", "spoon", 2.0, 0.35),
+        ("write", "pen", 6.9, 0.47), ("write", "chalk", 5.6, 0.30), ("write", "brick", 1.2, 0.05),
+        ("paint", "brush", 6.8, 0.12), ("paint", "sponge", 4.4, 0.09), ("paint", "fork", 1.6, 0.15),
+    ],
+    columns=["verb", "noun", "rating", "score"],
+)  # fmt: skip
+
+# %% [markdown]
+# Ratings run from 1 to 7 and scores from 0 to 1, and nothing says that twice the score should be
+# twice the rating. All we ask is that a better fit gets a higher score. So we throw the values away
+# and keep their **ranks**. Tied items share the mean of their ranks, as *knife* and *pen* do.
+
+# %%
+toy["rating_rank"], toy["score_rank"] = toy["rating"].rank(), toy["score"].rank()
+show(toy)
+
+# %% [markdown]
+# **Spearman's ρ** (rho) is the ordinary correlation of those two columns of ranks. It is 1 when the
+# orders agree, −1 when one is the other reversed, and near 0 when they are unrelated.
+
+# %%
+rho = np.corrcoef(toy["rating_rank"], toy["score_rank"])[0, 1]
+assert np.isclose(rho, stats.spearman(toy["score"], toy["rating"]))
+print(f"ρ = {rho:.2f}")
+
+# %% tags=["hide-input"]
+ranks = alt.Chart(toy.assign(item=toy["verb"] + " with " + toy["noun"])).encode(
+    alt.X("rating_rank", title="rank by rating (12 is the best fit)").scale(domain=[0, 15]),
+    alt.Y("score_rank", title="rank by score").scale(domain=[0, 13]),
+    tooltip=["item", "rating", "score"],
+)
+points = ranks.mark_point(filled=True, size=90).encode(alt.Color("verb"), alt.Shape("verb"))
+titled(
+    points + ranks.mark_text(align="left", dx=8).encode(text="noun"),
+    "The toy model mostly agrees, but is lost on one verb",
+    "With perfect agreement the points would climb in a straight line. All of paint's lie low.",
+)
+
+# %% [markdown]
+# ## Say how much was covered
+#
+# A real model meets words that it has never seen. It is tempting to give such an item a score of
+# zero, but zero means "fits very badly", and the model has no such opinion. The item gets no score,
+# and ρ is taken over the rest. That opens a loophole. Watch what happens if our model has never heard
+# of *paint*:
+
+# %%
+without_paint = toy["score"].where(toy["verb"] != "paint")
+result = stats.correlation(without_paint, toy["rating"], groups=toy["verb"])
+print(f"ρ = {result.rho:.2f} on {result.covered} of {result.items} items")
+
+# %% [markdown]
+# It knows less and looks better. That is why every ρ in this book stands beside its **coverage**,
+# the share of items that got a score.
+#
+# ## Say how sure we are
+#
+# With other verbs, the study would have found another ρ. How different might it be? We cannot run
+# more studies, but we can imitate them: draw as many verbs as we had, at random and with replacement,
+# and compute ρ on their items. This is the **bootstrap**. We draw whole verbs because a model that
+# misunderstands a verb gets all of its items wrong together, as ours did with *paint*.
+
+# %%
+random = np.random.default_rng(seed)
+by_verb = [items[["score", "rating"]].to_numpy() for _, items in toy.groupby("verb")]
+
+
+def imitated_study():
+    drawn = random.integers(len(by_verb), size=len(by_verb))
+    return np.concatenate([by_verb[verb] for verb in drawn])
+
+
+rhos = [stats.spearman(*imitated_study().T) for _ in range(4000)]
+
+# %% [markdown]
+# The middle 95% of those values is the **interval**. The helper makes its own random draws, so it
+# agrees with us roughly and not to the last digit.
+
+# %%
+low, high = np.quantile(rhos, [0.025, 0.975])
+result = stats.correlation(toy["score"], toy["rating"], groups=toy["verb"], seed=seed)
+assert np.allclose([low, high], [result.ci_low, result.ci_high], atol=0.2)
+print(f"ρ = {rho:.2f}, with an interval from {low:.2f} to {high:.2f}")
+
+# %% tags=["hide-input"]
+counts, edges = np.histogram(rhos, np.linspace(-1, 1, 21))
+draws = pd.DataFrame({"from": edges[:-1].round(1), "to": edges[1:].round(1), "studies": counts})
+spread = (
+    alt.Chart(draws, height=200)
+    .mark_bar()
+    .encode(
+        alt.X("from", bin="binned", title="ρ in an imitated study"),
+        alt.X2("to"),
+        alt.Y("studies", title="imitated studies"),
+        tooltip=["from", "to", "studies"],
+    )
+)
+titled(
+    spread, "Four verbs tell us very little about ρ", "Each imitated study redraws the toy's verbs."
+)
+
+# %% tags=["remove-input"]
+fewest = sets.query("use == 'test'").nsmallest(1, "verbs").iloc[0]
+say(
+    f"Real sets are larger, but less so than they look. {NAMES[fewest['ratings']]}'s has "
+    f"{fewest['items']} items and only {fewest['verbs']} verbs, so expect wide intervals."
+)
+
+# %% [markdown]
+# ## Compare two models on the same draws
+#
+# Two wide intervals may overlap although one model is reliably better, because a draw of hard verbs
+# pulls both down together. A **paired test** scores both models on the same imitated studies, using
+# only the items that both cover, and gives an interval for the *difference*. If that interval
+# excludes zero, the data decide between them. Here is a rival that has learnt about brushes:
+
+# %%
+rival = toy["score"].mask(toy["noun"] == "brush", 0.60)
+test = stats.paired_test(rival, toy["score"], toy["rating"], groups=toy["verb"], seed=seed)
+print(f"gain {test.difference:+.2f}, interval {test.ci_low:+.2f} to {test.ci_high:+.2f}")
+
+# %% [markdown]
+# The interval reaches down to zero: all the gain comes from one verb, and a study without that verb
+# would have seen none.
+#
+# ## Keep the test sets for testing
+#
+# Try enough variations of a model and one will do well on a small set by luck. So the five sets above
+# are **test sets**: no setting in this book was chosen by looking at scores on them. Choices were
+# made on two **tuning sets**, SP-10K (Zhang, Ding and Song 2019) and DTFit (Vassallo and others 2018).
+#
+# ## Take-aways
+#
+# - Spearman's ρ asks only whether a model orders the items as people do.
+# - An unknown word gets no score, never zero, and ρ means little without its coverage.
+# - Items of one verb are not independent, so the bootstrap draws verbs.
+# - To compare two models, look at the interval of their difference.
+#
+# ## Exercises
+#
+# **1.** People rate three nouns 2, 4 and 7, and a model scores them 0.1, 0.9 and 0.8. Work out ρ with
+# a pencil. What does it become if every score is squared?
+#
+# <details><summary>Solution</summary>
+#
+# The ranks are (1, 2, 3) and (1, 3, 2). Less their mean, they are (−1, 0, 1) and (−1, 1, 0), so
+# ρ = (1 + 0 + 0) / √(2 · 2) = 0.5. Squaring positive scores keeps their order, so ρ stays 0.5.
+#
+# </details>
+#
+# **2.** Suppose that the model has no vector for *chalk*. Compute ρ with that item left out, and with
+# a score of zero in its place. Which is lower, and why is that unfair to the model?
+
+# %% tags=["solution"]
+unknown = toy["score"].mask(toy["noun"] == "chalk")
+print(f"left out: {stats.spearman(unknown, toy['rating']):.2f}")
+print(f"as zero:  {stats.spearman(unknown.fillna(0), toy['rating']):.2f}")
+# Zero ranks chalk below brick: a judgement that the model never made.

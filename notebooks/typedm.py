@@ -1,0 +1,224 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: [parser]
+# ---
+
+# %% [markdown]
+# # TypeDM
+#
+# **What does it take to build a memory from real text?** Real sentences hide their subjects and
+# objects in passives and relative clauses, and real corpora repeat themselves. TypeDM (Baroni and
+# Lenci 2010) answers the first with rules that see through the grammar, and the second with an unusual
+# way of counting.
+#
+# *Assumes [the last lesson](distributional_memory.ipynb). About 20 minutes.*
+
+# %% tags=["parameters"]
+sentence = "The bread that the baker sold was cut with a sharp knife."
+verb = "eat"
+role = "patient"  # agent, patient, instrument or location
+space = "typedm"
+n = 15  # how many fillers to show
+
+# %%
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from helpers.charts import bars, titled
+from helpers.lessons import choose, em, listing, say, show
+from helpers.memory import ROLES, bare, space_manifest
+from helpers.memory.links import typedm_links
+from helpers.text import parse
+
+memory, verb, role = choose(space, verb, role, n)
+
+# %% [markdown]
+# ## Links that see through the grammar
+#
+# These four sentences all say that a cake gets eaten. Our rule from the last lesson, "take the direct
+# object", finds that in only one of them.
+
+# %%
+wordings = [
+    "The child ate the cake.",
+    "The cake was eaten by the child.",
+    "She baked the cake that the child ate.",
+    "The child ate the bread and the cake.",
+]
+trees = [parse(wording)[0] for wording in wordings]
+[[t.text for t in tree if t.dep == "dobj" and t.head.lemma == "eat"] for tree in trees]
+
+# %% [markdown]
+# Three more rules repair it. A passive's subject is really an object. A relative pronoun stands for
+# the noun that its clause describes. And a conjunct shares the role of the word it is joined to.
+
+
+# %%
+def eaten(tree):
+    found = [t for t in tree if t.dep in ("dobj", "nsubjpass") and t.head.lemma == "eat"]
+    found = [t.head.head if t.lemma == "that" else t for t in found]
+    found += [conjunct for t in found for conjunct in t.dependents("conj")]
+    return {f"{t.lemma}-n" for t in found}
+
+
+for tree in trees:
+    links = typedm_links(tree)
+    assert eaten(tree) == {x.dependent for x in links if (x.link, x.head) == ("obj", "eat-v")}
+    print(sorted(eaten(tree)))
+
+# %% [markdown]
+# The helper `typedm_links` has rules of this kind for each link below.
+#
+# | link | from | triple |
+# | --- | --- | --- |
+# | `sbj_tr` | *the child ate the cake*; *eaten by the child* | child, `sbj_tr`, eat |
+# | `sbj_intr` | *the child slept* | child, `sbj_intr`, sleep |
+# | `obj` | *ate the cake*; *the cake was eaten* | cake, `obj`, eat |
+# | `iobj` | *gave the child a cake* | child, `iobj`, give |
+# | `prd` | *became a baker*; *the cake is sweet* | baker, `prd`, become; sweet, `prd`, cake |
+# | `nmod`, `poss` | *a sweet cake*; *the baker's cake* | sweet, `nmod`, cake; baker, `poss`, cake |
+# | `coord` | *bread and cake* | bread, `coord`, cake, and the reverse |
+# | each preposition | *ate with a fork* | fork, `with`, eat |
+# | each verb | *the child ate the cake* | child, `eat-v`, cake |
+# | patterns | *foods such as cake*; *used a knife to cut* | cake, `such_as`, food; knife, `use_to`, cut |
+#
+# Here is what they make of the parameter `sentence`. Read it critically: the parser makes mistakes,
+# above all in deciding what a preposition belongs to, and the memory inherits each one.
+
+
+# %%
+def links_of(text):
+    links = [link for tree in parse(str(text)) for link in typedm_links(tree)]
+    return pd.DataFrame(links, columns=["dependent", "link", "head", "realisation"])
+
+
+print(sentence)
+show(links_of(sentence))
+
+# %% [markdown]
+# ## Count types, not tokens
+#
+# The last column is the triple's **realisation**: the surface form that it took. For a noun that is
+# its determiner, its modifiers and its number (`NN` or `NNS`); for a verb, its auxiliaries, its tense
+# (`VBD` is past, `VBN` a past participle) and its voice. Why keep it? Consider this corpus.
+
+# %%
+gossip = "He kicked the bucket. " * 6
+sport = "He kicked the ball. She kicks a ball. They were kicking balls. The red ball was kicked."
+kicked = links_of(gossip + sport).query("link == 'obj'")
+show(kicked.groupby("dependent")["realisation"].agg(occurrences="size", realisations="nunique"))
+
+# %% [markdown]
+# By occurrences, the typical thing to kick is a bucket. But an idiom is frozen: it comes in the same
+# form each time, and so does a sentence that a hundred articles have copied. Something that really is
+# kicked turns up in *many* forms. So TypeDM's count $O$ is the number of distinct realisations (the
+# *types* in its name), and LMI is computed from that.
+#
+# ## The corpus
+
+# %% tags=["remove-input"]
+manifest = space_manifest("typedm")
+corpus = pd.DataFrame(manifest["corpus"])
+say(
+    f"Our TypeDM comes from {corpus['words'].sum() / 1e6:.0f} million words of open text. The "
+    "original had more than two billion (Greenberg, Sayeed and Demberg 2015), so the recipe is the "
+    "same but the evidence is far thinner. It is also different text, with few recipes or shopping "
+    "lists in it, and you will see that in the fillers."
+)
+
+# %% tags=["hide-input"]
+sizes = (
+    alt.Chart(corpus, width=400, height=alt.Step(24))
+    .mark_bar()
+    .encode(
+        alt.X("words", title="words").axis(format="~s"),
+        alt.Y("source", sort="-x", title="source"),
+        tooltip=["source", alt.Tooltip("documents", format=","), alt.Tooltip("words", format=",")],
+    )
+)
+titled(
+    sizes, "Most of the corpus is encyclopedia", "The rest is novels, news and magazine articles."
+)
+
+# %% [markdown]
+# ## From links to roles
+#
+# A **thematic role** is the part that something plays in an event. TypeDM knows only grammar, so the
+# 2015 paper lets links stand in for roles:
+#
+# | role | who or what | links |
+# | --- | --- | --- |
+# | agent | does it | `sbj_tr`, `sbj_intr` |
+# | patient | it is done to | `obj` |
+# | instrument | it is done with | `with` |
+# | location | it is done in | `in`, `at`, `on` |
+#
+# The **fillers** of a verb's role are the nouns on those links. We find them in the verb's own vector,
+# on the inverse links, and add up a noun's weights where the role has more than one link.
+
+# %%
+from helpers.memory import ROLE_LINKS  # the table above
+
+inverses = [f"{link}-1" for link in ROLE_LINKS[role]]
+on_links = memory.contexts(f"{verb}-v").query("link in @inverses and word.str.endswith('-n')")
+by_hand = on_links.groupby("word")["weight"].sum().sort_values(ascending=False, kind="stable")
+
+fillers = memory.fillers(verb, role, n)
+assert np.allclose(fillers, by_hand.head(n))
+bars(fillers, f"The typical {role}s of “{verb}”", "The role's heaviest fillers.", "LMI")
+
+# %% [markdown]
+# And here are all four roles of the verb, side by side.
+
+# %%
+top = {each: pd.Series([bare(f) for f in memory.fillers(verb, each, 8).index]) for each in ROLES}
+show(pd.DataFrame(top))
+
+# %% tags=["remove-input"]
+say(
+    f"For the {role} of {em(verb)} the memory offers {listing(fillers.index[:3])} first. Now look down "
+    "the last two columns for nouns that are no instrument and no place. A preposition is a rough "
+    "guide to a role: we do things *with* friends and *with* pleasure, *in* the morning and *on* "
+    "purpose. The methods of the next lessons all have to live with that noise."
+)
+
+# %% [markdown]
+# ## Take-aways
+#
+# - TypeDM's rules give different wordings of one fact the same triple.
+# - It counts distinct surface forms, so idioms and copied text count for little.
+# - Links stand in for roles: well for patients, loosely for instruments and locations.
+#
+# ## Exercises
+#
+# **1.** Which triples should *The farmer persuaded the boy to sell the cow* give for *sell*? Decide
+# first, then check.
+
+# %% tags=["solution"]
+show(links_of("The farmer persuaded the boy to sell the cow.").query("head == 'sell-v'"))
+# The boy sells, though the sentence never makes him the subject: this is called control.
+
+# %% [markdown]
+# **2.** In *The window broke*, what link does *window* get, what role will it be taken for, and what
+# role does it really have?
+#
+# <details><summary>Solution</summary>
+#
+# It gets `sbj_intr`, so it is taken for an agent of *break*. But the window is the patient, just as in
+# *The ball broke the window*. Grammar alone cannot tell; a semantic role labeller can.
+#
+# </details>

@@ -1,0 +1,206 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: []
+# ---
+
+# %% [markdown]
+# # The VRC stopping rule
+#
+# **Where should we cut the tree?** One verb has two senses and another six, so no fixed number of
+# clusters suits them all. The method kClusters lets the fillers decide, with the Variance Ratio
+# Criterion (VRC) of Caliński and Harabasz (1974).
+#
+# *Assumes [clustering](clustering.ipynb). About 20 minutes.*
+
+# %% tags=["parameters"]
+verb = "serve"
+role = "instrument"  # agent, patient, instrument or location
+space = "typedm"
+n = 20  # how many fillers to cluster
+
+# %%
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from helpers.charts import titled, tree, vrc_curves
+from helpers.fit import Dendrogram, choose_k, vrc_curve
+from helpers.lessons import choose, em, listing, say, show
+
+memory, verb, role = choose(space, verb, role, n)
+
+# %% [markdown]
+# ## A toy where we know the answer
+#
+# We plant four senses: twelve fillers in four groups of three, each group pointing along its own axis,
+# with a little noise. A good rule should find four clusters.
+
+# %%
+toy = np.repeat(np.eye(4), 3, axis=0) + np.random.default_rng(0).uniform(0, 0.3, (12, 4))
+toy_tree = Dendrogram(toy)
+names = [f"{sense}{i}" for sense in "ABCD" for i in (1, 2, 3)]
+tree(names, toy_tree, 4, "Four planted senses")
+
+# %% [markdown]
+# ## Far apart, and tight
+#
+# Good clusters are far from each other and tight inside. Let $c$ be the centroid of all $m$ fillers,
+# and $c_f$ the centroid of the cluster that holds the filler $f$. The paper measures the spread
+# **between** clusters and the spread **within** them as
+#
+# $$SS_B = \sum_f \bigl(1 - \cos^2(c_f, c)\bigr) \qquad SS_W = \sum_f \bigl(1 - \cos^2(f, c_f)\bigr)$$
+
+
+# %%
+def gap(a, b):
+    return 1 - (a @ b) ** 2 / ((a @ a) * (b @ b))
+
+
+def spread(vectors, labels):
+    own = [vectors[labels == label].sum(axis=0) for label in labels]  # c_f, for each filler f
+    between = sum(gap(c_f, vectors.sum(axis=0)) for c_f in own)
+    within = sum(gap(f, c_f) for f, c_f in zip(vectors, own, strict=True))
+    return between, within
+
+
+curve = pd.DataFrame(
+    [spread(toy, toy_tree.cut(k)) for k in range(2, 12)],
+    pd.RangeIndex(2, 12, name="k"),
+    ["between", "within"],
+)
+
+# %% [markdown]
+# Their plain ratio will not do, because more clusters are always tighter: with a cluster for each
+# filler, $SS_W$ is zero. So, as in an analysis of variance, each sum is divided by its degrees of
+# freedom, which charges a price for every extra cluster.
+#
+# $$\mathrm{VRC}_k = \frac{SS_B / (k - 1)}{SS_W / (m - k)}$$
+
+# %%
+k, m = curve.index, len(toy)
+curve["vrc"] = (curve["between"] / (k - 1)) / (curve["within"] / (m - k))
+
+# %% [markdown]
+# ## Look for the bend
+#
+# We want the $k$ that was a great gain to reach and is little gain to leave. That is the step out of
+# $k$ less the step into it,
+#
+# $$\omega_k = (\mathrm{VRC}_{k+1} - \mathrm{VRC}_k) - (\mathrm{VRC}_k - \mathrm{VRC}_{k-1}),$$
+#
+# and the rule takes the $k$ whose $\omega$ (omega) is least.
+
+# %%
+curve["omega"] = (curve["vrc"].shift(-1) - curve["vrc"]) - (curve["vrc"] - curve["vrc"].shift(1))
+
+assert np.allclose(curve, vrc_curve(toy_tree), equal_nan=True)
+assert curve["omega"].idxmin() == choose_k(toy_tree) == 4
+show(curve)
+
+# %%
+vrc_curves(toy_tree, "On the toy, VRC bends sharply at four")
+
+# %% [markdown]
+# The rule has found what we planted. Notice the empty cell at the top of the table: $\omega_2$ would
+# need $\mathrm{VRC}_1$, which divides by zero. So **the rule can never choose fewer than three
+# clusters**, and that is why the paper tests 2Clusters as a separate method. It stops at ten.
+#
+# ## A real verb
+
+# %%
+fillers = memory.fillers(verb, role, n).index
+dendrogram = Dendrogram(memory.vectors(fillers))
+vrc_curves(dendrogram, f"The {role} fillers of “{verb}”: k = {choose_k(dendrogram)}")
+
+# %% tags=["remove-input"]
+chosen, omega = choose_k(dendrogram), vrc_curve(dendrogram)["omega"].dropna().sort_values()
+clusters = "\n".join(f"- {listing(fillers[dendrogram.cut(chosen) == i])}" for i in range(chosen))
+if len(omega) == 0:
+    verdict = (
+        "With fewer than five fillers there is no bend to find, so we make up to three clusters."
+    )
+elif len(omega) == 1:
+    verdict = f"With five fillers, k = {chosen} is the only choice."
+else:
+    verdict = (
+        f"The least ω is {omega.iloc[0]:.2f}, at k = {chosen}; the runner-up is {omega.iloc[1]:.2f}, "
+        f"at k = {omega.index[1]}. For comparison, the toy's was {curve['omega'].min():.0f}."
+    )
+say(f"{verdict} The fillers of {em(verb)} are grouped like this:\n\n{clusters}")
+
+# %% [markdown]
+# ## How firm is the choice?
+#
+# The rule always gives an answer, whether or not the fillers have any real groups. One check is to
+# change something that should hardly matter, the number of fillers, and see whether the answer holds.
+
+# %%
+most = memory.fillers(verb, role, 40).index
+sizes = range(min(10, len(most)), len(most) + 1)
+choices = pd.DataFrame(
+    {"n": sizes, "k": [choose_k(Dendrogram(memory.vectors(most[:size]))) for size in sizes]}
+)
+
+# %% tags=["hide-input"]
+wander = (
+    alt.Chart(choices, height=200)
+    .mark_line(point=True, interpolate="step")
+    .encode(
+        alt.X("n", title="number of fillers, n").scale(zero=False).axis(format="d"),
+        alt.Y("k", title="chosen k").scale(domain=[1, 10]).axis(format="d"),
+        tooltip=["n", "k"],
+    )
+)
+low, high = choices["k"].min(), choices["k"].max()
+point = (
+    f"The choice moves between {low} and {high} clusters"
+    if low < high
+    else f"The choice stays at {low}"
+)
+titled(wander, point, f"The {role} of “{verb}”, as fillers are added one at a time.")
+
+# %% [markdown]
+# A second difference magnifies small wobbles, so a flat VRC curve leaves the choice to chance. Do not
+# read $k$ as the number of a verb's senses. It only has to give useful prototypes, and
+# [the results](results.ipynb) tell whether it does.
+#
+# ## Take-aways
+#
+# - VRC compares the spread between clusters with the spread within them, at a price for each cluster.
+# - kClusters cuts where VRC bends down most sharply, between 3 and 10 clusters.
+# - The rule is decisive on well-separated groups, and much less so on a flat curve.
+#
+# ## Exercises
+#
+# **1.** For k = 2 to 6, VRC is 4, 9, 11, 10 and 10. Which k does the rule choose? Which k has the
+# greatest VRC?
+#
+# <details><summary>Solution</summary>
+#
+# The steps are +5, +2, −1 and 0, so ω₃ = −3, ω₄ = −3 and ω₅ = +1. On a tie we take the smaller k, 3.
+# The greatest VRC is at 4: the rule looks for the sharpest bend, which need not be the peak.
+#
+# </details>
+#
+# **2.** Plant only *two* senses, of six fillers each. What does the rule choose, and what does the
+# VRC column say?
+
+# %% tags=["solution"]
+two = Dendrogram(
+    np.repeat(np.eye(2, 8), 6, axis=0) + np.random.default_rng(0).uniform(0, 0.3, (12, 8))
+)
+print("chosen:", choose_k(two), "  greatest VRC at:", vrc_curve(two)["vrc"].idxmax())
+# The right answer is out of the rule's reach, so it splits a sense that is whole.

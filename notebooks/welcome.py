@@ -1,0 +1,107 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: []
+# ---
+
+# %% [markdown]
+# # rolebook
+#
+# You know that one eats with a *fork*, could eat with a *toothpick*, and does not eat with a *violin*.
+# You know it at once, and it shapes how fast you read a sentence. Linguists call this **thematic
+# fit**: how well a noun suits the role that it plays for a verb.
+#
+# Can a program learn thematic fit by reading? This book builds one that does, from raw text, and
+# tests it against people's judgements. It follows a paper by Greenberg, Sayeed and Demberg (2015),
+# derives each step in a few lines of Python, and checks whether the paper's findings hold on open data.
+#
+# ## A first answer
+
+# %% tags=["parameters"]
+verb = "drink"
+role = "patient"  # what it is done to; or agent, instrument, location
+nouns = "tea, lemonade, soup, ink, bread, table, idea"
+space = "typedm"
+
+# %%
+import pandas as pd
+
+from helpers.charts import bars
+from helpers.fit import ThematicFit
+from helpers.lessons import choose, known_nouns
+
+memory, verb, role = choose(space, verb, role, 20)
+model = ThematicFit(memory)
+scores = pd.Series({noun: model.score(verb, role, noun) for noun in known_nouns(memory, nouns)})
+bars(
+    scores.rename_axis("noun"),
+    f"How well each noun fits as the {role} of “{verb}”",
+    "Computed from counts of words in text, when this page was built.",
+    "score",
+)
+
+# %% tags=["remove-input"]
+from helpers.lessons import listing, say
+from helpers.memory import space_manifest
+from helpers.results import recorded
+
+words = sum(part["words"] for part in space_manifest("typedm")["corpus"])
+say(
+    "Nobody told the program what any of these words mean. It saw which nouns most often play this "
+    f"role, such as {listing(memory.fillers(verb, role, 3).index)}, and asked how much each candidate "
+    "is *used* like them."
+)
+
+# %% [markdown]
+# ## What we found
+
+# %% tags=["remove-input"]
+rows = recorded("thematic_fit", "correlations").query("role == 'all' and ratings in @TEST_SETS")
+rho = rows.query("method == 'kclusters'")["rho"]
+tests = recorded("thematic_fit", "comparisons").query("first == 'kclusters'")
+clustering, lookup = tests.query("second == 'centroid'"), tests.query("second == 'lmi'")
+say(
+    f"- **Text is enough to get part of the way.** From {words / 1e6:.0f} million words, the paper's "
+    f"method agrees with five sets of human ratings at rank correlations from {rho.min():.2f} to "
+    f"{rho.max():.2f}, where 1 would be perfect.\n"
+    f"- **The paper's idea, to cluster a verb's typical nouns by sense,** beats the older method on "
+    f"{(clustering['difference'] > 0).sum()} of the five. Allowing for chance, the data show a gain on "
+    f"{(clustering['ci_low'] > 0).sum()} and a loss on {(clustering['ci_high'] < 0).sum()}.\n"
+    f"- **A plain lookup is hard to beat.** Asking only how strongly this noun went with this verb in "
+    f"the text does better than the paper's method on {(lookup['difference'] < 0).sum()} of the five.\n\n"
+    "[The results](results.ipynb) give the figures, their intervals, and the published ones beside them."
+)
+
+# %% [markdown]
+# ## How to use this book
+#
+# **To read it,** go in order, starting with [human ratings](ratings.ipynb). Each lesson works a tiny
+# case by hand before it turns to real data, and ends with exercises whose solutions are folded away.
+# You need a little Python and no linguistics. The charts respond to the pointer.
+#
+# **To run it,** clone the project and type `make lab`. Each lesson begins with a cell of parameters,
+# like the one above. Change the verb, run the notebook again, and the charts and the prose follow. From
+# a shell, that is:
+#
+# ```bash
+# rolebook run centroid -p verb drink --out drink.html
+# ```
+#
+# **To score your own stimuli,** you need no notebook. See [the commands](../book/commands.md).
+#
+# ```bash
+# rolebook fit eat instrument fork toothpick violin
+# rolebook score stimuli.csv --format csv > scored.csv
+# ```

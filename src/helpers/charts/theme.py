@@ -1,0 +1,72 @@
+"""One look for every chart, and a way of showing charts that needs no network."""
+
+import base64
+from textwrap import wrap
+from typing import Any
+
+import altair as alt
+import vl_convert
+
+# JupyterLab draws this type itself. It does not know version 6's, and our charts suit both.
+VEGA_LITE = "application/vnd.vegalite.v5+json"
+
+# Okabe and Ito's palette, which survives colour-blindness, on light and dark pages alike.
+BLUE, ORANGE, GREEN, PINK, SKY, RED = (
+    "#2b7fc0",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#d55e00",
+)
+GREY = "#8c959f"
+PALETTE = [BLUE, ORANGE, GREEN, PINK, RED, SKY, "#a6761d", "#7d6fd1", GREY, "#b5b83a"]
+# publish/static/charts.js swaps these three for the dark theme.
+INK, FAINT_INK, GRID = "#222832", "#5c6570", "#e3e6ea"
+WIDTH = 520
+
+
+def use_theme() -> None:
+    """Make Altair use the book's theme, and show each chart as Vega-Lite and as a picture."""
+    alt.theme.register("rolebook", enable=True)(_theme)
+    alt.renderers.register("rolebook", _render)
+    alt.renderers.enable("rolebook")
+
+
+def titled(chart: Any, title: str, subtitle: str) -> alt.TopLevelMixin:
+    """Give a chart the point that it makes, how to read it, and both as its text alternative."""
+    heading = alt.Title(wrap(title, 68), subtitle=wrap(subtitle, 92))
+    return chart.properties(title=heading, description=f"{title}. {subtitle}")
+
+
+def _theme() -> alt.theme.ThemeConfig:
+    labels = {"labelColor": INK, "labelFontSize": 12, "labelLimit": 260}
+    titles = {"titleColor": FAINT_INK, "titleFontSize": 12, "titleFontWeight": "normal"}
+    config: Any = {
+        "font": "Helvetica, Arial, 'Liberation Sans', sans-serif",
+        "view": {"stroke": None, "continuousWidth": WIDTH, "continuousHeight": 280},
+        "title": {
+            "anchor": "start",
+            "color": INK,
+            "fontSize": 15,
+            "subtitleColor": FAINT_INK,
+            "subtitleFontSize": 12,
+            "subtitlePadding": 5,
+            "offset": 12,
+        },
+        "axis": {**labels, **titles, "gridColor": GRID, "domainColor": GREY, "tickColor": GREY},
+        "axisYDiscrete": {"ticks": False, "domain": False, "labelPadding": 6},
+        "legend": {**labels, **titles, "orient": "bottom"},
+        "header": {**labels, **titles, "labelFontWeight": "bold"},
+        "mark": {"color": BLUE},
+        "text": {"color": INK, "fontSize": 12},
+        "range": {"category": PALETTE},
+    }
+    return {"config": config}
+
+
+def _render(spec: dict[str, Any], **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    # The picture is for GitHub's preview and for readers without JavaScript.
+    picture = base64.b64encode(vl_convert.vegalite_to_png(spec)).decode()
+    text = spec.get("description", "A chart")
+    return {VEGA_LITE: spec, "image/png": picture, "text/plain": text}, {}

@@ -1,0 +1,68 @@
+"""Charts of words with a number each: weights, cosines, scores."""
+
+import altair as alt
+import pandas as pd
+
+from helpers.charts.theme import BLUE, WIDTH, titled
+from helpers.memory import bare
+
+
+def bars(values: pd.Series, title: str, subtitle: str, axis: str) -> alt.TopLevelMixin:
+    """A bar for each word in the index of `values`, the longest on top."""
+    label = str(values.index.name or "word")
+    data = pd.DataFrame({"word": [bare(str(w)) for w in values.index], "value": values.to_numpy()})
+    chart = (
+        alt.Chart(data.dropna(), width=WIDTH - 60, height=alt.Step(18))
+        .mark_bar(color=BLUE, cornerRadiusEnd=2)
+        .encode(
+            alt.X("value:Q", title=axis),
+            alt.Y("word:N", sort="-x", title=label),
+            tooltip=[alt.Tooltip("word:N", title=label), alt.Tooltip("value:Q", format=".3f")],
+        )
+    )
+    return titled(chart, title, subtitle)
+
+
+def dots(table: pd.DataFrame, title: str, subtitle: str, axis: str) -> alt.TopLevelMixin:
+    """A line for each word in the index of `table`, with a dot for each of its columns."""
+    label, series = str(table.index.name or "word"), [str(column) for column in table]
+    wide = table.set_axis(series, axis=1).rename(index=lambda word: bare(str(word)))
+    data = wide.rename_axis("word").reset_index().melt("word", var_name="series").dropna()
+    chosen = alt.selection_point(fields=["series"], bind="legend")
+    scale = alt.Scale(domain=series)
+    chart = (
+        alt.Chart(data, width=WIDTH - 60, height=alt.Step(20))
+        .mark_point(filled=True, size=90)
+        .encode(
+            alt.X("value:Q", title=axis),
+            alt.Y("word:N", sort=list(wide.index), title=label, axis=alt.Axis(grid=True)),
+            alt.Color("series:N", scale=scale, title=None),
+            alt.Shape("series:N", scale=scale, title=None),
+            opacity=alt.when(chosen).then(alt.value(0.9)).otherwise(alt.value(0.12)),
+            tooltip=["word:N", "series:N", alt.Tooltip("value:Q", format=".3f")],
+        )
+        .add_params(chosen)
+    )
+    return titled(chart, title, subtitle)
+
+
+def heatmap(table: pd.DataFrame, title: str, subtitle: str, legend: str) -> alt.TopLevelMixin:
+    """A cell for each row and column of `table`, darker where the value is greater."""
+    axes = str(table.index.name or "word"), str(table.columns.name or "word")
+    rows, columns = ([bare(str(name)) for name in names] for names in (table.index, table.columns))
+    cells = [
+        (r, c, float(table.iat[i, j])) for i, r in enumerate(rows) for j, c in enumerate(columns)
+    ]
+    step = min(30, 440 // len(columns)) or 1
+    chart = (
+        alt.Chart(pd.DataFrame(cells, columns=["row", "column", "value"]).dropna())
+        .mark_rect()
+        .encode(
+            alt.X("column:N", sort=columns, title=axes[1], axis=alt.Axis(labelAngle=-50)),
+            alt.Y("row:N", sort=rows, title=axes[0]),
+            alt.Color("value:Q", title=legend).scale(scheme="blues").legend(orient="right"),
+            tooltip=["row:N", "column:N", alt.Tooltip("value:Q", title=legend, format=".3f")],
+        )
+        .properties(width=alt.Step(step), height=alt.Step(step))
+    )
+    return titled(chart, title, subtitle)

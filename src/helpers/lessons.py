@@ -1,0 +1,89 @@
+"""What notebooks share: checked parameters, and prose that is computed so that it stays true."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pandas as pd
+from IPython.display import HTML, Markdown, display
+
+from helpers.errors import RolebookError, unknown
+from helpers.fit.scoring import checked_n
+from helpers.memory import Space, bare, open_space
+from helpers.memory.roles import role_name
+
+__all__ = ["NAMES", "choose", "em", "known_nouns", "listing", "one_of", "say", "show"]
+
+NAMES = {
+    "centroid": "Centroid",
+    "onebest": "OneBest",
+    "2clusters": "2Clusters",
+    "kclusters": "kClusters",
+    "frequency": "noun frequency",
+    "lmi": "triple's LMI",
+    "pado": "Padó",
+    "mcrae": "McRae",
+    "ferretti-instruments": "Instruments",
+    "ferretti-locations": "Locations",
+    "greenberg": "Greenberg",
+    "sp-10k": "SP-10K",
+    "dtfit": "DTFit",
+}
+
+
+def choose(space: str | Path | Space, verb: str, role: str, n: int) -> tuple[Space, str, str]:
+    """The opened space, the verb's lemma and the role's name; an error if there is no filler."""
+    role, n = role_name(role), checked_n(n)
+    memory = open_space(space)
+    if memory.fillers(verb, role, n).empty:
+        raise RolebookError(
+            f"The verb {verb!r} has no {role} fillers in the space {memory.name}. "
+            "Try another verb or role."
+        )
+    return memory, bare(memory.lookup(verb, "v") or verb), role
+
+
+def one_of(kind: str, name: str, choices: Sequence[str]) -> str:
+    """A parameter that must be among `choices`, in lower case."""
+    if (chosen := str(name).strip().lower()) not in choices:
+        raise unknown(kind, name, choices)
+    return chosen
+
+
+def known_nouns(space: Space, nouns: str) -> list[str]:
+    """The nouns of a list such as `"soup, cake"` that the space has. Says which it lacks."""
+    found = {noun: space.lookup(noun) for noun in str(nouns).replace(",", " ").split()}
+    if not any(found.values()):
+        raise RolebookError(f"The space {space.name} has none of the nouns {nouns!r}. Try others.")
+    if lacking := [noun for noun, word in found.items() if not word]:
+        say(f"The space has no vector for {listing(lacking)}, and what has none gets no score.")
+    return list(dict.fromkeys(word for word in found.values() if word))
+
+
+def say(text: str) -> None:
+    """Show Markdown. Put words through `em` or `listing`, which keep them from being markup."""
+    display(Markdown(text))
+
+
+def em(word: str) -> str:
+    """A word in italics, without its suffix."""
+    plain = " ".join(bare(str(word)).split())
+    return "*" + re.sub(r"[^\w '-]|_", lambda mark: f"&#{ord(mark[0])};", plain) + "*"
+
+
+def listing(words: Iterable[str]) -> str:
+    """Words as a phrase: *fork*, *knife* and *spoon*."""
+    *most, last = [em(word) for word in words] or ["nothing"]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def show(table: pd.DataFrame, digits: int = 2) -> None:
+    """Show a whole table with its numbers rounded, and its index only if that is not a count."""
+    with pd.option_context("display.max_colwidth", None):
+        html = table.to_html(
+            index=any(table.index.names) or table.index.dtype.kind != "i",
+            float_format=lambda value: f"{value:,.{digits}f}",
+            na_rep="–",
+            border=0,
+        )
+    display(HTML(html))

@@ -1,0 +1,97 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import jupytext
+import nbformat
+import pytest
+
+from helpers.charts.theme import VEGA_LITE
+from helpers.fit import PAPER_METHODS, TEST_SETS
+from helpers.lessons import NAMES
+from helpers.memory import bare
+from helpers.publish.notebooks import declared_parameters
+from helpers.results import recorded
+from helpers.sources import catalogue
+
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = sorted(
+    {
+        f.with_suffix("")
+        for f in ROOT.glob("notebooks/**/*.*py*")
+        if f.suffix in (".py", ".ipynb") and ".ipynb_checkpoints" not in f.parts
+    }
+)
+METHOD_LESSONS = ["centroid", "onebest", "clustering", "vrc"]
+
+
+def content(notebook):
+    cells = [(c.cell_type, c.source, c.metadata.get("tags")) for c in notebook.cells]
+    return cells, notebook.metadata.get("rolebook")
+
+
+@pytest.mark.parametrize("stem", NOTEBOOKS, ids=lambda stem: stem.name)
+def test_a_pair_is_in_step_clean_and_in_the_book(stem):
+    script, notebook = (
+        jupytext.read(stem.with_suffix(".py")),
+        nbformat.read(stem.with_suffix(".ipynb"), 4),
+    )
+    assert content(notebook) == content(script), "run: make sync"
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    assert notebook.metadata.kernelspec.name == "python3"
+    assert declared_parameters(notebook)
+    assert f" {stem.relative_to(ROOT).as_posix()}\n" in (ROOT / "_toc.yml").read_text()
+    allowed = {"parser", *(catalogue() if stem.parent.name == "experiments" else ())}
+    assert set(notebook.metadata.rolebook.needs) <= allowed
+
+
+def papermill(name, out, **parameters):
+    flags = [part for item in parameters.items() for part in ("-p", *map(str, item))]
+    command = [sys.executable, "-m", "papermill", f"notebooks/{name}.ipynb", out, *flags]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr[-2000:]
+    shown = [
+        o.get("data", {}) for cell in nbformat.read(out, 4).cells for o in cell.get("outputs", [])
+    ]
+    assert all(data[VEGA_LITE]["description"] for data in shown if VEGA_LITE in data)
+    return " ".join(data.get("text/markdown", "") for data in shown)
+
+
+@pytest.mark.parametrize("name", METHOD_LESSONS)
+def test_plain_papermill_shows_the_fillers_of_the_verb_it_is_given(name, tmp_path, typedm):
+    prose = papermill(name, tmp_path / "out.ipynb", verb="drink", role="patient", n=12)
+    assert all(
+        f"*{bare(filler)}*" in prose for filler in typedm.fillers("drink", "patient", 12).index
+    )
+
+
+@pytest.mark.parametrize("name", METHOD_LESSONS)
+def test_a_lesson_survives_a_tiny_space_with_one_filler(name, tmp_path, toy_file):
+    assert "*knife*" in papermill(
+        name, tmp_path / "out.ipynb", verb="cut", role="with", space=toy_file
+    )
+
+
+def test_the_readme_repeats_the_recorded_figures():
+    rows = (
+        recorded("thematic_fit", "correlations")
+        .query("role == 'all'")
+        .set_index(["method", "ratings"])
+    )
+    readme = (ROOT / "README.md").read_text()
+    for method in (*PAPER_METHODS, "frequency", "lmi"):
+        figures = " | ".join(f"{rows.loc[(method, name), 'rho']:.2f}" for name in TEST_SETS)
+        assert re.search(rf"{NAMES[method]}[^|]*\| {figures} \|", readme), figures
+    coverage = (rows["covered"] / rows["items"])["kclusters"]
+    assert " | ".join(f"{coverage[name]:.1%}" for name in TEST_SETS) in readme
+
+
+def test_shipped_data_is_small_and_versioned():
+    sizes = [file.stat().st_size for file in (ROOT / "data").rglob("*") if file.is_file()]
+    assert sum(sizes) < 45e6 and max(sizes) < 25e6
+    for folder in [*ROOT.glob("data/spaces/*"), *ROOT.glob("data/results/*")]:
+        assert {"format_version", "settings", "command"} <= set(
+            json.loads((folder / "manifest.json").read_text())
+        )

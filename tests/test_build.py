@@ -1,0 +1,127 @@
+import json
+import shlex
+from math import log
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from helpers import RolebookError
+from helpers.memory import lmi, open_space, space_counts, space_manifest
+from helpers.memory.build import Recipe, build_space
+from helpers.sources import catalogue
+from helpers.text.corpus import CORPORA
+from helpers.text.parser import parser_name
+
+TEXT = (
+    "He kicked the bucket. " * 6
+    + "He kicked the ball. She kicks a ball. They were kicking balls. "
+    + "The farmer sharpened the knives. The farmer sharpened a knife. The old farmer sold the red ball."
+)
+
+
+@pytest.fixture
+def text(tmp_path, cache):
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts/a.txt").write_text(TEXT)
+    (tmp_path / "texts/b.TXT").write_text("He kicked the bucket.")
+    return tmp_path / "texts"
+
+
+@pytest.fixture
+def built(text, tmp_path):
+    return build_space(Recipe((text,)), tmp_path / "out", workers=1)
+
+
+def test_realisations_are_counted_not_occurrences(built):
+    counts = space_counts(built)
+    kicked = counts.query("link == 'obj' and head == 'kick-v'")
+    assert dict(zip(kicked["dependent"], kicked["count"], strict=True)) == {
+        "ball-n": 3,
+        "bucket-n": 1,
+    }
+    pd.testing.assert_frame_equal(lmi(counts), lmi(counts.drop(columns="expected")))
+
+
+def test_a_built_space_opens_with_its_frequencies_and_forms(built):
+    space = open_space(built)
+    # Of 15 counted triples, knife is the dependent of 2, obj the link of 7, sharpen the head of 3.
+    assert space_counts(built)["count"].sum() == 15
+    assert space.fillers("sharpen", "patient").to_dict() == {
+        "knife-n": pytest.approx(2 * log(2 / (2 * 7 * 3 / 15**2)))
+    }
+    assert (space.frequencies["bucket-n"], space.lookup("knives")) == (7, "knife-n")
+
+
+def test_rare_words_can_be_left_out(text, tmp_path):
+    space = open_space(build_space(Recipe((text,), min_frequency=3), tmp_path, workers=1))
+    assert "ball-n" in space and "knife-n" not in space
+
+
+def test_the_manifests_command_rebuilds_the_same_bytes(built, rolebook):
+    before = {file.name: file.read_bytes() for file in built.iterdir()}
+    assert rolebook(*shlex.split(space_manifest(built)["command"])[1:])[0] == 0
+    assert {file.name: file.read_bytes() for file in built.iterdir()} == before
+
+
+def test_a_folder_that_is_no_space_is_never_replaced(text, tmp_path, rolebook):
+    (tmp_path / "typedm").mkdir()
+    (tmp_path / "typedm/thesis.tex").write_text("mine")
+    assert rolebook("space", text, "--out", tmp_path)[0] == 2
+    assert (tmp_path / "typedm/thesis.tex").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [(b" ", "no text"), (b"Hello!", "too short"), (b"caf\xe9", "not UTF-8")]
+)
+def test_a_failed_build_leaves_the_last_space_whole(built, tmp_path, content, message):
+    (tmp_path / "bad.txt").write_bytes(content)
+    with pytest.raises(RolebookError, match=message):
+        build_space(Recipe((tmp_path / "bad.txt",)), built.parent, workers=1)
+    assert list(built.parent.iterdir()) == [built]
+    assert "ball-n" in open_space(built)
+
+
+def test_a_damaged_or_newer_space_is_refused(built):
+    triples = bytearray((built / "triples.parquet").read_bytes())
+    (built / "triples.parquet").write_bytes(triples[:-20])
+    with pytest.raises(RolebookError, match="damaged"):
+        open_space(built)
+    (built / "manifest.json").write_text(json.dumps(space_manifest(built) | {"format_version": 99}))
+    with pytest.raises(RolebookError, match="Upgrade"):
+        open_space(built)
+
+
+def test_a_space_stored_in_format_1_opens_whole():
+    # Built once from TEXT, and never to be rebuilt: it stands for users' stored spaces.
+    space = open_space(Path(__file__).with_name("stored") / "space-v1")
+    assert list(space.fillers("kick", "patient").index) == ["ball-n", "bucket-n"]
+    assert space.fillers("sharpen", "patient").item() == pytest.approx(
+        2 * log(2 / (2 * 7 * 3 / 15**2))
+    )
+    assert (space.frequencies["bucket-n"], space.lookup("knives")) == (6, "knife-n")
+
+
+def test_a_sample_of_the_real_corpus_builds_and_pruning_keeps_fillers(needs, tmp_path):
+    needs(*CORPORA)
+    whole = build_space(Recipe(sources=("all",), sample=1), tmp_path / "whole")
+    pruned = build_space(
+        Recipe(sources=("all",), sample=1, max_contexts=3), tmp_path / "pruned", workers=1
+    )
+    assert [part["source"] for part in space_manifest(whole)["corpus"]] == list(CORPORA)
+    assert len(space_counts(pruned)) < 0.9 * len(space_counts(whole))
+    a, b = open_space(whole), open_space(pruned)
+    assert a.words == b.words
+    pd.testing.assert_series_equal(
+        a.fillers("take", "patient", None), b.fillers("take", "patient", None)
+    )
+    pd.testing.assert_frame_equal(a.contexts("house").head(3), b.contexts("house").head(3))
+
+
+def test_the_shipped_space_is_of_the_whole_pinned_corpus_and_this_parser():
+    manifest = space_manifest("typedm")
+    assert {p["source"]: p["digest"] for p in manifest["corpus"]} == {
+        s: catalogue()[s].digest for s in CORPORA
+    }
+    assert (manifest["parser"], manifest["settings"]["sample"]) == (parser_name(), None)
+    assert manifest["triples_kept"] == len(space_counts("typedm"))

@@ -1,0 +1,175 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+CLEAN = "id,verb,role,noun,rating\n007,cut,patient,pie,6.5\n2,cut,patient,price,5\n3,eat,patient,null,1.5\n4,eat,patient,zebra,2\n"
+
+
+@pytest.fixture
+def on_toy(rolebook, toy_file):
+    """Run a command on a table, with the toy space, and get its JSON or its error."""
+
+    def run(command, content, *options):
+        file = toy_file.with_name("items.csv")
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        status, out, err = rolebook(
+            command, file, "--space", toy_file, "--format", "json", *options
+        )
+        assert (status, bool(out)) in [(0, True), (2, False)]
+        return json.loads(out) if out else err
+
+    return run
+
+
+def test_fit_gives_a_row_a_noun(rolebook, toy_file):
+    options = ["--space", toy_file, "--method", "OneBest", "--format", "json"]
+    status, out, _ = rolebook("fit", "cut", "ARG1", "pie", "nan", *options)
+    assert status == 0
+    assert json.loads(out) == [
+        {
+            "verb": "cut",
+            "role": "patient",
+            "noun": "pie",
+            "score": pytest.approx(0.8),
+            "note": None,
+        },
+        {
+            "verb": "cut",
+            "role": "patient",
+            "noun": "nan",
+            "score": None,
+            "note": "the noun 'nan' is not in the space",
+        },
+    ]
+
+
+def test_fit_explains_and_keeps_markup_as_text(rolebook, toy_file):
+    _, out, _ = rolebook("fit", "cut", "obj", "pie", "[red]x[/b]", "--space", toy_file, "--explain")
+    assert "0.707" in out and "bread cake" in out and "[red]x[/b]" in out
+
+
+def test_scoring_imports_neither_spacy_nor_dask():
+    script = (
+        "import sys; from helpers.cli import main; assert main(['fit', 'eat', 'obj', 'cake']) == 0;"
+        "assert not {'spacy', 'dask', 'distributed', 'altair'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("fit reduse patient pie", "Did you mean 'reduce'"),
+        ("fit cut patiant pie", "Did you mean 'patient'"),
+        ("fit cut patient pie --method kcluster", "Did you mean 'kclusters'"),
+        ("fit cut patient pie --space typdm", "Did you mean 'typedm'"),
+        ("fit cut patient pie --space .", "not a space folder"),
+        ("fit cut patient pie --format xml", "Unknown format"),
+        ("fit cut patient pie -n 0", "1 or more"),
+        ("score missing.csv", "Cannot read missing.csv"),
+        ("score .", "Cannot read ."),
+        ("evaluate padoo", "Did you mean 'pado'"),
+        ("evaluate pado", "could not download"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(rolebook, toy_file, cache, arguments, message):
+    command, *rest = arguments.split()
+    status, out, err = rolebook(command, "--space", toy_file, *rest)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+def test_score_keeps_columns_order_and_text(on_toy):
+    rows = on_toy("score", CLEAN)
+    assert list(rows[0]) == ["id", "verb", "role", "noun", "rating", "score", "note"]
+    assert [(r["id"], r["noun"], r["score"] is None) for r in rows] == [
+        ("007", "pie", False),
+        ("2", "price", False),
+        ("3", "null", False),
+        ("4", "zebra", True),
+    ]
+
+
+def test_csv_output_reads_back(rolebook, toy_file):
+    (file := toy_file.with_name("i.csv")).write_text('verb,noun,remark\ncut,pie,"a, ""b""\nc"\n')
+    _, out, _ = rolebook("score", file, "--role", "obj", "--space", toy_file, "--format", "csv")
+    (row,) = csv.DictReader(io.StringIO(out))
+    assert (row["remark"], float(row["score"])) == ('a, "b"\nc', pytest.approx(0.5**0.5))
+
+
+def test_a_files_own_score_column_is_not_lost(on_toy):
+    (row,) = on_toy("score", "verb,role,noun,score\ncut,obj,pie,mine\n")
+    assert (row["score_input"], row["score"]) == ("mine", pytest.approx(0.5**0.5))
+
+
+@pytest.mark.parametrize("command", ["score", "evaluate"])
+def test_no_rows_is_an_empty_table(on_toy, command):
+    assert on_toy(command, "verb,role,noun,rating\n") == []
+
+
+def test_evaluate(on_toy):
+    patient, overall = on_toy("evaluate", CLEAN)
+    assert list(overall) == ["role", "items", "covered", "rho", "ci_low", "ci_high"]
+    assert [patient["role"], *list(overall.values())[:4]] == [
+        "patient",
+        "all",
+        4,
+        3,
+        pytest.approx(0.5),
+    ]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "   "),
+        CLEAN.replace(",", " , "),
+        CLEAN.upper(),
+        "Study 1: verb, noun and more,,,,\n\n" + CLEAN.replace("\n", "\n,,,,\n"),
+        CLEAN.replace("\n", ",,\n"),
+        CLEAN.removeprefix("id,"),
+        CLEAN.replace("cut,patient,pie", "cut-v,ARG1,pie-n"),
+    ],
+)
+def test_a_table_as_people_save_it_gives_the_same_result(on_toy, saved):
+    assert on_toy("evaluate", saved) == on_toy("evaluate", CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("a,b\n1,2\n", "a header with the columns verb and noun"),
+        ("verb,role,rating\ncut,obj,1\n", "no column 'noun'"),
+        ("verb,noun,rating\ncut,pie,1\n", "give --role"),
+        ("verb,role,noun\ncut,obj,pie\n", "no column 'rating'"),
+        ("verb,noun,Noun\ncut,pie,pie\n", "line 1: two columns"),
+        (CLEAN + "\n5,cut,goal,pie,1\n", "line 7: Unknown role 'goal'"),
+        (CLEAN + "5,cut,obj,,1\n", "line 6: the noun is missing"),
+        (CLEAN + "5,cut,obj,pie,high\n", "line 6: the rating 'high'"),
+        (CLEAN + "5,cut,obj,pie,inf\n", "line 6: the rating 'inf'"),
+        (CLEAN + "5,cut,obj,pie,6,5\n", "line 6: 6 cells"),
+        ("id,verb,role,noun,rating\n1,cut,obj,pie,6,5\n", "line 2: 6 cells"),
+        (CLEAN + '5,cut,obj,pie,"1,234"\n', "line 6: the comma"),
+        (CLEAN + '5,cut,obj,"pie,1\n6,cut,obj,pie,1\n', "line 6: unexpected end"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_a_broken_table_is_named_with_its_line_and_cause(on_toy, content, message):
+    error = on_toy("evaluate", content)
+    assert "items.csv" in error and message in error
+
+
+def test_sources_lists_licences(rolebook, cache):
+    rows = json.loads(rolebook("sources", "--format", "json")[1])
+    wikipedia = next(row for row in rows if row["name"] == "simple-wikipedia")
+    assert (wikipedia["licence"], wikipedia["at_hand"]) == ("CC BY-SA", "no")
+    assert rolebook("sources", "wikipedia")[0] == 2

@@ -1,0 +1,176 @@
+import json
+from pathlib import Path
+
+import jupytext
+import nbformat
+import pandas as pd
+import pytest
+
+from helpers import RolebookError, results
+from helpers.lessons import em
+from helpers.publish.notebooks import typed_parameters
+
+LESSON = """\
+# %% [markdown]
+# # A lesson
+# Some maths: $x^2$.
+
+# %% tags=["parameters"]
+verb = "eat"
+noun: str = "cake"
+n = 20
+loud = False
+
+# %%
+print(repr((verb, noun, n, loud)))
+"""
+CHART = """
+# %%
+import pandas as pd
+from helpers.charts import bars
+bars(pd.Series({verb: 1.0}), "A point", "How to read it.", "size")
+"""
+EXPERIMENT = """\
+# ---
+# jupyter:
+#   rolebook:
+#     needs: [bicknell]
+# ---
+
+# %% [markdown]
+# # An experiment
+
+# %% tags=["parameters"]
+n = 20
+
+# %%
+raise SystemError
+"""
+
+
+@pytest.fixture
+def book(tmp_path, monkeypatch, cache):
+    (tmp_path / "notebooks/experiments").mkdir(parents=True)
+    (tmp_path / "notebooks/lesson.py").write_text(LESSON)
+    (tmp_path / "notebooks/experiments/trial.py").write_text(EXPERIMENT)
+    (tmp_path / "_config.yml").write_text(
+        Path(__file__).parents[1].joinpath("_config.yml").read_text()
+    )
+    (tmp_path / "_toc.yml").write_text(
+        "format: jb-book\nroot: notebooks/lesson\nchapters:\n- file: notebooks/experiments/trial\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize("word", ["nan", "no", "007", "infinity", "None", 'a"b\\'])
+def test_a_word_stays_a_word(word):
+    assert typed_parameters(jupytext.reads(LESSON, "py:percent"), {"verb": word}) == {"verb": word}
+
+
+def test_run_injects_typed_parameters(book, rolebook):
+    status, _, _ = rolebook(
+        "run",
+        "-p",
+        "verb",
+        "nan",
+        "lesson",
+        "-p",
+        "noun",
+        '007"',
+        "--out",
+        "o.ipynb",
+        "-p",
+        "n",
+        "-5",
+        "-p",
+        "loud",
+        "yes",
+    )
+    assert status == 0
+    assert (
+        nbformat.read("o.ipynb", 4).cells[-1].outputs[0].text == """('nan', '007"', -5, True)\n"""
+    )
+    assert str(book) not in Path("o.ipynb").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("lesson -p vrb drink", "Did you mean 'verb'"),
+        ("lesson -p n many", "must be a whole number"),
+        ("lesson -p loud perhaps", "must be true or false"),
+        ("lesson -p verb", "takes a name and a value"),
+        ("lesson --out o.pdf", ".ipynb or .html"),
+        ("lesson --out notebooks/lesson.ipynb", "the notebook itself"),
+        ("leson", "Unknown notebook"),
+        ("trial", "could not download"),
+        ("centroid -p verb zzyzx", "no verb 'zzyzx'"),
+    ],
+)
+def test_run_refuses_in_one_line_and_writes_nothing(book, rolebook, arguments, message):
+    status, _, err = rolebook("run", *arguments.split())
+    assert (status, err.count("\n")) == (2, 1)
+    assert message in err
+    assert list(book.rglob("*.ipynb")) == []
+
+
+def test_a_page_keeps_markup_as_text(book, rolebook):
+    (book / "notebooks/lesson.py").write_text(LESSON + CHART)
+    assert rolebook("run", "lesson", "-p", "verb", "<blink>", "--out", "o.html")[0] == 0
+    page = Path("o.html").read_text()
+    assert 'alt="A point. How to read it."' in page and "&lt;blink&gt;" in page
+    assert "<blink>" not in page and "<script src" not in page
+    assert em("<b>_$*-n") == "*&#60;b&#62;&#95;&#36;&#42;*"
+
+
+def test_build_without_a_source(book, rolebook):
+    (book / "notebooks/lesson.py").write_text(LESSON + CHART)
+    status, _, err = rolebook("build")
+    assert status == 0 and "trial: not executed" in err
+    site = book / "_build/html"
+    lesson = (site / "notebooks/lesson.html").read_text()
+    assert "rolebook-chart" in lesson and "(&#39;eat&#39;, &#39;cake&#39;, 20, False)" in lesson
+    assert 'src="http' not in lesson
+    assert "This page was not executed" in (site / "notebooks/experiments/trial.html").read_text()
+    assert [f for f in site.rglob("*") if f.is_file() and bytes(book) in f.read_bytes()] == []
+
+    # Neither a strict build nor a failing cell may cost the reader the site that they had.
+    assert rolebook("build", "--strict")[0] == 2
+    (book / "notebooks/lesson.py").write_text(LESSON + "1 / 0\n")
+    status, _, err = rolebook("build")
+    assert status == 1 and "ZeroDivisionError" in err
+    assert (site / "notebooks/lesson.html").read_text() == lesson
+
+
+@pytest.fixture
+def report(book, monkeypatch):
+    monkeypatch.setattr(results, "NOTEBOOKS", book / "notebooks")
+    monkeypatch.setattr(results, "RESULTS", book / "results")
+
+    def run(rho, n=20, method="null", **options):
+        table = pd.DataFrame({"method": [method], "rho": [rho]})
+        return results.report("trial", {"t": table}, {"n": n}, tolerance=0.01, **options)
+
+    run(0.5)
+    return run
+
+
+def test_only_a_default_run_that_is_asked_to_replaces_the_record(report, book):
+    assert "Unlike the record" in report(0.6)
+    assert "left alone" in report(0.7, n=5, record=True, out="mine")
+    assert results.recorded("trial", "t").to_numpy().tolist() == [["null", 0.5]]
+    assert (book / "mine/t.csv").read_text() == "method,rho\nnull,0.7\n"
+    with pytest.raises(RolebookError, match="another folder"):
+        report(0.7, n=5, out="results/trial")
+    report(0.8, record=True)
+    assert results.recorded("trial", "t")["rho"].item() == 0.8
+    assert json.loads((book / "results/trial/manifest.json").read_text())["settings"] == {"n": 20}
+
+
+def test_a_strict_build_fails_beyond_the_tolerance(report, monkeypatch):
+    monkeypatch.setenv("ROLEBOOK_STRICT", "1")
+    assert "agree" in report(0.505)
+    for changed in ({"rho": 0.52}, {"rho": float("nan")}, {"rho": 0.5, "method": "other"}):
+        with pytest.raises(RolebookError, match="Unlike the record"):
+            report(**changed)

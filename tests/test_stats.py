@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from scipy.stats import spearmanr
+
+from helpers.stats import correlation, paired_test, spearman
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=3, max_size=30))
+def test_spearman_agrees_with_scipy_through_ties(pairs):
+    x, y = np.transpose(pairs)
+    assume(np.ptp(x) and np.ptp(y))
+    assert spearman(x, y) == pytest.approx(spearmanr(x, y).statistic)
+
+
+@pytest.mark.parametrize("scores", [[], [1], [2, 2, 2], [np.nan, np.nan, 1]])
+def test_an_undefined_rho_is_nan(scores):
+    result = correlation(scores, range(len(scores)), range(len(scores)))
+    assert np.isnan([result.rho, result.ci_low, result.ci_high]).all()
+
+
+def study(seed=1, verbs=30, nouns=6):
+    random = np.random.default_rng(seed)
+    ratings = random.integers(1, 8, verbs * nouns).astype(float)
+    return ratings + random.normal(0, 3, len(ratings)), ratings, np.repeat(range(verbs), nouns)
+
+
+def test_the_interval_is_that_of_a_plain_bootstrap_over_verbs():
+    scores, ratings, verbs = study()
+    random, rhos = np.random.default_rng(5), []
+    for _ in range(1500):
+        rows = (random.integers(30, size=30)[:, None] * 6 + np.arange(6)).ravel()
+        rhos.append(spearmanr(scores[rows], ratings[rows]).statistic)
+    result = correlation(scores, ratings, verbs)
+    assert [result.ci_low, result.ci_high] == pytest.approx(
+        np.quantile(rhos, [0.025, 0.975]), abs=0.015
+    )
+
+
+def test_repeating_a_verbs_items_or_shuffling_them_does_not_narrow_the_interval():
+    columns = study()
+    order = np.random.default_rng(0).permutation(3 * len(columns[0]))
+    once, thrice = correlation(*columns), correlation(*(np.tile(c, 3)[order] for c in columns))
+    assert (thrice.ci_low, thrice.ci_high) == pytest.approx((once.ci_low, once.ci_high))
+
+
+def test_one_verb_gives_a_rho_but_no_interval():
+    result = correlation([1, 3, 2, np.nan], [1, 2, 3, 4], ["eat"] * 4)
+    assert (result.items, result.covered, result.rho) == (4, 3, pytest.approx(0.5))
+    assert np.isnan(result.ci_low)
+
+
+def test_a_paired_test_finds_a_gain_on_shared_items_only():
+    scores, ratings, verbs = study()
+    better = (scores + ratings) / 2
+    better[:6] = np.nan
+    gain, loss = (
+        paired_test(better, scores, ratings, verbs),
+        paired_test(scores, better, ratings, verbs),
+    )
+    assert gain.covered == 174
+    assert gain.difference == pytest.approx(
+        spearman(better, ratings) - spearman(scores[6:], ratings[6:])
+    )
+    assert gain.ci_low > 0 and gain.p < 0.01
+    assert (loss.ci_high, loss.p) == pytest.approx((-gain.ci_low, gain.p))
+
+
+def test_a_method_does_not_differ_from_itself():
+    scores, ratings, verbs = study()
+    assert paired_test(scores, scores, ratings, verbs).p == 1
