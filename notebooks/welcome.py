@@ -53,6 +53,7 @@ bars(
 )
 
 # %% tags=["remove-input"]
+from helpers.fit import TEST_SETS
 from helpers.lessons import listing, say
 from helpers.memory import space_manifest
 from helpers.results import recorded
@@ -68,7 +69,8 @@ say(
 # ## What we found
 
 # %% tags=["remove-input"]
-rows = recorded("thematic_fit", "correlations").query("role == 'all' and ratings in @TEST_SETS")
+rows = recorded("thematic_fit", "correlations")
+rows = rows[(rows["role"] == "all") & rows["ratings"].isin(TEST_SETS)]
 rho = rows.query("method == 'kclusters'")["rho"]
 tests = recorded("thematic_fit", "comparisons").query("first == 'kclusters'")
 clustering, lookup = tests.query("second == 'centroid'"), tests.query("second == 'lmi'")

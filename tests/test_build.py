@@ -45,10 +45,10 @@ def test_realisations_are_counted_not_occurrences(built):
 
 def test_a_built_space_opens_with_its_frequencies_and_forms(built):
     space = open_space(built)
-    # Of 15 counted triples, knife is the dependent of 2, obj the link of 7, sharpen the head of 3.
-    assert space_counts(built)["count"].sum() == 15
+    # Of 13 counted triples, knife is the dependent of 2, obj the link of 7, sharpen the head of 3.
+    assert space_counts(built)["count"].sum() == 13
     assert space.fillers("sharpen", "patient").to_dict() == {
-        "knife-n": pytest.approx(2 * log(2 / (2 * 7 * 3 / 15**2)))
+        "knife-n": pytest.approx(2 * log(2 / (2 * 7 * 3 / 13**2)))
     }
     assert (space.frequencies["bucket-n"], space.lookup("knives")) == (7, "knife-n")
 
@@ -97,7 +97,7 @@ def test_a_space_stored_in_format_1_opens_whole():
     space = open_space(Path(__file__).with_name("stored") / "space-v1")
     assert list(space.fillers("kick", "patient").index) == ["ball-n", "bucket-n"]
     assert space.fillers("sharpen", "patient").item() == pytest.approx(
-        2 * log(2 / (2 * 7 * 3 / 15**2))
+        2 * log(2 / (2 * 7 * 3 / 13**2))
     )
     assert (space.frequencies["bucket-n"], space.lookup("knives")) == (6, "knife-n")
 

@@ -89,8 +89,8 @@ def test_the_rule_follows_the_papers_formulas(seed, m):
 
 @pytest.mark.parametrize("senses", [3, 4, 7, 10])
 def test_planted_senses_are_found(senses):
-    noise = np.random.default_rng(0).uniform(0, 0.1, (2 * senses, senses))
-    assert choose_k(Dendrogram(np.repeat(np.eye(senses), 2, axis=0) + noise)) == senses
+    noise = np.random.default_rng(0).uniform(0, 0.1, (4 * senses, 30))
+    assert choose_k(Dendrogram(np.repeat(np.eye(senses, 30), 4, axis=0) + noise)) == senses
 
 
 @pytest.mark.parametrize(("m", "k"), [(1, 1), (2, 2), (3, 3), (4, 3), (5, 3)])

@@ -47,7 +47,7 @@ RULES = {
     "The farmer persuaded the boy to sell it.": "farmer-n sbj_tr persuade-v, boy-n obj persuade-v, boy-n sbj_tr sell-v",
     # lexical patterns
     "She keeps animals such as goats.": "animal-n obj keep-v, goat-n such_as animal-n",
-    "Many animals, including goats, died.": "animal-n sbj_intr die-v, goat-n such_as animal-n",
+    "The animals, including goats, died.": "animal-n sbj_intr die-v, goat-n such_as animal-n",
     "It was as sharp as a razor.": "razor-n as_adj_as sharp-j",
     "A trout is a kind of fish.": "trout-n kind_of fish-n, kind-n prd trout-n",
     "The cook used a knife to cut it.": "cook-n sbj_tr use-v, knife-n obj use-v, knife-n use_to cut-v, cook-n sbj_tr cut-v",
@@ -101,6 +101,8 @@ def test_the_rest_of_the_sentence_is_no_part_of_a_realisation():
         ("hoped", "hop", "VERB", "hope"),
         ("hopped", "hop", "VERB", "hop"),
         ("Riding", "rid", "VERB", "ride"),
+        ("fling", "fle", "VERB", "fling"),
+        ("fled", "flee", "VERB", "flee"),
         ("fixed", "fix", "VERB", "fix"),
         ("opened", "open", "VERB", "open"),
         ("taxes", "taxis", "NOUN", "tax"),

@@ -129,6 +129,7 @@ def test_a_broken_file_is_named_with_its_line(tmp_path, content, message):
     [
         ("Knives", "n", "knife-n"),
         ("children", "n", "child-n"),
+        ("came", "v", "come-v"),
         ("ate", "v", "eat-v"),
         ("saw", "v", "saw-v"),
         ("cutting", "v", "cut-v"),

@@ -1,8 +1,20 @@
-"""`python -m helpers` is the `rolebook` command."""
+"""The `rolebook` process; `python -m helpers` is the same."""
 
+import gc
 import sys
 
-from helpers.cli import main
+
+def run() -> None:
+    """Run the command line and exit with its status."""
+    # Searching the libraries' objects for garbage, at import and at exit, would be a
+    # noticeable part of a short command.
+    gc.set_threshold(200_000)
+    from helpers.cli import main
+
+    status = main()
+    gc.freeze()
+    sys.exit(status)
+
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run()

@@ -13,7 +13,7 @@ from helpers.errors import RolebookError
 Vectors: TypeAlias = ArrayLike | sparse.csr_array
 
 
-def compact(vectors: Vectors) -> tuple[NDArray[np.int32], sparse.csr_array]:
+def compact(vectors: Vectors) -> tuple[NDArray[np.intp], sparse.csr_array]:
     """The dimensions that some row uses, and the rows on those alone.
 
     A space has a million dimensions, and twenty fillers use a small part of them.
@@ -21,7 +21,11 @@ def compact(vectors: Vectors) -> tuple[NDArray[np.int32], sparse.csr_array]:
     rows = sparse.csr_array(
         vectors if sparse.issparse(vectors) else np.asarray(vectors), dtype=float
     )
-    used, columns = np.unique(rows.indices, return_inverse=True)
+    in_use = np.zeros(rows.shape[1], bool)  # quicker than sorting the indices
+    in_use[rows.indices] = True
+    used, renumbered = np.flatnonzero(in_use), np.empty(rows.shape[1], np.int32)
+    renumbered[used] = np.arange(len(used))
+    columns = renumbered.take(rows.indices)
     return used, sparse.csr_array((rows.data, columns, rows.indptr), (rows.shape[0], len(used)))
 
 
@@ -59,8 +63,8 @@ class Dendrogram:
         if not 1 <= k <= len(self):
             raise RolebookError(f"{len(self)} vectors cannot make {k} clusters.")
         # Replaying the merges gives exactly k clusters even where distances tie.
-        node = np.arange(len(self))
+        node = list(range(len(self)))
         for new, (left, right, *_) in enumerate(self.merges[: len(self) - k].tolist(), len(self)):
-            node[(node == left) | (node == right)] = new
+            node = [new if old in (left, right) else old for old in node]
         numbers: dict[int, int] = {}
-        return np.array([numbers.setdefault(cluster, len(numbers)) for cluster in node.tolist()])
+        return np.array([numbers.setdefault(cluster, len(numbers)) for cluster in node])

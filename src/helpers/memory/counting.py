@@ -11,17 +11,22 @@ _SPELLINGS = """
 CREATE TABLE spellings AS
 SELECT form, lemma, sum(count)::BIGINT AS count FROM read_parquet($files) GROUP BY ALL;
 """
-# The tagger sometimes takes "knives" for a lemma. A word that is usually a form of another is
-# kept only if some spelling usually leads to it, as "sawed" leads to "saw".
+# The tagger sometimes takes "came" for a lemma, and that must not hide "come" from a user who
+# types it. A lemma that is usually a form of another word is a word only if enough other
+# spellings lead to it, as "sawed" and "sawing" lead to "saw".
 _VOCABULARY = """
 CREATE TABLE usual AS
-SELECT form, first(lemma ORDER BY count DESC, lemma) AS lemma FROM spellings GROUP BY form;
+SELECT form, first(lemma ORDER BY count DESC, lemma) AS lemma, max(count) AS count
+FROM spellings GROUP BY form;
+
+CREATE TABLE mistaken AS
+SELECT form FROM usual u
+WHERE form <> lemma
+  AND (SELECT coalesce(sum(count), 0) FROM usual WHERE lemma = u.form) < least(20, u.count / 3);
 
 CREATE TABLE vocabulary AS
 SELECT lemma AS word, sum(count)::BIGINT AS frequency FROM spellings
-WHERE lemma NOT IN (SELECT form FROM usual WHERE form <> lemma)
-   OR lemma IN (SELECT lemma FROM usual)
-GROUP BY lemma;
+WHERE lemma NOT IN (SELECT form FROM mistaken) GROUP BY lemma;
 """
 # TypeDM's count: not how often a triple occurred, but in how many surface forms.
 _TRIPLES = """

@@ -1,6 +1,6 @@
 """A Distributional Memory: weighted triples, read as one sparse vector for each word."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -12,8 +12,8 @@ from scipy import sparse
 from helpers.errors import RolebookError
 from helpers.memory.lexicon import bare, possible_lemmas, suffixed
 from helpers.memory.roles import ROLE_LINKS, role_name
+from helpers.memory.tensor import INVERSE, slices
 
-_INVERSE = "-1"
 _PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "j": "adjective"}
 
 
@@ -37,30 +37,13 @@ class Space:
         self.name = name
         self.frequencies: Mapping[str, int] = frequencies or {}
         self._forms = forms or {}
-        columns = {c: triples[c].astype("category") for c in ("dependent", "link", "head")}
-        dependents, links, heads = (column.cat.categories.tolist() for column in columns.values())
-        self._words = np.array(sorted({*dependents, *heads}), dtype=object)
+        self._words, self._links, self._contexts, self._matrix = slices(triples)
         self._row = {word: row for row, word in enumerate(self._words)}
-        plain = sorted({link.removesuffix(_INVERSE) for link in links})
-        self._links = np.array(plain + [link + _INVERSE for link in plain], dtype=object)
         self._link = {link: number for number, link in enumerate(self._links)}
-
-        def numbered(axis: str, number: Callable[[str], int]) -> NDArray[np.int32]:
-            column = columns[axis].cat
-            return np.array([*map(number, column.categories.tolist())], np.int32)[column.codes]
-
-        self._contexts, self._matrix = _slices(
-            numbered("dependent", self._row.__getitem__),
-            numbered("link", self._link.__getitem__),
-            numbered("head", self._row.__getitem__),
-            triples["weight"].to_numpy(float),
-            len(self._words),
-            len(plain),
-        )
         self._sizes = np.diff(self._matrix.indptr)
 
     def __repr__(self) -> str:
-        words, dimensions = len(self.words), self._matrix.shape[1]
+        words, dimensions = len(self.words), np.count_nonzero(np.bincount(self._matrix.indices))
         return f"<Space {self.name}: {words:,} words, {dimensions:,} dimensions>"
 
     def __contains__(self, word: object) -> bool:
@@ -82,7 +65,14 @@ class Space:
 
     def vectors(self, words: Sequence[str]) -> sparse.csr_array:
         """A sparse row for each word. A word without a suffix is taken as a noun."""
-        return self._matrix[[self._row[self._known(word, "n")] for word in words]]
+        rows = [self._row[self._known(word, "n")] for word in words]
+        if len(rows) != 1:
+            return self._matrix[rows]
+        # Scoring asks for one word at a time, and SciPy's indexing would be most of its cost.
+        start, end = self._matrix.indptr[rows[0] : rows[0] + 2]
+        entries = (self._matrix.data[start:end].copy(), self._matrix.indices[start:end].copy())
+        ends = np.array([0, end - start], self._matrix.indices.dtype)
+        return sparse.csr_array((*entries, ends), (1, self._matrix.shape[1]))
 
     def contexts(self, word: str) -> pd.DataFrame:
         """A word's vector spelt out as `link`, `word` and `weight`, the heaviest first."""
@@ -98,7 +88,7 @@ class Space:
 
         Weights are summed over the role's links, and ties fall in alphabetical order.
         """
-        inverses = (link + _INVERSE for link in ROLE_LINKS[role_name(role)])
+        inverses = (link + INVERSE for link in ROLE_LINKS[role_name(role)])
         links = [self._link[link] for link in inverses if link in self._link]
         vector = self.vectors([self._known(verb, "v")])
         link, other = np.divmod(self._contexts[vector.indices], len(self._words))
@@ -148,27 +138,3 @@ def checked_count(n: object) -> int:
     if isinstance(n, bool) or not isinstance(n, int | np.integer) or n < 1:
         raise RolebookError(f"n must be a whole number, 1 or more, not {n!r}.")
     return int(n)
-
-
-def _slices(
-    dependent: NDArray[np.int32],
-    link: NDArray[np.int32],
-    head: NDArray[np.int32],
-    weight: NDArray[np.float64],
-    words: int,
-    links: int,
-) -> tuple[NDArray[np.int64], sparse.csr_array]:
-    """The contexts, each as `link * words + word`, and the matrix of words by contexts."""
-    rows = np.concatenate([dependent, head])
-    keys = np.concatenate([link, (link + links) % (2 * links)], dtype=np.int64)
-    keys *= words
-    keys += np.concatenate([head, dependent])
-    weights = np.concatenate([weight, weight])
-    if (link >= links).any():  # some inverses were given, and those keep their own weights
-        _, first = np.unique(keys * words + rows, return_index=True)
-        rows, keys, weights = rows[first], keys[first], weights[first]
-    columns, contexts = pd.factorize(keys, sort=True)
-    del keys
-    matrix = sparse.csr_array((weights, (rows, columns.astype(np.int32))), (words, len(contexts)))
-    matrix.eliminate_zeros()
-    return contexts, matrix

@@ -13,7 +13,7 @@ from helpers.errors import RolebookError, unknown
 from helpers.manifests import read_manifest
 from helpers.memory.space import Space
 from helpers.memory.triple_file import read_triples
-from helpers.memory.weighting import AXES, lmi
+from helpers.memory.weighting import AXES, positive_lmi
 from helpers.paths import DATA
 
 SPACE_FORMAT = 1
@@ -28,12 +28,14 @@ def open_space(space: str | Path | Space = "typedm") -> Space:
     if not path.is_dir():
         # A list of triples knows no inflections, so it borrows ours.
         return Space(read_triples(path), name=path.name, forms=_forms(SHIPPED / "typedm"))
-    triples = lmi(space_counts(path))
+    triples = space_counts(path)
+    # In place, to spare the memory: a weight of zero is as good as no triple.
+    triples["weight"] = positive_lmi(
+        triples.pop("count").to_numpy(), triples.pop("expected").to_numpy()
+    )
     with _sound(path):
         words = _read(path, "words")
-        frequencies = dict(
-            zip(*words.select(["word", "frequency"]).to_pydict().values(), strict=True)
-        )
+        frequencies = dict(zip(_list(words, "word"), _list(words, "frequency"), strict=True))
         return Space(triples, name=path.name, frequencies=frequencies, forms=_forms(path))
 
 
@@ -58,13 +60,13 @@ def counts_of(tables: dict[str, pa.Table]) -> pd.DataFrame:
     words, links, triples = tables["words"], tables["links"], tables["triples"]
     dependent, link, head, count = (triples[column].to_numpy() for column in (*AXES, "count"))
     totals = links["count"].to_numpy().astype(float)
-    expected = (totals / max(totals.sum(), 1) ** 2)[link]
-    expected *= words["as_dependent"].to_numpy()[dependent]
-    expected *= words["as_head"].to_numpy()[head]
-    vocabulary = pd.CategoricalDtype(words["word"].to_pylist())
+    expected = (totals / max(totals.sum(), 1) ** 2).take(link)
+    expected *= words["as_dependent"].to_numpy().astype(float).take(dependent)
+    expected *= words["as_head"].to_numpy().astype(float).take(head)
+    vocabulary = pd.CategoricalDtype(_list(words, "word"))
     columns = {
         "dependent": pd.Categorical.from_codes(dependent, dtype=vocabulary),
-        "link": pd.Categorical.from_codes(link, pd.Index(links["link"].to_pylist())),
+        "link": pd.Categorical.from_codes(link, pd.Index(_list(links, "link"))),
         "head": pd.Categorical.from_codes(head, dtype=vocabulary),
     }
     return pd.DataFrame({**columns, "count": count, "expected": expected}, copy=False)
@@ -101,9 +103,13 @@ def _read(folder: Path, name: str) -> pa.Table:
     return pq.ParquetFile(folder / f"{name}.parquet", page_checksum_verification=True).read()
 
 
+def _list(table: pa.Table, column: str) -> list[Any]:
+    return table[column].to_numpy().tolist()  # several times quicker than to_pylist
+
+
 def _forms(folder: Path) -> dict[str, str]:
     forms = _read(folder, "forms")
-    return dict(zip(forms["form"].to_pylist(), forms["lemma"].to_pylist(), strict=True))
+    return dict(zip(_list(forms, "form"), _list(forms, "lemma"), strict=True))
 
 
 @contextmanager

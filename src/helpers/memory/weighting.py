@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 AXES = ["dependent", "link", "head"]
 
@@ -17,9 +18,12 @@ def lmi(counts: pd.DataFrame) -> pd.DataFrame:
         total = float(counts["count"].sum())
         shares = [counts.groupby(axis)["count"].transform("sum") / total for axis in AXES]
         counts = counts.assign(expected=total * shares[0] * shares[1] * shares[2])
-    observed = counts["count"].to_numpy()
-    ratio = observed / counts["expected"].to_numpy()
-    # Rounding must not keep a triple that is exactly as common as chance.
-    above_chance = ratio > 1 + 1e-12
-    weight = observed[above_chance] * np.log(ratio[above_chance])
-    return counts[above_chance].assign(weight=weight).reset_index(drop=True)
+    weight = positive_lmi(counts["count"].to_numpy(), counts["expected"].to_numpy())
+    return counts.assign(weight=weight)[weight > 0].reset_index(drop=True)
+
+
+def positive_lmi(observed: NDArray, expected: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each triple's LMI, or zero where it is no more frequent than chance."""
+    ratio = observed / expected
+    ratio[ratio <= 1 + 1e-12] = 1  # rounding must not keep a triple that is exactly at chance
+    return np.multiply(observed, np.log(ratio, out=ratio), out=ratio)

@@ -122,7 +122,7 @@ def execute(
             kernel_name="python3",
             progress_bar=False,
             env={**os.environ, "ROLEBOOK_STRICT": "1" if strict else ""},
-            extra_arguments=["--IPKernelApp.log_level=ERROR"],
+            extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
         )
     except papermill.PapermillExecutionError as error:
         if error.ename in ("RolebookError", "SourceUnavailable"):

@@ -21,6 +21,8 @@ _VERBS |= {"bath": "bathe", "premier": "premiere"}
 
 # A stem like "hop" doubles its last letter before an ending, so "hoped" is not from it.
 _DOUBLES = re.compile(r"[^aeiou]+[aeiou][bdglmnprt]")
+# Without a vowel before it, an ending is no ending: "fling" is not from "fle".
+_NO_STEM = re.compile(r"([^aeiouy]+)(ing|ed)")
 
 
 @lru_cache(1 << 18)
@@ -31,6 +33,8 @@ def mended(text: str, lemma: str, pos: str) -> str:
         return _NOUNS[form]
     if pos == "VERB" and lemma in _VERBS:
         return _VERBS[lemma]
+    if pos == "VERB" and (ending := _NO_STEM.fullmatch(form)) and lemma == f"{ending[1]}e":
+        return form
     endings = {"NOUN": ["es"], "VERB": ["es", "ed", "ing"]}.get(pos, [])
     if _DOUBLES.fullmatch(lemma) and any(form == lemma + ending for ending in endings):
         return lemma + "e"
