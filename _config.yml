@@ -16,12 +16,13 @@ html:
   extra_footer: Prose and data are under CC BY-SA 4.0, code under the MIT licence.
 
 sphinx:
-  extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc]
+  extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc, helpers.publish.scripts]
   recursive_update: true
   config:
     myst_heading_anchors: 2
     nb_render_markdown_format: myst
     autodoc_typehints: none
     autodoc_member_order: bysource
+    html_context: {default_mode: auto}
     html_theme_options:
       navbar_persistent: []  # or the search box appears twice

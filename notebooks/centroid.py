@@ -31,7 +31,9 @@ verb = "eat"
 role = "patient"  # agent, patient, instrument or location
 space = "typedm"
 n = 20  # how many fillers make the prototype
-nouns = "pizza, salad, mango, lemonade, spoon, lawyer, theory"  # the candidates to score
+nouns = (
+    "pizza, salad, mango, lemonade, spoon, lawyer, theory"  # the candidates to score
+)
 
 # %%
 import numpy as np
@@ -110,10 +112,14 @@ say(f"So the fillers of {em(verb)} are {listing(fillers.index)}.")
 
 # %%
 prototype = memory.vectors(fillers.index).sum(axis=0)
-by_hand = {noun: cosine(memory.vectors([noun]).toarray()[0], prototype) for noun in candidates}
+by_hand = {
+    noun: cosine(memory.vectors([noun]).toarray()[0], prototype) for noun in candidates
+}
 
 centroid = ThematicFit(memory, "centroid", n)
-scores = pd.Series({noun: centroid.score(verb, role, noun) for noun in candidates}).dropna()
+scores = pd.Series(
+    {noun: centroid.score(verb, role, noun) for noun in candidates}
+).dropna()
 assert all(np.isclose(score, by_hand[noun]) for noun, score in scores.items())
 
 # %%
@@ -126,7 +132,9 @@ bars(
 
 # %% tags=["remove-input"]
 if len(scores) > 1:
-    unseen = [noun for noun in scores.index if noun not in memory.fillers(verb, role, None)]
+    unseen = [
+        noun for noun in scores.index if noun not in memory.fillers(verb, role, None)
+    ]
     say(
         f"Of these, {em(scores.idxmax())} fits best ({scores.max():.2f}) and {em(scores.idxmin())} "
         f"worst ({scores.min():.2f}). "
@@ -173,7 +181,11 @@ toy_candidates.apply(cosine, axis=1, b=cut.sum()).round(2).to_dict()
 
 # %%
 plane(
-    {"filler": cut, "candidate": toy_candidates, "prototype": cut.sum().to_frame("prototype").T},
+    {
+        "filler": cut,
+        "candidate": toy_candidates,
+        "prototype": cut.sum().to_frame("prototype").T,
+    },
     "With two senses, the prototype points between them",
 )
 
@@ -210,7 +222,10 @@ models = {
     "unit length": ThematicFit(memory, "centroid", n, unit_length=True),
 }
 both = pd.DataFrame(
-    {name: [m.score(verb, role, noun) for noun in candidates] for name, m in models.items()},
+    {
+        name: [m.score(verb, role, noun) for noun in candidates]
+        for name, m in models.items()
+    },
     candidates,
 )
 dots(

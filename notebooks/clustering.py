@@ -135,7 +135,11 @@ clusters = [list(fillers[dendrogram.cut(k) == label]) for label in range(k)]
 
 def score(noun):
     prototypes = [memory.vectors(c).sum(axis=0) for c in clusters if c != [noun]]
-    return cosine_similarity(memory.vectors([noun]), prototypes).max() if prototypes else np.nan
+    return (
+        cosine_similarity(memory.vectors([noun]), prototypes).max()
+        if prototypes
+        else np.nan
+    )
 
 
 kclusters = ThematicFit(memory, "kclusters", n)
@@ -164,7 +168,10 @@ show(
 # %%
 models = {NAMES[method]: ThematicFit(memory, method, n) for method in PAPER_METHODS}
 scores = pd.DataFrame(
-    {name: [m.score(verb, role, noun) for noun in candidates] for name, m in models.items()},
+    {
+        name: [m.score(verb, role, noun) for noun in candidates]
+        for name, m in models.items()
+    },
     candidates,
 )
 dots(
@@ -186,7 +193,12 @@ dots(
 typedm = open_space("typedm")
 eat_with = typedm.fillers("eat", "instrument", 20).index
 eat_tree = Dendrogram(typedm.vectors(eat_with))
-filler_map(eat_with, eat_tree, choose_k(eat_tree), "Much of what we “eat with” is no instrument")
+filler_map(
+    eat_with,
+    eat_tree,
+    choose_k(eat_tree),
+    "Much of what we “eat with” is no instrument",
+)
 
 # %%
 tree(eat_with, eat_tree, choose_k(eat_tree), "How the fillers of “eat with” merge")

@@ -122,7 +122,11 @@ by_hand = by_hand[by_hand["weight"] > 1e-9]
 
 weighted = lmi(counts)
 assert np.allclose(by_hand["weight"], weighted["weight"])
-show(weighted.query("link == 'obj'").sort_values("weight", ascending=False, ignore_index=True))
+show(
+    weighted.query("link == 'obj'").sort_values(
+        "weight", ascending=False, ignore_index=True
+    )
+)
 
 # %% [markdown]
 # Look at the triples with a count of 1. They are equally frequent but not equally heavy: that an
@@ -134,9 +138,9 @@ show(weighted.query("link == 'obj'").sort_values("weight", ascending=False, igno
 # **dimension**, and its weights along those dimensions are its **vector**.
 
 # %%
-vectors = weighted.assign(context=weighted["link"] + " " + weighted["head"]).pivot_table(
-    index="dependent", columns="context", values="weight", fill_value=0
-)
+vectors = weighted.assign(
+    context=weighted["link"] + " " + weighted["head"]
+).pivot_table(index="dependent", columns="context", values="weight", fill_value=0)
 heatmap(
     vectors.rename_axis("noun"),
     "Foods, vehicles and people have different rows",
@@ -157,11 +161,13 @@ def cosine(a, b):
 
 
 soup = vectors.loc["soup-n"]
-similarity = vectors.drop("soup-n").apply(cosine, axis=1, b=soup).sort_values(ascending=False)
+similarity = (
+    vectors.drop("soup-n").apply(cosine, axis=1, b=soup).sort_values(ascending=False)
+)
 similarity.round(2).to_dict()
 
 # %% [markdown]
-# *Stew* comes first, though no sentence mentions soup and stew together. The helper `Space` does the
+# *Apple* and *stew* lead by far, though no sentence mentions either together with soup. The helper `Space` does the
 # same with sparse vectors, which store only the weights that are not zero.
 
 # %%
@@ -187,9 +193,9 @@ memory
 
 # %%
 heaviest = contexts.head(12)
-weights = heaviest.set_index((heaviest["link"] + " " + heaviest["word"]).rename("context"))[
-    "weight"
-]
+weights = heaviest.set_index(
+    (heaviest["link"] + " " + heaviest["word"]).rename("context")
+)["weight"]
 bars(
     weights,
     f"What the memory knows best about “{bare(str(noun))}”",

@@ -69,7 +69,9 @@ show(toy.assign(best=toy.max(axis=1)))
 # %%
 fillers = memory.fillers(verb, role, n).index
 cosines = cosine_similarity(memory.vectors(candidates), memory.vectors(fillers))
-cosines = pd.DataFrame(cosines, index=pd.Index(candidates, name="candidate"), columns=fillers)
+cosines = pd.DataFrame(
+    cosines, index=pd.Index(candidates, name="candidate"), columns=fillers
+)
 
 # %% tags=["remove-input"]
 say(f"The top {role} fillers of {em(verb)} are {listing(fillers)}.")
@@ -109,7 +111,10 @@ show(
 # %%
 centroid = ThematicFit(memory, "centroid", n)
 both = pd.DataFrame(
-    {"Centroid": [centroid.score(verb, role, noun) for noun in candidates], "OneBest": scores},
+    {
+        "Centroid": [centroid.score(verb, role, noun) for noun in candidates],
+        "OneBest": scores,
+    },
     cosines.index,
 )
 dots(
@@ -138,16 +143,22 @@ if len(gain) and gain.max() > 0:
 # %%
 many = memory.fillers(verb, role, 50).index
 wide = pd.DataFrame(
-    cosine_similarity(memory.vectors(many), memory.vectors(candidates)), many, candidates
+    cosine_similarity(memory.vectors(many), memory.vectors(candidates)),
+    many,
+    candidates,
 )
-best_so_far = wide.mask(np.equal.outer(np.array(many), np.array(candidates))).cummax().ffill()
+best_so_far = (
+    wide.mask(np.equal.outer(np.array(many), np.array(candidates))).cummax().ffill()
+)
 
 # %% tags=["hide-input"]
 growth = best_so_far.rename(columns=bare, index=bare).reset_index()
 growth = growth.rename(columns={"filler": "last filler"}).assign(
     **{"fillers used": range(1, len(many) + 1)}
 )
-growth = growth.melt(["fillers used", "last filler"], var_name="noun", value_name="score").dropna()
+growth = growth.melt(
+    ["fillers used", "last filler"], var_name="noun", value_name="score"
+).dropna()
 picked = alt.selection_point(fields=["noun"], bind="legend")
 steps = (
     alt.Chart(growth)
@@ -158,7 +169,12 @@ steps = (
         alt.Color("noun"),
         alt.StrokeDash("noun"),
         opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.15)),
-        tooltip=["noun", "fillers used", "last filler", alt.Tooltip("score", format=".3f")],
+        tooltip=[
+            "noun",
+            "fillers used",
+            "last filler",
+            alt.Tooltip("score", format=".3f"),
+        ],
     )
 )
 titled(

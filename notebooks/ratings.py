@@ -70,7 +70,9 @@ histogram = (
     alt.Chart(bands, width=420, height=200)
     .mark_bar()
     .encode(
-        alt.X("rating:O", title="mean rating, to the nearest whole number").axis(labelAngle=0),
+        alt.X("rating:O", title="mean rating, to the nearest whole number").axis(
+            labelAngle=0
+        ),
         alt.Y("items:Q", title="items"),
         tooltip=["rating", "items"],
     )
@@ -91,10 +93,12 @@ titled(
 # %%
 toy = pd.DataFrame(
     [
-        ("eat", "fork", 6.7, 0.41), ("eat", "finger", 5.0, 0.52), ("eat", "hammer", 1.1, 0.20),
-        ("cut", "knife", 6.9, 0.83), ("cut", "wire", 3.4, 0.22), ("cut", "spoon", 2.0, 0.35),
-        ("write", "pen", 6.9, 0.47), ("write", "chalk", 5.6, 0.30), ("write", "brick", 1.2, 0.05),
-        ("paint", "brush", 6.8, 0.12), ("paint", "sponge", 4.4, 0.09), ("paint", "fork", 1.6, 0.15),
+        ("eat", "fork", 6.7, 0.41), ("eat", "finger", 5.0, 0.52),
+        ("eat", "hammer", 1.1, 0.20), ("cut", "knife", 6.9, 0.83),
+        ("cut", "wire", 3.4, 0.22), ("cut", "spoon", 2.0, 0.35),
+        ("write", "pen", 6.9, 0.47), ("write", "chalk", 5.6, 0.30),
+        ("write", "brick", 1.2, 0.05), ("paint", "brush", 6.8, 0.12),
+        ("paint", "sponge", 4.4, 0.09), ("paint", "fork", 1.6, 0.15),
     ],
     columns=["verb", "noun", "rating", "score"],
 )  # fmt: skip
@@ -119,11 +123,15 @@ print(f"ρ = {rho:.2f}")
 
 # %% tags=["hide-input"]
 ranks = alt.Chart(toy.assign(item=toy["verb"] + " with " + toy["noun"])).encode(
-    alt.X("rating_rank", title="rank by rating (12 is the best fit)").scale(domain=[0, 15]),
+    alt.X("rating_rank", title="rank by rating (12 is the best fit)").scale(
+        domain=[0, 15]
+    ),
     alt.Y("score_rank", title="rank by score").scale(domain=[0, 13]),
     tooltip=["item", "rating", "score"],
 )
-points = ranks.mark_point(filled=True, size=90).encode(alt.Color("verb"), alt.Shape("verb"))
+points = ranks.mark_point(filled=True, size=90).encode(
+    alt.Color("verb"), alt.Shape("verb")
+)
 titled(
     points + ranks.mark_text(align="left", dx=8).encode(text="noun"),
     "The toy model mostly agrees, but is lost on one verb",
@@ -178,7 +186,9 @@ print(f"ρ = {rho:.2f}, with an interval from {low:.2f} to {high:.2f}")
 
 # %% tags=["hide-input"]
 counts, edges = np.histogram(rhos, np.linspace(-1, 1, 21))
-draws = pd.DataFrame({"from": edges[:-1].round(1), "to": edges[1:].round(1), "studies": counts})
+draws = pd.DataFrame(
+    {"from": edges[:-1].round(1), "to": edges[1:].round(1), "studies": counts}
+)
 spread = (
     alt.Chart(draws, height=200)
     .mark_bar()
@@ -190,7 +200,9 @@ spread = (
     )
 )
 titled(
-    spread, "Four verbs tell us very little about ρ", "Each imitated study redraws the toy's verbs."
+    spread,
+    "Four verbs tell us very little about ρ",
+    "Each imitated study redraws the toy's verbs.",
 )
 
 # %% tags=["remove-input"]
@@ -210,8 +222,12 @@ say(
 
 # %%
 rival = toy["score"].mask(toy["noun"] == "brush", 0.60)
-test = stats.paired_test(rival, toy["score"], toy["rating"], groups=toy["verb"], seed=seed)
-print(f"gain {test.difference:+.2f}, interval {test.ci_low:+.2f} to {test.ci_high:+.2f}")
+test = stats.paired_test(
+    rival, toy["score"], toy["rating"], groups=toy["verb"], seed=seed
+)
+print(
+    f"gain {test.difference:+.2f}, interval {test.ci_low:+.2f} to {test.ci_high:+.2f}"
+)
 
 # %% [markdown]
 # The interval reaches down to zero: all the gain comes from one verb, and a study without that verb

@@ -63,9 +63,9 @@ table.loc["coverage of the methods"] = coverage.map("{:.1%}".format)
 show(table.rename(index=NAMES, columns=NAMES).rename_axis(index=None, columns=None))
 
 # %% tags=["hide-input"]
-estimates = overall[["ratings", "method", "rho", "ci_low", "ci_high", "coverage"]].assign(
-    kind=np.where(overall["method"].isin(PAPER_METHODS), "method", "baseline")
-)
+estimates = overall[
+    ["ratings", "method", "rho", "ci_low", "ci_high", "coverage"]
+].assign(kind=np.where(overall["method"].isin(PAPER_METHODS), "method", "baseline"))
 methods = estimates.query("kind == 'method'")
 intervals(
     estimates.replace(NAMES), "rho", "method", "ratings",
@@ -118,7 +118,9 @@ def verdicts(first, second):
     rows = tests[(tests["first"] == first) & (tests["second"] == second)]
     parts = [
         f"**{verdict}** on "
-        + ", ".join(f"{NAMES[r.ratings]} ({r.difference:+.2f})" for r in part.itertuples())
+        + ", ".join(
+            f"{NAMES[r.ratings]} ({r.difference:+.2f})" for r in part.itertuples()
+        )
         for verdict, part in rows.groupby("verdict")
     ]
     return f"- {NAMES[first]} against {NAMES[second]}: " + "; ".join(parts) + "."
@@ -127,7 +129,11 @@ def verdicts(first, second):
 say(
     "\n".join(
         verdicts(*pair)
-        for pair in [("kclusters", "centroid"), ("onebest", "centroid"), ("kclusters", "onebest")]
+        for pair in [
+            ("kclusters", "centroid"),
+            ("onebest", "centroid"),
+            ("kclusters", "onebest"),
+        ]
     )
     + f"\n\n*Not decided* does not mean *equal*; it means that these sets are too small to tell. And "
     f"with {len(tests)} comparisons on this page, one or two could be decided by chance alone."
@@ -173,11 +179,14 @@ show(
 
 # %% tags=["hide-input"]
 both = side_by_side.merge(
-    theirs[["ratings", "method", "value"]], on=["ratings", "method"], suffixes=("_own", "")
+    theirs[["ratings", "method", "value"]],
+    on=["ratings", "method"],
+    suffixes=("_own", ""),
 ).query("kind == 'ours'")
 inside = both["value"].between(both["ci_low"], both["ci_high"]).sum()
 ordered = side_by_side.sort_values(
-    ["ratings", "system"], key=lambda c: c.map(TEST_SETS.index) if c.name == "ratings" else c
+    ["ratings", "system"],
+    key=lambda c: c.map(TEST_SETS.index) if c.name == "ratings" else c,
 )
 intervals(
     ordered[["ratings", "system", "rho", "ci_low", "ci_high", "kind"]].replace(NAMES), "rho", "system", "ratings",
@@ -201,12 +210,20 @@ say(
 # count our missed items by cause.
 
 # %% tags=["hide-input"]
-their_coverage = published().query("measure == 'coverage'").set_index("ratings")["value"]
+their_coverage = (
+    published().query("measure == 'coverage'").set_index("ratings")["value"]
+)
 missed = pd.DataFrame({"ours": coverage, "published": their_coverage}).map(
     "{:.1%}".format, na_action="ignore"
 )
-missed = missed.join(gaps[["unknown_verb", "unknown_noun", "no_prototype"]]).loc[list(TEST_SETS)]
-show(missed.rename(index=NAMES, columns=lambda name: name.replace("_", " ")).rename_axis(None))
+missed = missed.join(gaps[["unknown_verb", "unknown_noun", "no_prototype"]]).loc[
+    list(TEST_SETS)
+]
+show(
+    missed.rename(index=NAMES, columns=lambda name: name.replace("_", " ")).rename_axis(
+        None
+    )
+)
 
 # %% [markdown]
 # ## What a ρ of this size looks like
@@ -218,7 +235,9 @@ show(missed.rename(index=NAMES, columns=lambda name: name.replace("_", " ")).ren
 bands = recorded("thematic_fit", "bands").query("ratings == @ratings")
 figures = [alt.Tooltip(name, format=".3f") for name in ("lower", "median", "upper")]
 base = alt.Chart(bands, width=420, height=240).encode(
-    alt.X("rating:O", title="mean human rating, to the nearest whole number").axis(labelAngle=0),
+    alt.X("rating:O", title="mean human rating, to the nearest whole number").axis(
+        labelAngle=0
+    ),
     tooltip=["rating", "items", *figures],
 )
 boxes = base.mark_bar(size=22, opacity=0.35).encode(

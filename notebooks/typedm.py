@@ -69,7 +69,9 @@ trees = [parse(wording)[0] for wording in wordings]
 
 # %%
 def eaten(tree):
-    found = [t for t in tree if t.dep in ("dobj", "nsubjpass") and t.head.lemma == "eat"]
+    found = [
+        t for t in tree if t.dep in ("dobj", "nsubjpass") and t.head.lemma == "eat"
+    ]
     found = [t.head.head if t.lemma == "that" else t for t in found]
     found += [conjunct for t in found for conjunct in t.dependents("conj")]
     return {f"{t.lemma}-n" for t in found}
@@ -77,7 +79,9 @@ def eaten(tree):
 
 for tree in trees:
     links = typedm_links(tree)
-    assert eaten(tree) == {x.dependent for x in links if (x.link, x.head) == ("obj", "eat-v")}
+    assert eaten(tree) == {
+        x.dependent for x in links if (x.link, x.head) == ("obj", "eat-v")
+    }
     print(sorted(eaten(tree)))
 
 # %% [markdown]
@@ -120,7 +124,11 @@ show(links_of(sentence))
 gossip = "He kicked the bucket. " * 6
 sport = "He kicked the ball. She kicks a ball. They were kicking balls. The red ball was kicked."
 kicked = links_of(gossip + sport).query("link == 'obj'")
-show(kicked.groupby("dependent")["realisation"].agg(occurrences="size", realisations="nunique"))
+show(
+    kicked.groupby("dependent")["realisation"].agg(
+        occurrences="size", realisations="nunique"
+    )
+)
 
 # %% [markdown]
 # By occurrences, the typical thing to kick is a bucket. But an idiom is frozen: it comes in the same
@@ -147,11 +155,17 @@ sizes = (
     .encode(
         alt.X("words", title="words").axis(format="~s"),
         alt.Y("source", sort="-x", title="source"),
-        tooltip=["source", alt.Tooltip("documents", format=","), alt.Tooltip("words", format=",")],
+        tooltip=[
+            "source",
+            alt.Tooltip("documents", format=","),
+            alt.Tooltip("words", format=","),
+        ],
     )
 )
 titled(
-    sizes, "Most of the corpus is encyclopedia", "The rest is novels, news and magazine articles."
+    sizes,
+    "Most of the corpus is encyclopedia",
+    "The rest is novels, news and magazine articles.",
 )
 
 # %% [markdown]
@@ -174,8 +188,12 @@ titled(
 from helpers.memory import ROLE_LINKS  # the table above
 
 inverses = [f"{link}-1" for link in ROLE_LINKS[role]]
-on_links = memory.contexts(f"{verb}-v").query("link in @inverses and word.str.endswith('-n')")
-by_hand = on_links.groupby("word")["weight"].sum().sort_values(ascending=False, kind="stable")
+on_links = memory.contexts(f"{verb}-v").query(
+    "link in @inverses and word.str.endswith('-n')"
+)
+by_hand = (
+    on_links.groupby("word")["weight"].sum().sort_values(ascending=False, kind="stable")
+)
 
 fillers = memory.fillers(verb, role, n)
 assert np.allclose(fillers, by_hand.head(n))
@@ -185,7 +203,10 @@ bars(fillers, f"The typical {role}s of “{verb}”", "The role's heaviest fille
 # And here are all four roles of the verb, side by side.
 
 # %%
-top = {each: pd.Series([bare(f) for f in memory.fillers(verb, each, 8).index]) for each in ROLES}
+top = {
+    each: pd.Series([bare(f) for f in memory.fillers(verb, each, 8).index])
+    for each in ROLES
+}
 show(pd.DataFrame(top))
 
 # %% tags=["remove-input"]
@@ -209,7 +230,9 @@ say(
 # first, then check.
 
 # %% tags=["solution"]
-show(links_of("The farmer persuaded the boy to sell the cow.").query("head == 'sell-v'"))
+show(
+    links_of("The farmer persuaded the boy to sell the cow.").query("head == 'sell-v'")
+)
 # The boy sells, though the sentence never makes him the subject: this is called control.
 
 # %% [markdown]

@@ -49,7 +49,9 @@ memory, verb, role = choose(space, verb, role, n)
 # with a little noise. A good rule should find four clusters.
 
 # %%
-toy = np.repeat(np.eye(4), 3, axis=0) + np.random.default_rng(0).uniform(0, 0.3, (12, 4))
+toy = np.repeat(np.eye(4), 3, axis=0) + np.random.default_rng(0).uniform(
+    0, 0.3, (12, 4)
+)
 toy_tree = Dendrogram(toy)
 names = [f"{sense}{i}" for sense in "ABCD" for i in (1, 2, 3)]
 tree(names, toy_tree, 4, "Four planted senses")
@@ -70,7 +72,9 @@ def gap(a, b):
 
 
 def spread(vectors, labels):
-    own = [vectors[labels == label].sum(axis=0) for label in labels]  # c_f, for each filler f
+    own = [
+        vectors[labels == label].sum(axis=0) for label in labels
+    ]  # c_f, for each filler f
     between = sum(gap(c_f, vectors.sum(axis=0)) for c_f in own)
     within = sum(gap(f, c_f) for f, c_f in zip(vectors, own, strict=True))
     return between, within
@@ -104,7 +108,9 @@ curve["vrc"] = (curve["between"] / (k - 1)) / (curve["within"] / (m - k))
 # and the rule takes the $k$ whose $\omega$ (omega) is least.
 
 # %%
-curve["omega"] = (curve["vrc"].shift(-1) - curve["vrc"]) - (curve["vrc"] - curve["vrc"].shift(1))
+curve["omega"] = (curve["vrc"].shift(-1) - curve["vrc"]) - (
+    curve["vrc"] - curve["vrc"].shift(1)
+)
 
 assert np.allclose(curve, vrc_curve(toy_tree), equal_nan=True)
 assert curve["omega"].idxmin() == choose_k(toy_tree) == 4
@@ -126,12 +132,15 @@ dendrogram = Dendrogram(memory.vectors(fillers))
 vrc_curves(dendrogram, f"The {role} fillers of “{verb}”: k = {choose_k(dendrogram)}")
 
 # %% tags=["remove-input"]
-chosen, omega = choose_k(dendrogram), vrc_curve(dendrogram)["omega"].dropna().sort_values()
-clusters = "\n".join(f"- {listing(fillers[dendrogram.cut(chosen) == i])}" for i in range(chosen))
+chosen, omega = (
+    choose_k(dendrogram),
+    vrc_curve(dendrogram)["omega"].dropna().sort_values(),
+)
+clusters = "\n".join(
+    f"- {listing(fillers[dendrogram.cut(chosen) == i])}" for i in range(chosen)
+)
 if len(omega) == 0:
-    verdict = (
-        "With fewer than five fillers there is no bend to find, so we make up to three clusters."
-    )
+    verdict = "With fewer than five fillers there is no bend to find, so we make up to three clusters."
 elif len(omega) == 1:
     verdict = f"With five fillers, k = {chosen} is the only choice."
 else:
@@ -151,7 +160,10 @@ say(f"{verdict} The fillers of {em(verb)} are grouped like this:\n\n{clusters}")
 most = memory.fillers(verb, role, 40).index
 sizes = range(min(10, len(most)), len(most) + 1)
 choices = pd.DataFrame(
-    {"n": sizes, "k": [choose_k(Dendrogram(memory.vectors(most[:size]))) for size in sizes]}
+    {
+        "n": sizes,
+        "k": [choose_k(Dendrogram(memory.vectors(most[:size]))) for size in sizes],
+    }
 )
 
 # %% tags=["hide-input"]
@@ -200,7 +212,8 @@ titled(wander, point, f"The {role} of “{verb}”, as fillers are added one at 
 
 # %% tags=["solution"]
 two = Dendrogram(
-    np.repeat(np.eye(2, 8), 6, axis=0) + np.random.default_rng(0).uniform(0, 0.3, (12, 8))
+    np.repeat(np.eye(2, 8), 6, axis=0)
+    + np.random.default_rng(0).uniform(0, 0.3, (12, 8))
 )
 print("chosen:", choose_k(two), "  greatest VRC at:", vrc_curve(two)["vrc"].idxmax())
 # The right answer is out of the rule's reach, so it splits a sense that is whole.

@@ -44,7 +44,9 @@ from helpers.lessons import choose, known_nouns
 
 memory, verb, role = choose(space, verb, role, 20)
 model = ThematicFit(memory)
-scores = pd.Series({noun: model.score(verb, role, noun) for noun in known_nouns(memory, nouns)})
+scores = pd.Series(
+    {noun: model.score(verb, role, noun) for noun in known_nouns(memory, nouns)}
+)
 bars(
     scores.rename_axis("noun"),
     f"How well each noun fits as the {role} of “{verb}”",

@@ -1,4 +1,8 @@
 import json
+import os
+import shutil
+import subprocess
+from html import unescape
 from pathlib import Path
 
 import jupytext
@@ -8,7 +12,7 @@ import pytest
 
 from helpers import RolebookError, results
 from helpers.lessons import em
-from helpers.publish.notebooks import typed_parameters
+from helpers.publish.notebooks import execute, typed_parameters
 
 LESSON = """\
 # %% [markdown]
@@ -110,7 +114,7 @@ def test_run_injects_typed_parameters(book, rolebook):
 )
 def test_run_refuses_in_one_line_and_writes_nothing(book, rolebook, arguments, message):
     status, _, err = rolebook("run", *arguments.split())
-    assert (status, err.count("\n")) == (2, 1)
+    assert (status, err.count("\n")) == (2, 1), err
     assert message in err
     assert list(book.rglob("*.ipynb")) == []
 
@@ -130,7 +134,7 @@ def test_build_without_a_source(book, rolebook):
     assert status == 0 and "trial: not executed" in err
     site = book / "_build/html"
     lesson = (site / "notebooks/lesson.html").read_text()
-    assert "rolebook-chart" in lesson and "(&#39;eat&#39;, &#39;cake&#39;, 20, False)" in lesson
+    assert "rolebook-chart" in lesson and "('eat', 'cake', 20, False)" in unescape(lesson)
     assert 'src="http' not in lesson
     assert "This page was not executed" in (site / "notebooks/experiments/trial.html").read_text()
     assert [f for f in site.rglob("*") if f.is_file() and bytes(book) in f.read_bytes()] == []
@@ -141,6 +145,35 @@ def test_build_without_a_source(book, rolebook):
     status, _, err = rolebook("build")
     assert status == 1 and "ZeroDivisionError" in err
     assert (site / "notebooks/lesson.html").read_text() == lesson
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+@pytest.mark.parametrize(
+    ("command", "page"),
+    [("build", "_build/html/notebooks/lesson.html"), ("run lesson --out o.html", "o.html")],
+)
+def test_charts_come_alive_in_a_browser_with_no_network(book, rolebook, command, page):
+    (book / "notebooks/lesson.py").write_text(LESSON + CHART)
+    assert rolebook(*command.split())[0] == 0
+    flags = [
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-sync",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--enable-logging=stderr",
+        "--virtual-time-budget=5000",
+        "--dump-dom",
+    ]
+    flags += [f"--user-data-dir={book / 'profile'}", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    flags += ["--no-sandbox"] * (os.geteuid() == 0)
+    done = subprocess.run(
+        ["chromium", *flags, (book / page).as_uri()], capture_output=True, text=True, timeout=120
+    )
+    assert 'aria-roledescription="bar"' in done.stdout
+    assert "Uncaught" not in done.stderr
 
 
 @pytest.fixture
@@ -166,6 +199,16 @@ def test_only_a_default_run_that_is_asked_to_replaces_the_record(report, book):
     report(0.8, record=True)
     assert results.recorded("trial", "t")["rho"].item() == 0.8
     assert json.loads((book / "results/trial/manifest.json").read_text())["settings"] == {"n": 20}
+
+
+def test_strictness_reaches_the_kernel(book):
+    (book / "wrong.py").write_text(
+        "import pandas as pd\nfrom helpers.results import report\n"
+        "report('thematic_fit', {'sets': pd.DataFrame({'items': [1]})}, {}, tolerance=0)\n"
+    )
+    assert "Unlike the record" in str(execute(book / "wrong.py").cells[-1].outputs)
+    with pytest.raises(RolebookError, match="Unlike the record"):
+        execute(book / "wrong.py", strict=True)
 
 
 def test_a_strict_build_fails_beyond_the_tolerance(report, monkeypatch):

@@ -40,7 +40,14 @@ import numpy as np
 import pandas as pd
 from nltk.cluster import GAAClusterer
 
-from helpers.fit import PAPER_METHODS, TEST_SETS, Dendrogram, ThematicFit, evaluate, load_ratings
+from helpers.fit import (
+    PAPER_METHODS,
+    TEST_SETS,
+    Dendrogram,
+    ThematicFit,
+    evaluate,
+    load_ratings,
+)
 from helpers.lessons import show
 from helpers.memory import open_space
 from helpers.results import recorded, report
@@ -78,7 +85,9 @@ def cold(*arguments):
 
 
 rows = {
-    "rolebook fit, from a cold start": cold("-m", "helpers", "fit", "eat", "instrument", "fork"),
+    "rolebook fit, from a cold start": cold(
+        "-m", "helpers", "fit", "eat", "instrument", "fork"
+    ),
     "baseline: importing the libraries": cold(
         "-c", "import pandas, scipy.cluster, pyarrow.parquet"
     ),
@@ -123,8 +132,14 @@ def with_nltk(vectors):
     GAAClusterer().cluster(list(vectors[:, np.unique(vectors.indices)].toarray()))
 
 
-rows["clustering ten roles"] = timed(lambda: [Dendrogram(v).merges for v in sample]), np.nan
-rows["baseline: NLTK on dense vectors"] = timed(lambda: [with_nltk(v) for v in sample]), np.nan
+rows["clustering ten roles"] = (
+    timed(lambda: [Dendrogram(v).merges for v in sample]),
+    np.nan,
+)
+rows["baseline: NLTK on dense vectors"] = (
+    timed(lambda: [with_nltk(v) for v in sample]),
+    np.nan,
+)
 
 # %% [markdown]
 # ## The timings

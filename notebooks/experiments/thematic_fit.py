@@ -29,7 +29,9 @@
 space = "typedm"
 n = 20  # how many fillers make the prototypes
 out = ""  # a folder that gets this run's tables as CSV files
-record = False  # replace the recorded tables; only a run with the default space and n can
+record = (
+    False  # replace the recorded tables; only a run with the default space and n can
+)
 
 # %%
 from dataclasses import asdict
@@ -129,8 +131,12 @@ def stacked(tables, *keys):
     return pd.concat(tables, names=keys).reset_index(list(keys)).reset_index(drop=True)
 
 
-correlations = stacked({key: evaluate(table) for key, table in scored.items()}, "ratings", "method")
-overall = correlations.query("role == 'all'").pivot(index="method", columns="ratings", values="rho")
+correlations = stacked(
+    {key: evaluate(table) for key, table in scored.items()}, "ratings", "method"
+)
+overall = correlations.query("role == 'all'").pivot(
+    index="method", columns="ratings", values="rho"
+)
 show(overall.loc[list(scorers), list(rated)].rename(index=NAMES, columns=NAMES))
 
 # %% [markdown]
@@ -148,7 +154,11 @@ def compare(name, first, second):
 
 
 pairs = [(method, "centroid") for method in PAPER_METHODS[1:]]
-pairs += [("kclusters", rival) for rival in ("onebest", "frequency", "lmi") if rival in scorers]
+pairs += [
+    ("kclusters", rival)
+    for rival in ("onebest", "frequency", "lmi")
+    if rival in scorers
+]
 comparisons = pd.DataFrame(compare(name, *pair) for name in TEST_SETS for pair in pairs)
 show(comparisons.query("first == 'kclusters' and second == 'centroid'"), 3)
 
@@ -199,12 +209,15 @@ say(
 def bands_of(items):
     scores = items.groupby(items["rating"].round().astype(int))["score"]
     quartiles = {
-        name: scores.quantile(q) for name, q in [("lower", 0.25), ("median", 0.5), ("upper", 0.75)]
+        name: scores.quantile(q)
+        for name, q in [("lower", 0.25), ("median", 0.5), ("upper", 0.75)]
     }
     return pd.DataFrame({"items": scores.size(), **quartiles}).reset_index()
 
 
-bands = stacked({name: bands_of(scored[name, "kclusters"]) for name in TEST_SETS}, "ratings")
+bands = stacked(
+    {name: bands_of(scored[name, "kclusters"]) for name in TEST_SETS}, "ratings"
+)
 
 # %% [markdown]
 # ## The record
@@ -219,6 +232,11 @@ tables = {
 }
 print(
     report(
-        "thematic_fit", tables, {"space": space, "n": n}, tolerance=0.005, record=record, out=out
+        "thematic_fit",
+        tables,
+        {"space": space, "n": n},
+        tolerance=0.005,
+        record=record,
+        out=out,
     )
 )

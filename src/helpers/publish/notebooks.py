@@ -114,6 +114,7 @@ def execute(
     path: Path, parameters: Mapping[str, Any] | None = None, strict: bool = False
 ) -> NotebookNode:
     """Run a notebook in the current folder. With `strict`, a result unlike its record fails."""
+    os.environ["ROLEBOOK_STRICT"] = "1" if strict else ""  # papermill's kernel inherits it
     try:
         notebook: NotebookNode = papermill.execute_notebook(
             read_notebook(path),
@@ -121,7 +122,6 @@ def execute(
             dict(parameters or {}),
             kernel_name="python3",
             progress_bar=False,
-            env={**os.environ, "ROLEBOOK_STRICT": "1" if strict else ""},
             extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
         )
     except papermill.PapermillExecutionError as error:
@@ -129,6 +129,8 @@ def execute(
             raise RolebookError(f"{path.name}: {error.evalue}") from error
         where = f"{path.name} failed in this cell:\n\n{error.source}\n"
         raise BuildFailed(f"{where}\n{error.ename}: {error.evalue}") from error
+    finally:
+        del os.environ["ROLEBOOK_STRICT"]
     # papermill's notes hold paths of this machine and the time of day.
     for node in (notebook, *notebook.cells):
         for key in ("papermill", "execution"):

@@ -17,7 +17,8 @@ STATIC = Path(__file__).with_name("static")
 def static_files() -> dict[str, str]:
     """The scripts and styles that a page with charts needs, by file name."""
     own = {file.name: file.read_text(encoding="utf-8") for file in sorted(STATIC.iterdir())}
-    return {"vega.js": vl_convert.javascript_bundle(), **own}
+    # The bundle declares short names such as `_`, which the theme's scripts declare too.
+    return {"vega.js": f"(() => {{{vl_convert.javascript_bundle()}\n}})();", **own}
 
 
 def embed_charts(notebook: NotebookNode) -> None:

@@ -13,6 +13,7 @@ from helpers.text.corpus import Document
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Token
 
 MODEL = "en_core_web_sm"
 MISSING_MODEL = f"The parser's model is missing. Run: python -m spacy download {MODEL}"
@@ -98,11 +99,39 @@ def parse_documents(documents: Sequence[Document]) -> pa.Table:
             for index, token in enumerate(span):
                 start = straight.index(token.text, start)
                 text = document.text[start : start + len(token)]
-                word = (text, token.lemma_, token.pos_, token.tag_, str(token.morph))
-                arc = (token.head.i - span.start, token.dep_)
-                rows.append((*place, index, start, *word, *arc))
+                rows.append((*place, index, start, text, *_analysis(token, span.start)))
                 start += len(text)
             sentence += 1
+    return _table(rows)
+
+
+def parse_tokenised(sentences: Sequence[Sequence[str]]) -> pa.Table:
+    """Tag and parse sentences that are already split into words, keeping both kinds of split."""
+    from spacy.tokens import Doc
+
+    nlp = pipeline()
+    inputs = (
+        Doc(
+            nlp.vocab,
+            [word.translate(_STRAIGHT_QUOTES) for word in words],
+            sent_starts=[True, *[False] * (len(words) - 1)],
+        )
+        for words in sentences
+    )
+    return _table(
+        [
+            ("", "", 0, number, token.i, token.idx, token.text, *_analysis(token, 0))
+            for number, parsed in enumerate(nlp.pipe(inputs, batch_size=128))
+            for token in parsed
+        ]
+    )
+
+
+def _analysis(token: "Token", first: int) -> tuple[str, str, str, str, int, str]:
+    return token.lemma_, token.pos_, token.tag_, str(token.morph), token.head.i - first, token.dep_
+
+
+def _table(rows: Sequence[tuple[object, ...]]) -> pa.Table:
     if not rows:
         return SCHEMA.empty_table()
     return pa.table(list(map(list, zip(*rows, strict=True))), schema=SCHEMA)
