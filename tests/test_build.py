@@ -8,9 +8,10 @@ import pytest
 
 from helpers import RolebookError
 from helpers.memory import lmi, open_space, space_counts, space_manifest
-from helpers.memory.build import Recipe, build_space
+from helpers.memory.build import KINDS, Recipe, build_spaces
 from helpers.sources import catalogue
 from helpers.text.corpus import CORPORA
+from helpers.text.labeller.model import shipped_digest
 from helpers.text.parser import parser_name
 
 TEXT = (
@@ -18,6 +19,10 @@ TEXT = (
     + "He kicked the ball. She kicks a ball. They were kicking balls. "
     + "The farmer sharpened the knives. The farmer sharpened a knife. The old farmer sold the red ball."
 )
+
+
+def build_typedm(out, paths=(), **settings):
+    return build_spaces(Recipe(paths, kinds=("typedm",), **settings), out, workers=1)[0]
 
 
 @pytest.fixture
@@ -30,7 +35,7 @@ def text(tmp_path, cache):
 
 @pytest.fixture
 def built(text, tmp_path):
-    return build_space(Recipe((text,)), tmp_path / "out", workers=1)
+    return build_typedm(tmp_path / "out", (text,))
 
 
 def test_realisations_are_counted_not_occurrences(built):
@@ -53,8 +58,46 @@ def test_a_built_space_opens_with_its_frequencies_and_forms(built):
     assert (space.frequencies["bucket-n"], space.lookup("knives")) == (7, "knife-n")
 
 
+def counted(folder, query):
+    rows = space_counts(folder).query(query)
+    return {tuple(row[:3]): row[3] for row in rows.itertuples(index=False)}
+
+
+def test_one_command_builds_all_three_and_role_spaces_count_occurrences(text, tmp_path, rolebook):
+    status, printed, _ = rolebook("space", text, "--out", tmp_path / "out", "--workers", 1)
+    _, sddm, sddmx = folders = [tmp_path / "out" / kind for kind in KINDS]
+    assert (status, printed.split()) == (0, list(map(str, folders)))
+    assert counted(sddm, "head == 'kick-v'") == {
+        ("ball-n", "ARG1", "kick-v"): 3,
+        ("bucket-n", "ARG1", "kick-v"): 7,
+    }
+    assert counted(sddmx, "count > 0") == counted(sddm, "count > 0") | {
+        ("farmer-n", "sharpen-v", "knife-n"): 2,
+        ("farmer-n", "sell-v", "ball-n"): 1,
+    }
+    assert open_space(sddm).fillers("sharpen", "agent").index.tolist() == ["farmer-n"]
+
+
+def test_sddmx_names_only_the_most_frequent_verbs(tmp_path, cache, monkeypatch):
+    monkeypatch.setattr("helpers.memory.counting.NAMED_VERBS", 1)
+    (tmp_path / "a.txt").write_text("The dog ate the bone. " * 2 + "The cat chased the mouse.")
+    (built,) = build_spaces(Recipe((tmp_path / "a.txt",), kinds=("sddmx",)), tmp_path, workers=1)
+    assert counted(built, "head.str.endswith('-n')") == {
+        ("dog-n", "eat-v", "bone-n"): 2,
+        ("cat-n", "vb", "mouse-n"): 1,
+    }
+
+
+def test_if_one_kind_cannot_be_built_none_is_written(tmp_path, cache, rolebook):
+    (tmp_path / "a.txt").write_text("The red ball. A sharp knife. The old farmer.")
+    status, _, error = rolebook("space", tmp_path / "a.txt", "--out", tmp_path / "out")
+    assert status == 2 and "too short for sddm" in error
+    assert not list(tmp_path.glob("out/*"))
+    assert rolebook("space", tmp_path / "a.txt", "--kind", "TypeDM", "--out", tmp_path)[0] == 0
+
+
 def test_rare_words_can_be_left_out(text, tmp_path):
-    space = open_space(build_space(Recipe((text,), min_frequency=3), tmp_path, workers=1))
+    space = open_space(build_typedm(tmp_path, (text,), min_frequency=3))
     assert "ball-n" in space and "knife-n" not in space
 
 
@@ -77,7 +120,7 @@ def test_a_folder_that_is_no_space_is_never_replaced(text, tmp_path, rolebook):
 def test_a_failed_build_leaves_the_last_space_whole(built, tmp_path, content, message):
     (tmp_path / "bad.txt").write_bytes(content)
     with pytest.raises(RolebookError, match=message):
-        build_space(Recipe((tmp_path / "bad.txt",)), built.parent, workers=1)
+        build_spaces(Recipe((tmp_path / "bad.txt",)), built.parent, workers=1)
     assert list(built.parent.iterdir()) == [built]
     assert "ball-n" in open_space(built)
 
@@ -104,10 +147,9 @@ def test_a_space_stored_in_format_1_opens_whole():
 
 def test_a_sample_of_the_real_corpus_builds_and_pruning_keeps_fillers(needs, tmp_path):
     needs(*CORPORA)
-    whole = build_space(Recipe(sources=("all",), sample=1), tmp_path / "whole")
-    pruned = build_space(
-        Recipe(sources=("all",), sample=1, max_contexts=3), tmp_path / "pruned", workers=1
-    )
+    whole, *others = build_spaces(Recipe(sources=("all",), sample=1), tmp_path / "whole")
+    assert all(len(open_space(other).fillers("take", "patient")) > 5 for other in others)
+    pruned = build_typedm(tmp_path / "pruned", sources=("all",), sample=1, max_contexts=3)
     assert [part["source"] for part in space_manifest(whole)["corpus"]] == list(CORPORA)
     assert len(space_counts(pruned)) < 0.9 * len(space_counts(whole))
     a, b = open_space(whole), open_space(pruned)
@@ -118,10 +160,12 @@ def test_a_sample_of_the_real_corpus_builds_and_pruning_keeps_fillers(needs, tmp
     pd.testing.assert_frame_equal(a.contexts("house").head(3), b.contexts("house").head(3))
 
 
-def test_the_shipped_space_is_of_the_whole_pinned_corpus_and_this_parser():
-    manifest = space_manifest("typedm")
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_shipped_space_is_of_the_whole_pinned_corpus_and_these_models(kind):
+    manifest = space_manifest(kind)
+    assert manifest.get("labeller") == (None if kind == "typedm" else shipped_digest())
     assert {p["source"]: p["digest"] for p in manifest["corpus"]} == {
         s: catalogue()[s].digest for s in CORPORA
     }
     assert (manifest["parser"], manifest["settings"]["sample"]) == (parser_name(), None)
-    assert manifest["triples_kept"] == len(space_counts("typedm"))
+    assert manifest["triples_kept"] == len(space_counts(kind))

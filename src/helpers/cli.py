@@ -16,7 +16,8 @@ __all__ = ["main"]
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 SpaceName = Annotated[
-    str, Option("--space", help="typedm, a built folder, or a file of word link word weight.")
+    str,
+    Option("--space", help="typedm, sddm, sddmx, a built folder or a file of weighted triples."),
 ]
 Method = Annotated[str, Option(help="centroid, onebest, 2clusters or kclusters.")]
 Fillers = Annotated[int, Option("-n", help="How many top fillers make the prototypes.")]
@@ -29,7 +30,7 @@ def _start(
     context: typer.Context,
     version: Annotated[bool, Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
-    """Thematic fit: score it, evaluate it, and run the book that teaches it."""
+    """Score thematic fit, label semantic roles, and run the book that teaches both."""
     if version or context.invoked_subcommand is None:
         print(f"rolebook {__version__}" if version else context.get_help())
         raise typer.Exit
@@ -109,10 +110,12 @@ def evaluate(
 
 @app.command()
 def space(
-    out: Annotated[Path, Option(help="The folder that gets the space, as OUT/typedm.")],
+    out: Annotated[Path, Option(help="The folder that gets OUT/typedm, OUT/sddm and OUT/sddmx.")],
     paths: Annotated[list[Path] | None, Argument(help="Text files, or folders of .txt.")] = None,
     source: Annotated[list[str] | None, Option(help="A corpus source, or all. Repeatable.")] = None,
-    kind: Annotated[str, Option(help="The kind of space: typedm.")] = "typedm",
+    kind: Annotated[
+        list[str] | None, Option(help="typedm, sddm or sddmx. Repeatable; default: all three.")
+    ] = None,
     sample: Annotated[int | None, Option(min=1, help="Only the first documents of each.")] = None,
     min_frequency: Annotated[int, Option(min=1, help="Leave out rarer words.")] = 1,
     max_contexts: Annotated[
@@ -120,13 +123,42 @@ def space(
     ] = None,
     workers: Annotated[int | None, Option(min=1, help="Default: one for each core.")] = None,
 ) -> None:
-    """Build a space from text."""
-    from helpers.memory.build import Recipe, build_space
+    """Build spaces from text."""
+    from helpers.memory.build import KINDS, Recipe, build_spaces
 
+    kinds = tuple(name.strip().lower() for name in ",".join(kind or KINDS).split(","))
     recipe = Recipe(
-        tuple(paths or ()), tuple(source or ()), kind, sample, min_frequency, max_contexts
+        tuple(paths or ()), tuple(source or ()), kinds, sample, min_frequency, max_contexts
     )
-    print(build_space(recipe, out, workers))
+    print(*build_spaces(recipe, out, workers), sep="\n")
+
+
+@app.command()
+def roles(
+    text: Annotated[list[str], Argument(help="One or more sentences.")],
+    labeller: Annotated[Path | None, Option(help="A folder that `rolebook train` wrote.")] = None,
+    style: Format = "table",
+) -> None:
+    """Label the semantic roles of a text."""
+    from helpers.printing import format_name, print_table
+    from helpers.text import Labeller, argument_table, parse
+
+    style, model = format_name(style), Labeller(labeller)
+    table = argument_table(model.label(parse(" ".join(text))))
+    print_table(table.loc[:, :"text"] if style == "table" else table, style)  # type: ignore[misc]
+
+
+@app.command()
+def train(
+    out: Annotated[Path, Option(help="The folder that gets the labeller.")],
+    sample: Annotated[int | None, Option(min=200, help="Only the first sentences.")] = None,
+) -> None:
+    """Train the role labeller on PropBank."""
+    from helpers.memory import open_space
+    from helpers.memory.classes import word_classes
+    from helpers.text.labeller.training import train
+
+    print(train(out, lambda: word_classes(open_space("typedm")), sample))
 
 
 @app.command()

@@ -16,6 +16,15 @@ def write_manifest(folder: Path, format_name: str, version: int, **facts: Any) -
     (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
 
 
+def check_replaceable(folder: Path, format_name: str, newest: int) -> None:
+    """Refuse to write where there is something else than an earlier folder of this format."""
+    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+        try:
+            read_manifest(folder, format_name, newest)
+        except RolebookError as error:
+            raise RolebookError(f"{error} It was left alone; choose another --out.") from error
+
+
 def read_manifest(folder: Path, format_name: str, newest: int) -> dict[str, Any]:
     """A folder's manifest, if it is of this format and no newer than we can read."""
     file = folder / MANIFEST

@@ -149,13 +149,14 @@ def _layout(dendrogram: Dendrogram) -> NDArray[np.float64]:
 
 
 def _untangled(places: pd.DataFrame) -> pd.Series:
-    """Heights for the labels, each nudged up until it clears those below it."""
+    """Heights for the labels, each nudged up until it clears the marks and the labels below."""
     line, letter = 13 / _MAP_HEIGHT * 1.16, 7 / WIDTH * 1.23
     placed: list[tuple[float, float, float]] = []
     ordered = places.sort_values("y")
     for name, left, y in zip(ordered["filler"], ordered["x"], ordered["y"], strict=True):
         right = left + letter * len(name)
-        for other_y, other_left, other_right in sorted(placed):
+        marks = [(at, x - 2 * letter, x) for x, at in places[["x", "y"]].to_numpy() if x > left]
+        for other_y, other_left, other_right in sorted(placed + marks):
             if abs(y - other_y) < line and left < other_right and other_left < right:
                 y = other_y + line
         placed.append((y, left, right))

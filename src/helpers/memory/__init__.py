@@ -1,6 +1,6 @@
 """Distributional Memory: triples, their weights, and the space that they make.
 
-The steps that need the parser are in `helpers.memory.links` and `helpers.memory.build`.
+The steps that need the parser are in `helpers.memory.links` and `helpers.memory.role_links`.
 """
 
 from helpers.memory.lexicon import bare

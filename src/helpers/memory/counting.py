@@ -5,6 +5,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
+NAMED_VERBS = 400  # SDDMX names a link after its verb only for the most frequent verbs
 _MEMORY = "2GB"
 
 _SPELLINGS = """
@@ -28,14 +29,24 @@ CREATE TABLE vocabulary AS
 SELECT lemma AS word, sum(count)::BIGINT AS frequency FROM spellings
 WHERE lemma NOT IN (SELECT form FROM mistaken) GROUP BY lemma;
 """
-# TypeDM's count: not how often a triple occurred, but in how many surface forms.
-_TRIPLES = """
-CREATE TABLE counted AS
-SELECT dependent, link, head, count(*)::INTEGER AS count
-FROM (
-    SELECT DISTINCT d.id AS dependent, link, h.id AS head, hash(realisation)
-    FROM read_parquet($files) JOIN words d ON dependent = d.word JOIN words h ON head = h.word
-) GROUP BY ALL;
+_ROLES = "SELECT dependent, link, head, count FROM roles"
+_COUNTED = {
+    # Not how often a triple occurred, but in how many surface forms.
+    "typedm": """SELECT dependent, link, head, 1 AS count
+        FROM (SELECT DISTINCT dependent, link, head, hash(realisation) FROM dependencies)""",
+    "sddm": _ROLES,
+    "sddmx": _ROLES
+    + """ UNION ALL
+        SELECT dependent, coalesce(word, 'vb'), head, count FROM co_arguments LEFT JOIN (
+            SELECT word FROM words WHERE suffix(word, '-v')
+            ORDER BY frequency DESC, word LIMIT getvariable('named_verbs')
+        ) ON link = word""",
+}
+KINDS = tuple(_COUNTED)
+# Words become numbers before anything is grouped, since numbers take far less memory.
+_NUMBERED = """
+CREATE VIEW {0} AS SELECT occurrences.* REPLACE (d.id AS dependent, h.id AS head)
+FROM spelt_{0} occurrences JOIN words d ON dependent = d.word JOIN words h ON head = h.word
 """
 _TOTALS = """
 CREATE TABLE links AS
@@ -53,14 +64,17 @@ SELECT links.id AS link, head, dependent, counted.count FROM counted JOIN links 
 """
 
 
-def count_links(
-    links: list[Path], spellings: list[Path], min_frequency: int, scratch: Path
-) -> dict[str, pa.Table]:
-    """A space's tables `words`, `links`, `forms` and `triples`, from files of occurrences."""
+def count_links(kind: str, min_frequency: int, scratch: Path) -> dict[str, pa.Table]:
+    """A space's tables `words`, `links`, `forms` and `triples`, from what `extract` wrote."""
+
+    def files(folder: str) -> list[str]:
+        return sorted(map(str, (scratch / folder).glob("*.parquet")))
+
     settings = {"memory_limit": _MEMORY, "temp_directory": str(scratch / "spill")}
     with duckdb.connect(config={**settings, "preserve_insertion_order": False}) as db:
         db.execute("SET enable_progress_bar = false")
-        db.execute(_SPELLINGS, {"files": [*map(str, spellings)]})
+        db.execute("SET VARIABLE named_verbs = ?", [NAMED_VERBS])
+        db.execute(_SPELLINGS, {"files": files("spellings")})
         db.execute(_VOCABULARY)
         db.execute(
             """CREATE TABLE words AS
@@ -68,7 +82,13 @@ def count_links(
             FROM vocabulary WHERE frequency >= ?""",
             [min_frequency],
         )
-        db.execute(_TRIPLES, {"files": [*map(str, links)]})
+        for folder in filter(files, ("dependencies", "roles", "co_arguments")):
+            db.read_parquet(files(folder)).to_view(f"spelt_{folder}")
+            db.execute(_NUMBERED.format(folder))
+        db.execute(
+            f"""CREATE TABLE counted AS SELECT dependent, link, head, sum(count)::INTEGER AS count
+            FROM ({_COUNTED[kind]}) GROUP BY ALL"""
+        )
         db.execute(_TOTALS)
         queries = {
             "words": "SELECT * EXCLUDE id FROM totals ORDER BY id",

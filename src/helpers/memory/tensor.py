@@ -50,8 +50,8 @@ def slices(triples: pd.DataFrame) -> Slices:
     if any(name.endswith(INVERSE) for name in given):
         # The two halves overlap, and an inverse that was given keeps its own weight.
         contexts, merged = np.unique(contexts, return_inverse=True)
-        cells = merged[cells]
-        _, first = np.unique(cells * len(words) + rows, return_index=True)
+        cells = merged[cells].astype(np.int32)
+        _, first = np.unique(cells * np.int64(len(words)) + rows, return_index=True)
         rows, cells, weights = rows[first], cells[first], weights[first]
     matrix = sparse.csr_array((weights, (rows, cells)), (len(words), len(contexts)))
     matrix.eliminate_zeros()

@@ -1,0 +1,1 @@
+"""The semantic role labeller. The public way in is `helpers.text`."""

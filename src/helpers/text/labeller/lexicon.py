@@ -1,0 +1,133 @@
+"""What the labeller knows of words: their possible rolesets, and classes of similar words."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from helpers.text.labeller.forest import Codes, Forest, Rows, codes, combined, ranges, value
+from helpers.text.labeller.propbank import Gold, Roleset
+
+CORE = tuple(f"ARG{n}" for n in range(6))
+UNLISTED = "?.01"  # the first roleset, for a verb that PropBank lacks
+PARTS_OF_SPEECH = {"v": 1, "n": 2, "j": 4}
+
+
+def lexicon_arrays(
+    frames: Sequence[Roleset],
+    attested: Iterable[tuple[str, str, Gold]],
+    word_classes: Mapping[str, tuple[int, int]],
+) -> dict[str, NDArray]:
+    """A `Lexicon`'s tables, from the frame files and from each (lemma, pos, predicate) in text."""
+    functions = {UNLISTED: {"ARG0": "PAG", "ARG1": "PPT", "ARG2": "?"}}
+    functions |= {r.name: {n: f or "?" for n, f in r.functions.items()} for r in frames}
+    themes = {roleset.name: roleset.themes for roleset in frames}
+    aliases: dict[tuple[str, str, str], int] = defaultdict(int)
+    for roleset in frames:
+        for alias, pos in roleset.aliases:
+            if pos in PARTS_OF_SPEECH:
+                lemma, particle, *_ = [*alias.replace(" ", "_").split("_"), ""]
+                aliases[lemma, roleset.name, particle] |= PARTS_OF_SPEECH[pos]
+    listed = {(lemma, name) for lemma, name, _ in aliases}
+    for lemma, pos, gold in attested:  # the treebank is older than the frames, and has its own
+        roles = functions.setdefault(gold.roleset, {})
+        roles |= {span.role: "?" for span in gold.arguments if span.role not in roles}
+        if (lemma, gold.roleset) not in listed and lemma.isalpha():
+            aliases[lemma, gold.roleset, ""] |= PARTS_OF_SPEECH[pos]
+    number = {name: i for i, name in enumerate(functions)}
+    lemmas, names, particles = zip(*sorted(aliases), strict=True)
+    return {
+        "rolesets": np.array([*functions]),
+        "functions": np.array([[functions[r].get(role, "") for role in CORE] for r in functions]),
+        "themes": np.array([[themes.get(r, {}).get(n, "") for n in CORE] for r in functions]),
+        "alias_lemma": np.array(lemmas),
+        "alias_roleset": np.array([number[name] for name in names], np.int32),
+        "alias_particle": np.array(particles),
+        "alias_pos": np.array([aliases[alias] for alias in sorted(aliases)], np.uint8),
+        "words": np.array([*word_classes], str),
+        "word_classes": np.array([*word_classes.values()], np.uint16).reshape(-1, 2),
+    }
+
+
+class Lexicon:
+    """Tables, each a few arrays of equal length.
+
+    `rolesets` has a row of `functions` and of `themes` for each, with a column for each core
+    role, empty where it has no such role. `alias_lemma`, sorted, can have `alias_roleset` as the
+    parts of speech in the bits of `alias_pos`, if followed by `alias_particle`. `words` have
+    `word_classes`, a coarse and a fine one.
+    """
+
+    def __init__(self, arrays: Mapping[str, NDArray]) -> None:
+        self._arrays = arrays
+        self.rolesets = arrays["rolesets"].astype(object)
+        self.number = {name: number for number, name in enumerate(self.rolesets)}
+        self.has_role = arrays["functions"] != ""
+        words = arrays["words"].tolist()
+        self._words = pd.Index(combined(codes(w[:-2] for w in words), codes(w[-1] for w in words)))
+        self.known: dict[str, int] = defaultdict(int)
+        for lemma, pos in zip(
+            arrays["alias_lemma"].tolist(), arrays["alias_pos"].tolist(), strict=True
+        ):
+            self.known[lemma] |= pos
+        _, self._starts, self._sizes = np.unique(
+            arrays["alias_lemma"], return_index=True, return_counts=True
+        )
+        self._entry = {lemma: number for number, lemma in enumerate(self.known)}
+        self._particles = codes(arrays["alias_particle"].tolist())
+
+    @cached_property
+    def facts(self) -> dict[str, Codes]:
+        """Facts about each roleset, through which a rare one learns from those like it."""
+        names = self.rolesets.tolist()
+        facts = {
+            f"{letter}{n}": codes(self._arrays[table][:, n].tolist())
+            for letter, table in (("f", "functions"), ("t", "themes"))
+            for n in range(5)
+        }
+        return facts | {
+            "roleset": codes(names),
+            "functions": combined(*(facts[f"f{n}"] for n in range(5))),
+            "number": codes(name.rpartition(".")[2] for name in names),
+            "light": np.array([name.endswith(".LV") for name in names], np.uint64),
+        }
+
+    def possible_predicates(self, forest: Forest) -> Rows:
+        """Every verb, and each listed word that is tagged as a noun or an adjective."""
+        listed = (forest.look_up(self.known) > 0) & forest.is_("pos", "NOUN", "PROPN", "ADJ")
+        return np.flatnonzero(forest.is_verb | listed)
+
+    def classes(self, forest: Forest) -> tuple[Codes, Codes]:
+        """Each token's coarse and fine class. Its tag stands in where it has none."""
+        kinds = [
+            forest.is_("pos", "NOUN", "PROPN"),
+            forest.is_("pos", "VERB"),
+            forest.is_("pos", "ADJ"),
+        ]
+        rows = self._words.get_indexer(combined(forest.lemma, np.select(kinds, codes("nvj"))))
+        coarse, fine = (
+            np.where(rows < 0, forest.tag, combined(forest.pos, np.append(column, 0)[rows]))
+            for column in self._arrays["word_classes"].T
+        )
+        return coarse, fine
+
+    def senses(self, forest: Forest, rows: Rows) -> tuple[Rows, Rows, Rows]:
+        """Each roleset that a token at `rows` might have: which token, the roleset, and the match.
+
+        The match says whether the part of speech is right, and whether the particle is there.
+        """
+        numbers = np.array([self._entry.get(lemma, -1) for lemma in forest.lemmas[rows]], int)
+        aliases, owner = ranges(
+            self._starts[numbers], np.where(numbers < 0, 1, self._sizes[numbers])
+        )
+        token, listed = rows[owner], numbers[owner] >= 0
+        pos = np.where(forest.is_verb[token], 1, 2)
+        particle = self._particles[aliases]
+        follows = value(forest.word, forest.near(token, 1)) == particle
+        follows |= value(forest.word, forest.child("prt")[token]) == particle
+        match: Rows = np.where(particle, 2 + 2 * follows, 0)
+        match += self._arrays["alias_pos"][aliases] & pos > 0
+        return owner, np.where(listed, self._arrays["alias_roleset"][aliases], 0), match * listed

@@ -1,0 +1,126 @@
+"""The labeller: find the predicates, pick their rolesets, and label their arguments."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from zipfile import BadZipFile
+from zlib import error as ZlibError
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from helpers.errors import RolebookError
+from helpers.manifests import read_manifest
+from helpers.paths import DATA
+from helpers.text.labeller.candidates import Candidates, candidates, shapes
+from helpers.text.labeller.classifier import Classifier
+from helpers.text.labeller.decoding import choose
+from helpers.text.labeller.features import Describer, keys
+from helpers.text.labeller.forest import Forest, Rows
+from helpers.text.labeller.lexicon import CORE, UNLISTED, Lexicon
+from helpers.text.labeller.propositions import Proposition
+from helpers.text.sentences import Sentence, Token
+
+LABELLER_FORMAT = 1
+SHIPPED = DATA / "models" / "labeller"
+ARRAYS = "arrays.npz"
+STAGES = ("predicate", "sense", "argument")
+_SENTENCES_AT_ONCE = 2000  # bounds the memory
+
+
+def shipped_digest() -> str:
+    """What tells the shipped labeller from another, for the manifests of what it labelled."""
+    return hashlib.sha256((SHIPPED / ARRAYS).read_bytes()).hexdigest()
+
+
+class Labeller:
+    """A semantic role labeller: the shipped one, or a folder that `rolebook train` wrote."""
+
+    def __init__(self, folder: str | Path | None = None) -> None:
+        path = SHIPPED if folder is None else Path(folder)
+        self.manifest = read_manifest(path, "labeller", LABELLER_FORMAT)
+        try:
+            with np.load(path / ARRAYS, allow_pickle=False) as file:
+                arrays = dict(file)
+            self._lexicon = Lexicon(arrays)
+            self._classifiers = {stage: Classifier(stage, arrays) for stage in STAGES}
+            self._features = {stage: arrays[f"{stage}_features"].tolist() for stage in STAGES}
+            self._shapes, self._roles = arrays["shapes"], arrays["roles"].tolist()
+            self._head_starts = arrays["head_starts"]
+        except (OSError, EOFError, ValueError, KeyError, BadZipFile, ZlibError) as error:
+            raise RolebookError(f"The labeller in {path} is damaged: {error}") from error
+
+    def label(
+        self, sentences: Sequence[Sentence], predicates: Mapping[Token, str | None] | None = None
+    ) -> list[list[Proposition]]:
+        """The propositions of each parsed sentence.
+
+        `predicates` names the tokens to label, each with its roleset or with None to have one
+        picked. Without it, the labeller finds the predicates too.
+        """
+        labelled: list[list[Proposition]] = [[] for _ in sentences]
+        for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
+            forest = Forest(sentences[start : start + _SENTENCES_AT_ONCE])
+            for row, proposition in self._propositions(forest, predicates):
+                labelled[start + forest.sentence[row]].append(proposition)
+        return labelled
+
+    def role_scores(self, sentence: Sentence, predicate: Token) -> pd.DataFrame:
+        """A row for each candidate phrase and a column for each role that the roleset allows.
+
+        A score is the margin over having no role, so only a positive one can win.
+        """
+        if predicate not in sentence:
+            raise RolebookError(f"The token {predicate.text!r} is not one of this sentence's.")
+        forest, rows = Forest([sentence]), np.array([predicate.index])
+        describer = Describer(forest, self._lexicon)
+        found, margins = self._margins(describer, rows, self._rolesets(describer, rows))
+        spans = zip(*forest.span(found.root, rows[found.predicate]), strict=True)
+        phrases = [" ".join(t.text for t in sentence[first : last + 1]) for first, last in spans]
+        table = pd.DataFrame(margins, pd.Index(phrases, name="phrase"), self._roles, float)
+        return table.loc[:, np.isfinite(table).all()].rename_axis(columns="role")
+
+    def _scores(self, stage: str, facts: Mapping[str, NDArray]) -> NDArray[np.float32]:
+        return self._classifiers[stage].scores(keys(facts, self._features[stage]))
+
+    def _propositions(
+        self, forest: Forest, given: Mapping[Token, str | None] | None
+    ) -> Iterator[tuple[int, Proposition]]:
+        describer, tokens = Describer(forest, self._lexicon), forest.tokens
+        if given is None:
+            rows = self._lexicon.possible_predicates(forest)
+            rows = rows[self._scores("predicate", describer.predicates(rows))[:, 0] > 0]
+        else:
+            rows = np.flatnonzero([token in given for token in tokens])
+        rolesets = self._rolesets(describer, rows)
+        names = self._lexicon.rolesets[rolesets]
+        for place, row in enumerate(rows.tolist()):
+            if given and (name := given[tokens[row]]):
+                names[place], rolesets[place] = name, self._lexicon.number.get(name, 0)
+            elif names[place] == UNLISTED:
+                names[place] = f"{forest.lemmas[row]}.01"
+        found, margins = self._margins(describer, rows, rolesets)
+        chosen = choose(forest, rows, found, margins, self._roles)
+        for row, name, arguments in zip(rows.tolist(), names, chosen, strict=True):
+            yield row, Proposition(tokens[row], name, arguments)
+
+    def _rolesets(self, describer: Describer, rows: Rows) -> Rows:
+        owner, rolesets, match = self._lexicon.senses(describer.forest, rows)
+        scores = self._scores("sense", describer.senses(rows[owner], rolesets, match))[:, 0]
+        best_first = np.lexsort((-scores, owner))
+        return rolesets[best_first[np.searchsorted(owner, np.arange(len(rows)))]]
+
+    def _margins(
+        self, describer: Describer, rows: Rows, rolesets: Rows
+    ) -> tuple[Candidates, NDArray[np.float32]]:
+        found = candidates(describer.forest, rows)
+        found = found.take(np.isin(shapes(describer.forest, found, rows), self._shapes))
+        facts = describer.arguments(rows, rolesets, found, np.zeros(len(rows), bool))
+        scores = self._scores("argument", facts)
+        margins = scores[:, 1:] - scores[:, :1] + self._head_starts
+        has_role = self._lexicon.has_role[rolesets[found.predicate]]
+        for column, role in enumerate(self._roles):
+            if role in CORE:
+                margins[~has_role[:, CORE.index(role)], column] = -np.inf
+        return found, margins
