@@ -14,6 +14,7 @@ parts:
       - file: notebooks/results
   - caption: Experiments
     chapters:
+      - file: notebooks/experiments/labeller
       - file: notebooks/experiments/thematic_fit
       - file: notebooks/experiments/performance
   - caption: Appendix

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from helpers import RolebookError
-from helpers.memory import lmi, open_space, space_counts, space_manifest
-from helpers.memory.build import KINDS, Recipe, build_spaces
+from helpers.memory import SPACES, lmi, open_space, space_counts, space_manifest
+from helpers.memory.build import Recipe, build_spaces
 from helpers.sources import catalogue
 from helpers.text.corpus import CORPORA
 from helpers.text.labeller.model import shipped_digest
@@ -65,7 +65,7 @@ def counted(folder, query):
 
 def test_one_command_builds_all_three_and_role_spaces_count_occurrences(text, tmp_path, rolebook):
     status, printed, _ = rolebook("space", text, "--out", tmp_path / "out", "--workers", 1)
-    _, sddm, sddmx = folders = [tmp_path / "out" / kind for kind in KINDS]
+    _, sddm, sddmx = folders = [tmp_path / "out" / kind for kind in SPACES]
     assert (status, printed.split()) == (0, list(map(str, folders)))
     assert counted(sddm, "head == 'kick-v'") == {
         ("ball-n", "ARG1", "kick-v"): 3,
@@ -160,7 +160,7 @@ def test_a_sample_of_the_real_corpus_builds_and_pruning_keeps_fillers(needs, tmp
     pd.testing.assert_frame_equal(a.contexts("house").head(3), b.contexts("house").head(3))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SPACES)
 def test_a_shipped_space_is_of_the_whole_pinned_corpus_and_these_models(kind):
     manifest = space_manifest(kind)
     assert manifest.get("labeller") == (None if kind == "typedm" else shipped_digest())

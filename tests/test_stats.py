@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from numpy import nan
 from scipy.stats import spearmanr
 
-from helpers.stats import correlation, paired_test, spearman
+from helpers.stats import contrast, correlation, mean_test, paired_test, spearman
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=3, max_size=30))
@@ -70,3 +71,26 @@ def test_a_paired_test_finds_a_gain_on_shared_items_only():
 def test_a_method_does_not_differ_from_itself():
     scores, ratings, verbs = study()
     assert paired_test(scores, scores, ratings, verbs).p == 1
+
+
+def test_a_contrast_adds_up_correlations_that_each_have_their_own_items():
+    ratings, verbs = [1, 2, 3, 1, 2, 3], list("aaabbb")
+    first, second = [1, 3, 2, nan, nan, nan], [nan, nan, nan, 3, 2, 1]
+    found = contrast([(2, first), (-1, second)], ratings, verbs)
+    # A resample that lacks either verb has no value, so all the others agree.
+    assert (found.covered, found.difference, found.ci_low) == pytest.approx((6, 2, 2))
+
+
+def test_a_contrast_scores_its_terms_on_the_same_resamples():
+    scores, ratings = np.random.default_rng(0).random((2, 60))
+    verbs = np.arange(60) // 5
+    alone = correlation(scores, ratings, verbs)
+    halves = contrast([(1.5, scores), (-0.5, scores)], ratings, verbs)
+    assert (halves.ci_low, halves.ci_high) == pytest.approx((alone.ci_low, alone.ci_high))
+
+
+def test_a_mean_is_resampled_by_whole_groups():
+    found = mean_test([1, 1, 1, 0], list("aaab"))
+    assert (found.difference, found.ci_low, found.ci_high) == (0.75, 0, 1)
+    assert found.p == pytest.approx(0.5, abs=0.06)  # one resample in four is b twice
+    assert np.isnan(mean_test([], []).difference)

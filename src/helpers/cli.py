@@ -124,9 +124,10 @@ def space(
     workers: Annotated[int | None, Option(min=1, help="Default: one for each core.")] = None,
 ) -> None:
     """Build spaces from text."""
-    from helpers.memory.build import KINDS, Recipe, build_spaces
+    from helpers.memory import SPACES
+    from helpers.memory.build import Recipe, build_spaces
 
-    kinds = tuple(name.strip().lower() for name in ",".join(kind or KINDS).split(","))
+    kinds = tuple(name.strip().lower() for name in ",".join(kind or SPACES).split(","))
     recipe = Recipe(
         tuple(paths or ()), tuple(source or ()), kinds, sample, min_frequency, max_contexts
     )

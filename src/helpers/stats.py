@@ -1,11 +1,20 @@
 """Rank correlation, with intervals and paired tests from a bootstrap over groups of items."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["Correlation", "Difference", "correlation", "paired_test", "spearman"]
+__all__ = [
+    "Correlation",
+    "Difference",
+    "contrast",
+    "correlation",
+    "mean_test",
+    "paired_test",
+    "spearman",
+]
 
 RESAMPLES = 2000
 _CELLS_AT_ONCE = 200_000  # resamples × items: bounds the memory, and stays in the CPU's cache
@@ -26,7 +35,7 @@ class Correlation:
 
 @dataclass(frozen=True)
 class Difference:
-    """One ρ less another on the items that both cover, its 95% interval and two-sided p."""
+    """A difference, the number of items behind it, its 95% interval and its two-sided p."""
 
     covered: int
     difference: float
@@ -51,39 +60,73 @@ def correlation(
     An item whose score is NaN is not covered.
     """
     x, y = np.asarray(scores, float), np.asarray(ratings, float)
-    covered = ~np.isnan(x + y)
-    (draws,) = _bootstrap([x[covered]], y[covered], np.asarray(groups)[covered], seed)
-    return Correlation(len(x), int(covered.sum()), spearman(x, y), *_interval(draws))
+    found = contrast([(1, x)], y, groups, seed=seed)
+    return Correlation(len(x), found.covered, found.difference, found.ci_low, found.ci_high)
 
 
 def paired_test(
     first: ArrayLike, second: ArrayLike, ratings: ArrayLike, groups: ArrayLike, *, seed: int = 0
 ) -> Difference:
-    """Is ρ(first, ratings) above ρ(second, ratings)? Both are scored on the same resamples."""
-    a, b, y = (np.asarray(values, float) for values in (first, second, ratings))
-    both = ~np.isnan(a + b + y)
-    a, b, y = a[both], b[both], y[both]
-    draws = np.subtract(*_bootstrap([a, b], y, np.asarray(groups)[both], seed))
-    draws = draws[~np.isnan(draws)]
-    tail = min((draws <= 0).sum(), (draws >= 0).sum())
-    p = min(1.0, 2 * (tail + 1) / (len(draws) + 1)) if len(draws) else np.nan
-    return Difference(len(y), spearman(a, y) - spearman(b, y), *_interval(draws), float(p))
+    """ρ(first, ratings) less ρ(second, ratings), on the items that both cover."""
+    a, b = np.asarray(first, float), np.asarray(second, float)
+    both = np.where(np.isnan(a + b), np.nan, np.asarray(ratings, float))
+    return contrast([(1, a), (-1, b)], both, groups, seed=seed)
 
 
-def _bootstrap(scores: list[Floats], ratings: Floats, groups: NDArray, seed: int) -> list[Floats]:
+def contrast(
+    terms: Sequence[tuple[float, ArrayLike]],
+    ratings: ArrayLike,
+    groups: ArrayLike,
+    *,
+    seed: int = 0,
+) -> Difference:
+    """The sum of weight × ρ(scores, ratings) over `terms`, each a weight and its scores.
+
+    Each ρ is over the items where its scores are not NaN, and all are computed on the same
+    resamples of `groups`. So this can test a mean of differences, or a difference of differences.
+    """
+    y = np.asarray(ratings, float)
+    scores = [np.where(np.isnan(y), np.nan, np.asarray(x, float)) for _, x in terms]
+    used = ~np.isnan(scores).all(axis=0)
+    drawn, group = _resamples(np.asarray(groups)[used], seed)
+    total = np.zeros(len(drawn))
+    for (weight, _), x in zip(terms, scores, strict=True):
+        own = ~np.isnan(x)
+        parts = np.array_split(drawn, 1 + len(drawn) * own.sum() // _CELLS_AT_ONCE)
+        rhos = [_spearman(x[own], y[own], part[:, group[own[used]]]) for part in parts]
+        total += weight * np.concatenate(rhos)
+    return _difference(int(used.sum()), total)
+
+
+def mean_test(differences: ArrayLike, groups: ArrayLike, *, seed: int = 0) -> Difference:
+    """The mean of a difference that each item has, such as 1 if only one space covers it."""
+    values = np.asarray(differences, float)
+    drawn, group = _resamples(np.asarray(groups), seed)
+    sizes = drawn @ np.bincount(group)
+    return _difference(
+        len(values), drawn @ np.bincount(group, values) / np.where(sizes, sizes, np.nan)
+    )
+
+
+def _resamples(groups: NDArray, seed: int) -> tuple[NDArray, NDArray]:
+    """How often each group is drawn, with the sample itself as the first row; each item's group."""
     names, group = np.unique(groups, return_inverse=True)
+    sample = np.ones((1, len(names)), int)
     if len(names) < 2:  # every resample would be the sample itself
-        return [np.empty(0) for _ in scores]
+        return sample, group
     random = np.random.default_rng(seed)
     drawn = random.multinomial(len(names), np.full(len(names), 1 / len(names)), RESAMPLES)
-    parts = np.array_split(drawn, min(RESAMPLES, 1 + RESAMPLES * len(group) // _CELLS_AT_ONCE))
-    return [np.concatenate([_spearman(x, ratings, p[:, group]) for p in parts]) for x in scores]
+    return np.concatenate([sample, drawn]), group
 
 
-def _interval(draws: Floats) -> tuple[float, float]:
-    draws = draws[~np.isnan(draws)]
-    low, high = np.quantile(draws, [0.025, 0.975]) if len(draws) else (np.nan, np.nan)
-    return float(low), float(high)
+def _difference(covered: int, values: Floats) -> Difference:
+    draws = values[1:][~np.isnan(values[1:])]
+    if not len(draws):
+        return Difference(covered, float(values[0]), np.nan, np.nan, np.nan)
+    low, high = np.quantile(draws, [0.025, 0.975])
+    tail = min((draws <= 0).sum(), (draws >= 0).sum())
+    p = min(1.0, 2 * (tail + 1) / (len(draws) + 1))
+    return Difference(covered, float(values[0]), float(low), float(high), float(p))
 
 
 def _spearman(x: Floats, y: Floats, copies: NDArray) -> Floats:

@@ -3,6 +3,7 @@
 from helpers.charts.clusters import filler_map, tree, vrc_curves
 from helpers.charts.estimates import intervals
 from helpers.charts.plane import plane
+from helpers.charts.sentences import parse_and_roles
 from helpers.charts.theme import titled, use_theme
 from helpers.charts.words import bars, dots, heatmap
 
@@ -12,6 +13,7 @@ __all__ = [
     "filler_map",
     "heatmap",
     "intervals",
+    "parse_and_roles",
     "plane",
     "titled",
     "tree",

@@ -6,12 +6,13 @@ The steps that need the parser are in `helpers.memory.links` and `helpers.memory
 from helpers.memory.lexicon import bare
 from helpers.memory.roles import ROLE_LINKS, ROLES
 from helpers.memory.space import Space
-from helpers.memory.store import open_space, space_counts, space_manifest
+from helpers.memory.store import SPACES, open_space, space_counts, space_manifest
 from helpers.memory.weighting import lmi
 
 __all__ = [
     "ROLES",
     "ROLE_LINKS",
+    "SPACES",
     "Space",
     "bare",
     "lmi",

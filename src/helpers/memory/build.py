@@ -12,10 +12,10 @@ from tempfile import TemporaryDirectory
 from helpers.cluster import run_all
 from helpers.errors import RolebookError, unknown
 from helpers.manifests import check_replaceable, write_manifest
-from helpers.memory.counting import KINDS, count_links
+from helpers.memory.counting import count_links
 from helpers.memory.extraction import extract
 from helpers.memory.pruning import worth_keeping
-from helpers.memory.store import SPACE_FORMAT, counts_of, write_tables
+from helpers.memory.store import SPACE_FORMAT, SPACES, counts_of, write_tables
 from helpers.paths import cache, staged
 from helpers.sources import catalogue
 from helpers.text.corpus import CORPORA, Document, read_corpus, read_files
@@ -30,14 +30,14 @@ class Recipe:
 
     paths: tuple[Path, ...] = ()
     sources: tuple[str, ...] = ()
-    kinds: tuple[str, ...] = KINDS
+    kinds: tuple[str, ...] = SPACES
     sample: int | None = None
     min_frequency: int = 1
     max_contexts: int | None = None
 
     def __post_init__(self) -> None:
-        for kind in set(self.kinds) - set(KINDS):
-            raise unknown("kind of space", kind, KINDS)
+        for kind in set(self.kinds) - set(SPACES):
+            raise unknown("kind of space", kind, SPACES)
         if not self.paths and not self.sources:
             raise RolebookError("Name some text files, or a corpus with --source.")
         for source in set(self.sources) - {"all", *CORPORA}:
@@ -66,7 +66,7 @@ def build_spaces(recipe: Recipe, out: Path, workers: int | None = None) -> list[
 
     If one of them cannot be built, none is written.
     """
-    kinds = [kind for kind in KINDS if kind in recipe.kinds]
+    kinds = [kind for kind in SPACES if kind in recipe.kinds]
     for kind in kinds:
         check_replaceable(out / kind, "space", SPACE_FORMAT)
     with ExitStack() as stack:

@@ -42,7 +42,6 @@ _COUNTED = {
             ORDER BY frequency DESC, word LIMIT getvariable('named_verbs')
         ) ON link = word""",
 }
-KINDS = tuple(_COUNTED)
 # Words become numbers before anything is grouped, since numbers take far less memory.
 _NUMBERED = """
 CREATE VIEW {0} AS SELECT occurrences.* REPLACE (d.id AS dependent, h.id AS head)

@@ -17,6 +17,7 @@ from helpers.memory.weighting import AXES, positive_lmi
 from helpers.paths import DATA
 
 SPACE_FORMAT = 1
+SPACES = ("typedm", "sddm", "sddmx")
 SHIPPED = DATA / "spaces"
 
 

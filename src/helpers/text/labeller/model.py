@@ -118,7 +118,8 @@ class Labeller:
         found = found.take(np.isin(shapes(describer.forest, found, rows), self._shapes))
         facts = describer.arguments(rows, rolesets, found, np.zeros(len(rows), bool))
         scores = self._scores("argument", facts)
-        margins = scores[:, 1:] - scores[:, :1] + self._head_starts
+        is_adverbial = describer.forest.is_("pos", "ADP", "ADV")[found.root]
+        margins = scores[:, 1:] - scores[:, :1] + self._head_starts * is_adverbial[:, None]
         has_role = self._lexicon.has_role[rolesets[found.predicate]]
         for column, role in enumerate(self._roles):
             if role in CORE:

@@ -29,7 +29,8 @@ COSTS = {"predicate": 0.05, "sense": 0.03, "argument": 0.015}  # the SVMs' C
 FEWEST_OCCURRENCES = {"predicate": 1, "sense": 2, "argument": 3}  # of a feature
 FEWEST_OF_A_ROLE = 20
 RAREST_SHAPE = 0.007  # the least share of a path's candidates that must be arguments
-HEAD_STARTS = {"ARGM-LOC": 0.2}  # added to a role's score: the SVM alone is too shy of places
+# Added to a role's score for a preposition or an adverb: the SVM alone is too shy of places.
+HEAD_STARTS = {"ARGM-LOC": 0.2}
 
 Arrays = dict[str, NDArray]
 
