@@ -7,6 +7,8 @@ parts:
       - file: notebooks/ratings
       - file: notebooks/distributional_memory
       - file: notebooks/typedm
+      - file: notebooks/semantic_roles
+      - file: notebooks/sddm
       - file: notebooks/centroid
       - file: notebooks/onebest
       - file: notebooks/clustering
@@ -16,6 +18,7 @@ parts:
     chapters:
       - file: notebooks/experiments/labeller
       - file: notebooks/experiments/thematic_fit
+      - file: notebooks/experiments/claims
       - file: notebooks/experiments/performance
   - caption: Appendix
     chapters:

@@ -65,7 +65,8 @@ sets = recorded("thematic_fit", "sets")
 show(sets.replace(NAMES))
 
 # %% tags=["hide-input"]
-bands = recorded("thematic_fit", "bands").query("ratings == @ratings")
+bands = recorded("thematic_fit", "bands")
+bands = bands.query("ratings == @ratings and space == 'typedm'")
 histogram = (
     alt.Chart(bands, width=420, height=200)
     .mark_bar()

@@ -19,15 +19,18 @@
 # %% [markdown]
 # # Results
 #
-# **Does clustering bring the scores closer to people's ratings?** The 2015 paper says that it does,
-# most of all for instruments and locations. We ran its four methods on our own TypeDM. This lesson
-# reads the tables that [the experiment](experiments/thematic_fit.ipynb) recorded, and sets them beside
-# the published figures.
+# **Do the paper's findings hold on our data?** The 2015 paper reports that clustering brings the scores
+# closer to people's ratings, most of all for instruments and locations. We ran its four methods on our
+# three spaces. This lesson rebuilds its tables and its figure from what [two](experiments/thematic_fit.ipynb)
+# [experiments](experiments/claims.ipynb) recorded, and then gives a verdict on each of its claims.
 #
-# *Assumes [how to evaluate](ratings.ipynb) and [the four methods](clustering.ipynb). About 20 minutes.*
+# *Assumes [how to evaluate](ratings.ipynb), [the four methods](clustering.ipynb) and
+# [the three spaces](sddm.ipynb). About 35 minutes.*
 
 # %% tags=["parameters"]
-ratings = "ferretti-instruments"  # the set to look at closely: pado, mcrae, ferretti-instruments, ferretti-locations, greenberg
+ratings = "ferretti-instruments"  # or pado, mcrae, ferretti-locations, greenberg
+space = "typedm"  # or sddm, sddmx; these two choose the set and the space to look at closely
+claim = "kclusters-overall"  # the claim to look at closely, by its name in the table of verdicts
 
 # %%
 import altair as alt
@@ -37,122 +40,291 @@ import pandas as pd
 from helpers.charts import intervals, titled
 from helpers.fit import PAPER_METHODS, TEST_SETS
 from helpers.lessons import NAMES, one_of, say, show
-from helpers.memory import space_manifest
+from helpers.memory import SPACES, space_manifest
 from helpers.results import published, recorded
 
+correlations = recorded("thematic_fit", "correlations")
+verdicts = recorded("claims", "verdicts").set_index("claim")
 ratings = one_of("set of ratings", ratings, TEST_SETS)
+space = one_of("space", space, SPACES)
+claim = one_of("claim", claim, list(verdicts.index))
 
 # %% [markdown]
-# ## The table
+# ## Coverage
 #
-# Each figure is Spearman's ρ between scores and ratings, with 20 fillers. Below the four methods are
-# two baselines. **Noun frequency** ignores the verb altogether. **The triple's LMI** looks up how
-# strongly this very noun goes with this very verb and role, and gives zero if they never met.
+# A correlation means little until we know how many items it leaves out. This is the paper's Table 2,
+# with our figures above its own.
 
-# %%
-correlations = recorded("thematic_fit", "correlations")
+# %% tags=["hide-input"]
 overall = correlations.query("role == 'all' and ratings in @TEST_SETS")
 overall = overall.assign(coverage=overall["covered"] / overall["items"])
+ours = overall.query("method == 'kclusters'").pivot_table(
+    "coverage", "space", "ratings", sort=False
+)
+theirs = published().query("measure == 'coverage'")
+theirs = theirs.pivot_table("value", "space", "ratings", sort=False)
+table = pd.concat([ours.rename(index=NAMES), theirs.add_prefix("published: ", axis=0)])
+table = table.map("{:.1%}".format, na_action="ignore").rename(columns=NAMES)
+show(table.rename_axis(index=None, columns=None))
 
-rho = overall.pivot_table("rho", "method", "ratings", sort=False)
-coverage = overall.query("method == 'kclusters'").set_index("ratings")["coverage"]
+# %% tags=["remove-input"]
+gaps = recorded("thematic_fit", "coverage")
+causes = gaps[["unknown_verb", "unknown_noun", "no_prototype"]].sum()
+words = sum(part["words"] for part in space_manifest("typedm")["corpus"])
+say(
+    f"No space covers less than {ours.min().min():.0%} of any set, although our corpus has "
+    f"{words / 1e6:.0f} million words and the paper's had over two billion. Of the misses, "
+    f"{causes['unknown_noun'] / causes.sum():.0%} are nouns without a vector, "
+    f"{causes['unknown_verb'] / causes.sum():.0%} are unknown verbs, and the rest are roles without a "
+    "filler. But to be covered a word needs only one triple, and a vector made of a few triples is a "
+    "poor one."
+)
+
+# %% [markdown]
+# ## Correlations
+#
+# This is the paper's Table 3: Spearman's ρ between scores and ratings, with 20 fillers. In brackets is
+# the 95% interval, from resampling verbs. The last section is a later set, which the paper did not have.
 
 # %% tags=["hide-input"]
-table = rho.map("{:.2f}".format)
-table.loc["coverage of the methods"] = coverage.map("{:.1%}".format)
-show(table.rename(index=NAMES, columns=NAMES).rename_axis(index=None, columns=None))
+SECTIONS = {
+    ("pado", "agent"): "Padó agents",
+    ("pado", "patient"): "Padó patients",
+    ("mcrae", "agent"): "McRae agents",
+    ("mcrae", "patient"): "McRae patients",
+    ("ferretti-instruments", "all"): "Instruments",
+    ("ferretti-locations", "all"): "Locations",
+    ("pado", "all"): "Padó",
+    ("mcrae", "all"): "McRae",
+    ("merged", "all"): "All four sets",
+    ("greenberg", "all"): "Greenberg",
+}
+methods = correlations.query("method in @PAPER_METHODS")
+cells = pd.concat(
+    methods[(methods["ratings"] == name) & (methods["role"] == role)].assign(
+        section=title
+    )
+    for (name, role), title in SECTIONS.items()
+).replace(NAMES)
+cells["cell"] = [
+    f"{r.rho:.2f} [{r.ci_low:.2f}, {r.ci_high:.2f}]" for r in cells.itertuples()
+]
+table = cells.pivot_table("cell", ["section", "space"], "method", "first", sort=False)
+show(table.rename_axis(index=[None, None], columns=None))
+
+# %% [markdown]
+# That is a great many numbers. The chart shows one set, the parameter `ratings`, and adds two baselines
+# that the paper did not try. **Noun frequency** ignores the verb altogether. **The triple's LMI** looks
+# up how strongly this very noun goes with this very verb and role, and gives zero if they never met.
 
 # %% tags=["hide-input"]
-estimates = overall[
-    ["ratings", "method", "rho", "ci_low", "ci_high", "coverage"]
-].assign(kind=np.where(overall["method"].isin(PAPER_METHODS), "method", "baseline"))
-methods = estimates.query("kind == 'method'")
+one_set = overall.query("ratings == @ratings")
+one_set = one_set.assign(
+    kind=np.where(one_set["method"].isin(PAPER_METHODS), "method", "baseline")
+)
+of_methods = one_set.query("kind == 'method'")
+spread = of_methods.groupby("space")["rho"].agg(np.ptp).max()
+width = (of_methods["ci_high"] - of_methods["ci_low"]).median()
 intervals(
-    estimates.replace(NAMES), "rho", "method", "ratings",
-    "The methods differ by less than their intervals",
+    one_set[["space", "method", "rho", "ci_low", "ci_high", "coverage", "kind"]].replace(NAMES),
+    "rho", "method", "space",
+    f"{NAMES[ratings]}: a space's methods differ by {spread:.2f} at most, and an interval spans {width:.2f}",
     "Spearman's ρ with its 95% interval, from resampling verbs.",
     "ρ with human ratings",
 )  # fmt: skip
 
+# %% [markdown]
+# ## The verdicts
+#
+# The paper reads its conclusions from which figure is larger. With intervals this wide that is not
+# safe, but overlap does not settle the matter either, because the methods share their hard verbs. We
+# need [the paired test](ratings.ipynb), and a rule for reading it.
+#
+# Take the claim that the parameter `claim` names. It comes down to some differences, each of which the
+# paper expects to be positive. Their mean gets one test.
+
+# %% tags=["hide-input"]
+chosen = verdicts.loc[claim]
+parts = recorded("claims", "comparisons").query("claim == @claim")
+FIGURES = ["difference", "ci_low", "ci_high"]
+some = parts.iloc[:: -(-len(parts) // 27) or 1][["comparison", *FIGURES]]
+mean = pd.DataFrame([chosen[FIGURES].astype(float)]).assign(comparison="their mean")
+drawn = pd.concat([some.assign(kind="one comparison"), mean.assign(kind="the claim")])
+intervals(
+    drawn.assign(part=drawn["kind"]), "difference", "comparison", "part",
+    f"“{chosen['text']}”: {chosen['verdict']}",
+    "Right of zero is what the paper expects. "
+    + (f"{len(some)} of the {len(parts)} comparisons are shown." if len(some) < len(parts) else ""),
+    "difference, with its 95% interval",
+)  # fmt: skip
+
+# %% [markdown]
+# The claim is **reversed** if the mean's whole interval is below zero. It **holds** if the whole
+# interval is above zero and the single comparisons agree: all of them, or most where the paper claims
+# no more. Anything else is **not decided**. (One claim says only "nearly as good", and is given a margin.)
+
+
+# %%
+def verdict(row):
+    share = row.agree / row.comparisons
+    enough = share == 1 if row.needs == "all" else share > 0.5
+    if row.ci_high < -row.margin:
+        return "reversed"
+    return "holds" if row.ci_low > -row.margin and enough else "not decided"
+
+
+# One claim is of sameness, for which the experiment turns the rule about.
+directed = verdicts.drop("same-coverage")
+assert list(map(verdict, directed.itertuples())) == list(directed["verdict"])
+
+# %% [markdown]
+# Here is every claim that the paper makes of its results. A difference is in ρ, except in the last
+# three rows, where it is a share. *Agree* counts the comparisons that point the paper's way.
+
 # %% tags=["remove-input"]
-best = rho.loc[list(PAPER_METHODS)]
-above = (methods["ci_low"] > 0).sum()
+lines = [
+    f"| {r.text}. `{r.Index}` | {r.agree}&nbsp;of&nbsp;{r.comparisons} "
+    f"| {r.difference:+.3f} [{r.ci_low:+.3f},&nbsp;{r.ci_high:+.3f}] "
+    f"| {r.verdict if r.verdict == 'not decided' else f'**{r.verdict}**'} |"
+    for r in verdicts.itertuples()
+]
 say(
-    f"Of the {len(methods)} intervals for the methods, {above} lie wholly above zero, so a memory "
-    "built from plain text does know something of what people know. The best method is "
-    + ", ".join(f"{NAMES[best[name].idxmax()]} on {NAMES[name]}" for name in TEST_SETS)
-    + ". But a best of four may be best by luck."
+    "| claim, and its name | agree | difference | verdict |\n| --- | --- | --- | --- |\n"
+    + "\n".join(lines)
+)
+
+# %% tags=["remove-input"]
+count = (
+    verdicts["verdict"]
+    .value_counts()
+    .reindex(["holds", "reversed", "not decided"], fill_value=0)
+)
+open_claims = verdicts.query("verdict == 'not decided'")
+say(
+    f"Of {len(verdicts)} claims, **{count['holds']} hold, {count['reversed']} are reversed and "
+    f"{count['not decided']} are not decided**. *Not decided* does not mean *false*. In "
+    f"{(open_claims['difference'] > 0).sum()} of those the mean points the paper's way, and a typical "
+    f"interval is ±{((open_claims['ci_high'] - open_claims['ci_low']) / 2).median():.2f}: the rating "
+    "sets have too few verbs to show a smaller effect. Nor does *reversed* show that the paper "
+    "mismeasured. It shows that the finding does not carry over to a smaller corpus with another parser "
+    "and labeller. And among so many tests, one could be decided by chance alone."
 )
 
 # %% [markdown]
-# ## Which differences are real?
+# ## The number of fillers
 #
-# Overlapping intervals do not settle it, because the methods share their hard verbs. We need the
-# paired test, and a rule for reading it: the data decide a comparison only when the interval of the
-# difference excludes zero.
-
-# %%
-tests = recorded("thematic_fit", "comparisons")
-tests["verdict"] = np.select(
-    [tests["ci_low"] > 0, tests["ci_high"] < 0], ["better", "worse"], "not decided"
-)
-
-# The experiment's p-values come from the same resamples, so they must tell the same story.
-assert (tests.query("p < 0.04")["verdict"] != "not decided").all()
-assert (tests.query("p > 0.06")["verdict"] == "not decided").all()
+# Twenty fillers is a convention. The paper's Figure 3 tries every number from 10 to 50, on instruments.
 
 # %% tags=["hide-input"]
-gains = tests.query("second == 'centroid'")
-decided = (gains["verdict"] != "not decided").sum()
-intervals(
-    gains[["ratings", "first", "difference", "ci_low", "ci_high", "p", "verdict"]].replace(NAMES),
-    "difference", "first", "ratings",
-    f"Of {len(gains)} comparisons with Centroid, the data decide {decided}",
-    "A line wholly to the right of zero is a gain that another sample of verbs would probably show too.",
-    "ρ of the method, less ρ of Centroid",
-)  # fmt: skip
-
+sweep = recorded("claims", "sweep").replace(NAMES)
+ORDER = ["Centroid", "OneBest", "kClusters"]
+wins = sweep.loc[sweep.groupby(["space", "n"])["rho"].idxmax(), "method"].value_counts()
+figures = [alt.Tooltip(name, format=".3f") for name in ("rho", "ci_low", "ci_high")]
+picked = alt.selection_point(fields=["method"], bind="legend", value=wins.idxmax())
+base = alt.Chart(width=250, height=260).encode(
+    alt.X("n:Q", title="number of fillers, n").scale(zero=False),
+    alt.Color("method:N", title=None).scale(domain=ORDER),
+)
+band = base.mark_area().encode(
+    y="ci_low:Q",
+    y2="ci_high:Q",
+    opacity=alt.when(picked, empty=False).then(alt.value(0.12)).otherwise(alt.value(0)),
+)
+curves = base.mark_line(point=alt.OverlayMarkDef(size=14)).encode(
+    alt.Y("rho:Q", title="ρ with human ratings"),
+    alt.Shape("method:N", title=None).scale(domain=ORDER),
+    tooltip=["space:N", "method:N", "n:Q", *figures],
+)
+titled(
+    alt.layer(band, curves.add_params(picked), data=sweep).facet(
+        column=alt.Column("space:N", sort=["TypeDM", "SDDMX"], title=None)
+    ),
+    f"{wins.idxmax()} is on top at {wins.max()} of the {wins.sum()} points",
+    "Instruments. The band is one method's 95% interval; click the legend to see another's.",
+)
 
 # %% tags=["remove-input"]
-def verdicts(first, second):
-    rows = tests[(tests["first"] == first) & (tests["second"] == second)]
-    parts = [
-        f"**{verdict}** on "
-        + ", ".join(
-            f"{NAMES[r.ratings]} ({r.difference:+.2f})" for r in part.itertuples()
-        )
-        for verdict, part in rows.groupby("verdict")
-    ]
-    return f"- {NAMES[first]} against {NAMES[second]}: " + "; ".join(parts) + "."
-
-
+peaks = sweep.loc[sweep.query("method == 'OneBest'").groupby("space")["rho"].idxmax()]
+peaks = peaks.set_index("space")["n"]
+wobble = sweep.groupby(["space", "method"])["rho"].agg(np.ptp).median()
 say(
-    "\n".join(
-        verdicts(*pair)
-        for pair in [
-            ("kclusters", "centroid"),
-            ("onebest", "centroid"),
-            ("kclusters", "onebest"),
-        ]
-    )
-    + f"\n\n*Not decided* does not mean *equal*; it means that these sets are too small to tell. And "
-    f"with {len(tests)} comparisons on this page, one or two could be decided by chance alone."
+    f"In the paper OneBest peaks at n = 34 in TypeDM and 13 in SDDMX; ours peaks at {peaks['TypeDM']} "
+    f"and {peaks['SDDMX']}. A typical curve moves by {wobble:.2f} along its length, so the choice of n "
+    "can matter as much as the choice of method. And the points of a curve are not separate evidence: "
+    "they are the same few verbs, measured again."
 )
+
+# %% [markdown]
+# ## The number of clusters
+#
+# The paper says that VRC picked 7 to 9 clusters "a little more often" than 3 to 6.
+
+# %% tags=["hide-input"]
+clusters = recorded("claims", "clusters").replace(NAMES)
+share = clusters.groupby("k")["roles"].sum() / clusters["roles"].sum()
+counts = (
+    alt.Chart(clusters, width=160, height=170)
+    .mark_bar()
+    .encode(
+        alt.X("k:O", title="clusters, k").axis(labelAngle=0),
+        alt.Y("roles:Q", title="verbs' roles"),
+        alt.Column("space:N", sort=[NAMES[name] for name in SPACES], title=None),
+        tooltip=["space", "k", "roles"],
+    )
+)
+titled(
+    counts,
+    f"VRC picks 3 to 6 clusters for {share.loc[3:6].sum():.0%} of roles, and 7 to 9 for {share.loc[7:9].sum():.0%}",
+    "Each rated role of each verb in the paper's four sets, if it has five fillers or more.",
+)
+
+# %% [markdown]
+# ## Two spaces together
+#
+# TypeDM and SDDM make different mistakes, so the average of their scores may be better than either.
+# This is with Centroid, as in Sayeed and Demberg (2014), on the items that both cover.
+
+# %% tags=["hide-input"]
+average = recorded("claims", "average").query("method == 'centroid'")
+wide = average.pivot_table("rho", "section", "space").drop("all four sets")
+better = (wide["average"] > wide[["typedm", "sddm"]].max(axis=1)).sum()
+average = average.assign(
+    kind=np.where(average["space"] == "average", "both", "one space")
+)
+intervals(
+    average.drop(columns=["method", "items"]).replace(NAMES), "rho", "space", "section",
+    f"The average is above both spaces on {better} of the {len(wide)} sets",
+    "Spearman's ρ with its 95% interval. The claim named “average” tests the gain on Padó and McRae.",
+    "ρ with human ratings",
+)  # fmt: skip
 
 # %% [markdown]
 # ## Against the baselines
 #
-# Prototypes are a good deal of machinery. Do they earn their keep?
+# Prototypes are a good deal of machinery. Do they earn their keep? Here is kClusters against each
+# baseline, in the space that the parameter `space` names.
+
+# %% tags=["hide-input"]
+tests = recorded("thematic_fit", "comparisons").query(
+    "space == @space and first == 'kclusters' and second in ['frequency', 'lmi']"
+)
+lookup = tests.query("second == 'lmi'")
+intervals(
+    tests[["ratings", "second", *FIGURES, "p"]].replace(NAMES).assign(second=lambda t: "against " + t["second"]),
+    "difference", "ratings", "second",
+    f"In {NAMES[space]}, the lookup is clearly better than kClusters on {(lookup['ci_high'] < 0).sum()} sets, "
+    f"and clearly worse on {(lookup['ci_low'] > 0).sum()}",
+    "A line wholly to the right of zero is a gain that another sample of verbs would probably show too.",
+    "ρ of kClusters, less ρ of the baseline",
+)  # fmt: skip
 
 # %% tags=["remove-input"]
-gaps = recorded("thematic_fit", "coverage").set_index("ratings")
-unattested = gaps["unattested"].sum() / gaps["items"].sum()
+here = gaps.query("space == @space")
 say(
-    f"{verdicts('kclusters', 'frequency')}\n{verdicts('kclusters', 'lmi')}\n\n"
-    f"The lookup is a serious rival, which the paper did not test. It has nothing to say about the "
-    f"{unattested:.0%} of items whose triple the space lacks, and ties them all at zero. But the mere "
-    "fact that a triple was seen, or was not, is strong evidence. The prototype methods use that "
-    "evidence only to pick their fillers, and then forget it."
+    f"The lookup has nothing to say about the {here['unattested'].sum() / here['items'].sum():.0%} of "
+    "items whose triple the space lacks, and ties them all at zero. But the mere fact that a triple was "
+    "seen, or was not, is strong evidence. The prototype methods use that evidence only to pick their "
+    "fillers, and then forget it."
 )
 
 # %% [markdown]
@@ -161,78 +333,43 @@ say(
 # The published figures are for the original TypeDM, as Hong, Sayeed and Demberg (2018, Table 3) list
 # them: Centroid from Baroni and Lenci (2010), and clustering from the 2015 paper.
 
-# %%
-theirs = published().query("measure == 'rho' and space == 'TypeDM'")
-side_by_side = pd.concat(
-    [
-        methods.query("method in ['centroid', 'kclusters']").assign(kind="ours"),
-        theirs.assign(kind="published", rho=theirs["value"]),
-    ]
-)
-side_by_side["system"] = side_by_side["method"].map(NAMES) + ", " + side_by_side["kind"]
-show(
-    side_by_side.replace(NAMES)
-    .pivot_table("rho", "system", "ratings", sort=False)
-    .sort_index()
-    .rename_axis(index=None, columns=None)
-)
-
 # %% tags=["hide-input"]
-both = side_by_side.merge(
-    theirs[["ratings", "method", "value"]],
-    on=["ratings", "method"],
-    suffixes=("_own", ""),
-).query("kind == 'ours'")
+theirs = published().query("measure == 'rho' and space == 'TypeDM'")
+both = overall.query("space == 'typedm'").merge(theirs[["ratings", "method", "value"]])
 inside = both["value"].between(both["ci_low"], both["ci_high"]).sum()
-ordered = side_by_side.sort_values(
+quoted = both.assign(kind="published", rho=both["value"], ci_low=np.nan, ci_high=np.nan)
+side_by_side = pd.concat([both.assign(kind="ours"), quoted])
+side_by_side["system"] = side_by_side["method"].map(NAMES) + ", " + side_by_side["kind"]
+side_by_side = side_by_side.sort_values(
     ["ratings", "system"],
     key=lambda c: c.map(TEST_SETS.index) if c.name == "ratings" else c,
 )
 intervals(
-    ordered[["ratings", "system", "rho", "ci_low", "ci_high", "kind"]].replace(NAMES), "rho", "system", "ratings",
+    side_by_side[["ratings", "system", "rho", "ci_low", "ci_high", "kind"]].replace(NAMES),
+    "rho", "system", "ratings",
     f"{inside} of the {len(both)} published figures lie within our intervals",
     "The published figures come without intervals, but they rest on the same few verbs.",
     "ρ with human ratings",
 )  # fmt: skip
 
 # %% tags=["remove-input"]
-words = sum(part["words"] for part in space_manifest("typedm")["corpus"])
-lower = (both["rho"] < both["value"]).sum()
 say(
-    f"Ours is the lower figure in {lower} of the {len(both)} pairs, and the mean difference is "
-    f"{(both['rho'] - both['value']).mean():+.2f}. This is the same recipe on {words / 1e6:.0f} million "
-    "words where the original had over two billion, with another parser and our own link rules. A gap "
-    "may come from any of those, and does not show that the paper was wrong."
-)
-
-# %% [markdown]
-# Coverage can be compared too (Greenberg, Sayeed and Demberg 2015, Table 2). The last three columns
-# count our missed items by cause.
-
-# %% tags=["hide-input"]
-their_coverage = (
-    published().query("measure == 'coverage'").set_index("ratings")["value"]
-)
-missed = pd.DataFrame({"ours": coverage, "published": their_coverage}).map(
-    "{:.1%}".format, na_action="ignore"
-)
-missed = missed.join(gaps[["unknown_verb", "unknown_noun", "no_prototype"]]).loc[
-    list(TEST_SETS)
-]
-show(
-    missed.rename(index=NAMES, columns=lambda name: name.replace("_", " ")).rename_axis(
-        None
-    )
+    f"Ours is the lower figure in {(both['rho'] < both['value']).sum()} of the {len(both)} pairs, and the "
+    f"mean difference is {(both['rho'] - both['value']).mean():+.2f}. The gap may come from the size of "
+    "the corpus, its kind, the parser or our own link rules."
 )
 
 # %% [markdown]
 # ## What a ρ of this size looks like
 #
-# A correlation is an abstract thing, so here are the scores themselves, for the set that the parameter
-# `ratings` names.
+# A correlation is an abstract thing, so here are the scores themselves, for the parameters `ratings`
+# and `space`.
 
 # %% tags=["hide-input"]
-bands = recorded("thematic_fit", "bands").query("ratings == @ratings")
+bands = recorded("thematic_fit", "bands").query(
+    "ratings == @ratings and space == @space"
+)
+rho = one_set.query("space == @space and method == 'kclusters'")["rho"].item()
 figures = [alt.Tooltip(name, format=".3f") for name in ("lower", "median", "upper")]
 base = alt.Chart(bands, width=420, height=240).encode(
     alt.X("rating:O", title="mean human rating, to the nearest whole number").axis(
@@ -245,7 +382,7 @@ boxes = base.mark_bar(size=22, opacity=0.35).encode(
 )
 titled(
     boxes + base.mark_tick(size=22, thickness=3).encode(y="median"),
-    f"{NAMES[ratings]}: at ρ = {rho.loc['kclusters', ratings]:.2f}, neighbouring ratings overlap widely",
+    f"{NAMES[ratings]}: at ρ = {rho:.2f}, neighbouring ratings overlap widely",
     "The median score of the items with each rating, and the middle half of their scores.",
 )
 
@@ -261,18 +398,30 @@ titled(
 #
 # ## Exercises
 #
-# **1.** Padó and McRae each rate agents and patients. Which role is easier to predict? Why might that
-# be?
+# **1.** Suppose that we had read the verdicts as the paper did, from the sign of each mean alone. How
+# many claims would hold? Which of those would you now distrust?
 
 # %% tags=["solution"]
-by_role = correlations.query(
-    "ratings in ['pado', 'mcrae'] and method == 'kclusters' and role != 'all'"
-)
-show(by_role.drop(columns="method").replace(NAMES))
-# Most verbs take almost any person as agent, and are choosier about their patients.
+by_sign = directed[directed["difference"] > -directed["margin"]]
+print(len(by_sign), "of", len(directed), "would hold. The test does not back these:")
+print(*by_sign.query("verdict != 'holds'")["text"], sep="\n")
 
 # %% [markdown]
-# **2.** Run the experiment with 40 fillers. Would it be fair to report the better of the two runs?
+# **2.** An interval narrows with the square root of the number of verbs. How many verbs would an
+# instrument set need to decide whether kClusters beats Centroid, if our estimate is the true gain?
+
+# %% tags=["solution"]
+row = verdicts.loc["kclusters-instruments"]
+verbs = recorded("thematic_fit", "sets").set_index("ratings")["verbs"]
+have = verbs["ferretti-instruments"]
+need = have * ((row.ci_high - row.ci_low) / 2 / row.difference) ** 2
+print(
+    f"The set has {have} verbs. For a difference of {row.difference:+.3f}, about {need:,.0f}"
+)
+print("would give an even chance of deciding, and twice as many a good one.")
+
+# %% [markdown]
+# **3.** Run the first experiment with 40 fillers. Would it be fair to report the better of the two runs?
 #
 # <details><summary>Solution</summary>
 #

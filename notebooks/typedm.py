@@ -242,6 +242,6 @@ show(
 # <details><summary>Solution</summary>
 #
 # It gets `sbj_intr`, so it is taken for an agent of *break*. But the window is the patient, just as in
-# *The ball broke the window*. Grammar alone cannot tell; a semantic role labeller can.
+# *The ball broke the window*. Grammar alone cannot tell; [a semantic role labeller](semantic_roles.ipynb) can.
 #
 # </details>

@@ -71,18 +71,21 @@ say(
 # ## What we found
 
 # %% tags=["remove-input"]
-rows = recorded("thematic_fit", "correlations")
+rows = recorded("thematic_fit", "correlations").query("space == 'typedm'")
 rows = rows[(rows["role"] == "all") & rows["ratings"].isin(TEST_SETS)]
 rho = rows.query("method == 'kclusters'")["rho"]
-tests = recorded("thematic_fit", "comparisons").query("first == 'kclusters'")
-clustering, lookup = tests.query("second == 'centroid'"), tests.query("second == 'lmi'")
+lookup = recorded("thematic_fit", "comparisons").query(
+    "space == 'typedm' and second == 'lmi'"
+)
+verdicts = recorded("claims", "verdicts").set_index("claim")["verdict"]
 say(
     f"- **Text is enough to get part of the way.** From {words / 1e6:.0f} million words, the paper's "
     f"method agrees with five sets of human ratings at rank correlations from {rho.min():.2f} to "
     f"{rho.max():.2f}, where 1 would be perfect.\n"
-    f"- **The paper's idea, to cluster a verb's typical nouns by sense,** beats the older method on "
-    f"{(clustering['difference'] > 0).sum()} of the five. Allowing for chance, the data show a gain on "
-    f"{(clustering['ci_low'] > 0).sum()} and a loss on {(clustering['ci_high'] < 0).sum()}.\n"
+    f"- **Of the paper's {len(verdicts)} claims,** {(verdicts == 'holds').sum()} hold on our data and "
+    f"{(verdicts == 'reversed').sum()} are reversed; the ratings are too few to decide the rest. Its "
+    "main claim is that it pays to cluster a verb's typical nouns by sense, and the verdict on that is: "
+    f"*{verdicts['kclusters-overall']}*.\n"
     f"- **A plain lookup is hard to beat.** Asking only how strongly this noun went with this verb in "
     f"the text does better than the paper's method on {(lookup['difference'] < 0).sum()} of the five.\n\n"
     "[The results](results.ipynb) give the figures, their intervals, and the published ones beside them."

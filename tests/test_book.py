@@ -77,7 +77,7 @@ def test_a_lesson_survives_a_tiny_space_with_one_filler(name, tmp_path, toy_file
 def test_the_readme_repeats_the_recorded_figures():
     rows = (
         recorded("thematic_fit", "correlations")
-        .query("role == 'all'")
+        .query("role == 'all' and space == 'typedm'")
         .set_index(["method", "ratings"])
     )
     readme = (ROOT / "README.md").read_text()
@@ -91,7 +91,7 @@ def test_the_readme_repeats_the_recorded_figures():
 def test_shipped_data_is_small_and_versioned():
     sizes = [file.stat().st_size for file in (ROOT / "data").rglob("*") if file.is_file()]
     assert sum(sizes) < 45e6 and max(sizes) < 25e6
-    for folder in [*ROOT.glob("data/spaces/*"), *ROOT.glob("data/results/*")]:
+    for folder in ROOT.glob("data/*/*/"):
         assert {"format_version", "settings", "command"} <= set(
             json.loads((folder / "manifest.json").read_text())
         )

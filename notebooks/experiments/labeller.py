@@ -159,7 +159,7 @@ scores = pd.DataFrame(
     for name, query in groups.items()
 )
 for system in ("gold predicates", "end to end"):
-    show(scores.query("system == @system"), 1)
+    show(scores[scores["system"] == system], 1)
 
 # %% [markdown]
 # Here is F1 for all four systems. The last column is stricter, and owes nothing to our choice of

@@ -13,7 +13,7 @@
 #     language: python
 #     name: python3
 #   rolebook:
-#     needs: [saarland-ratings]
+#     needs: [saarland-ratings, oanc-slate, parser]
 # ---
 
 # %% [markdown]
@@ -22,7 +22,7 @@
 # Each timing stands beside a baseline that was measured in the same run. The tables show the machine
 # that built this page; [the appendix](../../book/data.md) says how long the corpus takes.
 #
-# *Runs in about a minute, on Linux or macOS.*
+# *Runs in about two minutes, on Linux or macOS.*
 
 # %% tags=["parameters"]
 repeats = 3  # each figure is the median of this many runs
@@ -34,6 +34,7 @@ import os
 import subprocess
 import sys
 import time
+from itertools import islice
 from statistics import median
 
 import numpy as np
@@ -51,6 +52,8 @@ from helpers.fit import (
 from helpers.lessons import show
 from helpers.memory import open_space
 from helpers.results import recorded, report
+from helpers.text import Labeller, parse
+from helpers.text.corpus import read_corpus
 
 
 def timed(work):
@@ -142,12 +145,32 @@ rows["baseline: NLTK on dense vectors"] = (
 )
 
 # %% [markdown]
+# ## Labelling roles
+#
+# The labeller gets parsed sentences, and finds every predicate, roleset and argument. The baseline is
+# the parser that feeds it. Both work on one core, on the first articles of the corpus's magazine.
+
+# %%
+articles = [document.text for document in islice(read_corpus("oanc-slate"), 50)]
+sentences = [sentence for text in articles for sentence in parse(text)]
+tokens, labeller = sum(map(len, sentences)), Labeller()
+
+of_tokens = {
+    "labelling roles": timed(lambda: labeller.label(sentences)),
+    "baseline: parsing the same text": timed(
+        lambda: [parse(text) for text in articles]
+    ),
+}
+rows |= {work: (seconds, np.nan) for work, seconds in of_tokens.items()}
+
+# %% [markdown]
 # ## The timings
 
 # %%
 timings = pd.DataFrame(
     [(work, *row) for work, row in rows.items()], columns=["work", "seconds", "peak_mb"]
 )
+timings["tokens_a_second"] = tokens / timings["work"].map(of_tokens)
 timings["cores"] = os.cpu_count()
 print(
     report(

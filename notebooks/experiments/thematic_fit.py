@@ -20,18 +20,16 @@
 # # Experiment: four methods against human ratings
 #
 # This is the run behind [the results](../results.ipynb). It fetches the published ratings, scores
-# every item by each method and baseline, and checks its tables against the recorded ones that the
-# lessons read. It is also the place to see real rated items, which the project does not store.
+# every item in each space by each method and baseline, and checks its tables against the recorded ones
+# that the lessons read. It is also the place to see real rated items, which the project does not store.
 #
-# *Runs in under a minute, once the ratings are downloaded.*
+# *Runs in about three minutes, once the ratings are downloaded.*
 
 # %% tags=["parameters"]
-space = "typedm"
+space = "all"  # the three shipped spaces; or one space, by its name or its path
 n = 20  # how many fillers make the prototypes
 out = ""  # a folder that gets this run's tables as CSV files
-record = (
-    False  # replace the recorded tables; only a run with the default space and n can
-)
+record = False  # replace the recorded tables; only a run with the defaults can
 
 # %%
 from dataclasses import asdict
@@ -51,13 +49,14 @@ from helpers.fit import (
     load_ratings,
 )
 from helpers.lessons import NAMES, listing, say, show
-from helpers.memory import open_space
+from helpers.memory import SPACES, open_space
 from helpers.results import report
 from helpers.stats import paired_test
 
-memory = open_space(space)
-models = {method: ThematicFit(memory, method, n) for method in PAPER_METHODS}
-memory
+opened = map(open_space, SPACES if str(space).lower() == "all" else [space])
+spaces = {memory.name: memory for memory in opened}
+first_space = next(iter(spaces))
+list(spaces.values())
 
 # %% [markdown]
 # ## The ratings
@@ -87,28 +86,48 @@ show(sets)
 # LMI of the triple itself, which ignores similarity. A space read from a file of triples has no
 # frequencies, and goes without the first.
 
+
 # %%
-scorers = {method: model.score_table for method, model in models.items()}
-if memory.frequencies:
-    scorers["frequency"] = lambda items: frequency_baseline(items, memory)
-scorers["lmi"] = lambda items: lmi_baseline(items, memory)
+def scorers(memory):
+    found = {m: ThematicFit(memory, m, n).score_table for m in PAPER_METHODS}
+    if memory.frequencies:
+        found["frequency"] = lambda items: frequency_baseline(items, memory)
+    return found | {"lmi": lambda items: lmi_baseline(items, memory)}
+
 
 scored = {
-    (name, method): scorer(items)
+    (memory.name, name, method): scorer(items)
+    for memory in spaces.values()
+    for method, scorer in scorers(memory).items()
     for name, items in rated.items()
-    for method, scorer in scorers.items()
 }
+methods = list(scorers(spaces[first_space]))
+
+# %% [markdown]
+# The paper also pools its four sets, which are all rated from 1 to 7. We call that set `merged`.
+
+# %%
+for each in spaces:
+    for method in methods:
+        parts = [scored[each, name, method] for name in TEST_SETS[:4]]
+        scored[each, "merged", method] = pd.concat(parts, ignore_index=True)
 
 # %% [markdown]
 # Here are the items of one verb from Ferretti, McRae and Hatherell (2001), with kClusters' scores.
 
 # %%
-instruments = scored["ferretti-instruments", "kclusters"]
+instruments = rated["ferretti-instruments"].assign(
+    **{
+        each: scored[each, "ferretti-instruments", "kclusters"]["score"]
+        for each in spaces
+    }
+)
 show(instruments.query("verb == 'eat'").sort_values("rating", ascending=False))
 
 # %% tags=["hide-input"]
+points = scored[first_space, "ferretti-instruments", "kclusters"].dropna(subset="score")
 cloud = (
-    alt.Chart(instruments.dropna(subset="score"))
+    alt.Chart(points)
     .mark_circle(size=45, opacity=0.6)
     .encode(
         alt.X("rating", title="mean human rating").scale(domain=[1, 7]),
@@ -119,7 +138,7 @@ cloud = (
 titled(
     cloud,
     "Scores and ratings agree only loosely",
-    "Every covered instrument item. Point at a dot to see its words.",
+    f"Every instrument item that {NAMES.get(first_space, first_space)} covers. Point at a dot to see its words.",
 )
 
 # %% [markdown]
@@ -132,34 +151,38 @@ def stacked(tables, *keys):
 
 
 correlations = stacked(
-    {key: evaluate(table) for key, table in scored.items()}, "ratings", "method"
+    {key: evaluate(table) for key, table in scored.items()},
+    "space",
+    "ratings",
+    "method",
 )
-overall = correlations.query("role == 'all'").pivot(
-    index="method", columns="ratings", values="rho"
-)
-show(overall.loc[list(scorers), list(rated)].rename(index=NAMES, columns=NAMES))
+overall = correlations.query("role == 'all'").replace(NAMES)
+show(overall.pivot_table("rho", ["space", "method"], "ratings", sort=False))
 
 # %% [markdown]
 # ## Paired tests
 #
 # On each test set we compare each of the newer methods with Centroid, and kClusters with OneBest and
-# with the baselines, on the items that both cover.
+# with the baselines, on the items that both cover. The paper's own claims have
+# [an experiment to themselves](claims.ipynb).
 
 
 # %%
-def compare(name, first, second):
-    scores = [scored[name, method]["score"] for method in (first, second)]
+def compare(each, name, first, second):
+    scores = [scored[each, name, method]["score"] for method in (first, second)]
     test = paired_test(*scores, rated[name]["rating"], groups=rated[name]["verb"])
-    return {"ratings": name, "first": first, "second": second, **asdict(test)}
+    labels = {"space": each, "ratings": name, "first": first, "second": second}
+    return labels | asdict(test)
 
 
 pairs = [(method, "centroid") for method in PAPER_METHODS[1:]]
-pairs += [
-    ("kclusters", rival)
-    for rival in ("onebest", "frequency", "lmi")
-    if rival in scorers
-]
-comparisons = pd.DataFrame(compare(name, *pair) for name in TEST_SETS for pair in pairs)
+pairs += [("kclusters", rival) for rival in ["onebest", *methods[4:]]]
+comparisons = pd.DataFrame(
+    compare(each, name, *pair)
+    for each in spaces
+    for name in TEST_SETS
+    for pair in pairs
+)
 show(comparisons.query("first == 'kclusters' and second == 'centroid'"), 3)
 
 # %% [markdown]
@@ -167,13 +190,14 @@ show(comparisons.query("first == 'kclusters' and second == 'centroid'"), 3)
 
 
 # %%
-def coverage_of(name):
-    items = scored[name, "kclusters"]
+def coverage_of(memory, name):
+    items = scored[memory.name, name, "kclusters"]
     missed = items[items["score"].isna()]
     no_verb = missed["verb"].map(lambda verb: memory.lookup(verb, "v")).isna()
     no_noun = missed["noun"].map(memory.lookup).isna() & ~no_verb
-    never_met = scored[name, "lmi"]["score"].eq(0) & items["score"].notna()
+    never_met = scored[memory.name, name, "lmi"]["score"].eq(0) & items["score"].notna()
     return {
+        "space": memory.name,
         "ratings": name,
         "items": len(items),
         "unknown_verb": no_verb.sum(),
@@ -183,16 +207,18 @@ def coverage_of(name):
     }
 
 
-coverage = pd.DataFrame(map(coverage_of, TEST_SETS))
+coverage = pd.DataFrame(
+    coverage_of(memory, name) for memory in spaces.values() for name in TEST_SETS
+)
 show(coverage)
 
 # %% tags=["remove-input"]
 nouns = pd.concat([rated[name]["noun"] for name in TEST_SETS]).drop_duplicates()
-unknown = [noun for noun in nouns if not memory.lookup(noun)]
+unknown = [w for w in nouns if not any(memory.lookup(w) for memory in spaces.values())]
 say(
     "*Unattested* items are covered, although the space has no triple for them. "
     + (
-        f"Among the {len(unknown)} nouns that it lacks altogether are {listing(unknown[:10])}."
+        f"Among the {len(unknown)} nouns that have no vector at all are {listing(unknown[:10])}."
         if unknown
         else ""
     )
@@ -216,7 +242,13 @@ def bands_of(items):
 
 
 bands = stacked(
-    {name: bands_of(scored[name, "kclusters"]) for name in TEST_SETS}, "ratings"
+    {
+        (e, name): bands_of(scored[e, name, "kclusters"])
+        for e in spaces
+        for name in TEST_SETS
+    },
+    "space",
+    "ratings",
 )
 
 # %% [markdown]
@@ -230,13 +262,5 @@ tables = {
     "coverage": coverage,
     "bands": bands,
 }
-print(
-    report(
-        "thematic_fit",
-        tables,
-        {"space": space, "n": n},
-        tolerance=0.005,
-        record=record,
-        out=out,
-    )
-)
+settings = {"space": space, "n": n}
+print(report("thematic_fit", tables, settings, tolerance=0.005, record=record, out=out))

@@ -133,8 +133,8 @@ class Space:
         raise RolebookError(message)
 
 
-def checked_count(n: object) -> int:
-    """`n` as a number of words to retrieve."""
+def checked_count(n: object, name: str = "n") -> int:
+    """`n` as a number of words to retrieve, or another count called `name`."""
     if isinstance(n, bool) or not isinstance(n, int | np.integer) or n < 1:
-        raise RolebookError(f"n must be a whole number, 1 or more, not {n!r}.")
+        raise RolebookError(f"{name} must be a whole number, 1 or more, not {n!r}.")
     return int(n)

@@ -1,0 +1,378 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: [parser]
+# ---
+
+# %% [markdown]
+# # Semantic roles
+#
+# **Can a program tell who did what to whom?** TypeDM takes every subject for an agent and every
+# *with* for an instrument. A **semantic role labeller** tries to name the roles themselves. The 2015
+# paper used one called SENNA; this lesson shows ours, how it learns, and where it goes wrong.
+#
+# *Assumes [TypeDM](typedm.ipynb). About 30 minutes.*
+
+# %% tags=["parameters"]
+sentence = "The soup that the child ate in the kitchen was served by a waiter."
+
+# %%
+import pandas as pd
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.svm import LinearSVC
+
+from helpers import RolebookError
+from helpers.charts import heatmap, intervals, parse_and_roles
+from helpers.lessons import em, say, show
+from helpers.results import recorded
+from helpers.text import Labeller, argument_table, parse
+
+trees = parse(str(sentence))
+if len(trees) != 1 or len(trees[0]) > 40:
+    raise RolebookError(
+        "The parameter sentence must be one sentence, of 40 tokens at most."
+    )
+tree, labeller = trees[0], Labeller()
+
+# %% [markdown]
+# ## Grammar moves, and roles stay
+#
+# In each of these sentences a window ends up in pieces. Watch what the parser calls the window, and
+# what the labeller calls it.
+
+# %%
+wordings = ["The boy broke the window.", "The window was broken.", "The window broke."]
+parsed = [parse(wording)[0] for wording in wordings]
+show(
+    pd.DataFrame(
+        {"sentence": wording, "grammar": argument.head.dep, "role": argument.role}
+        for wording, found in zip(wordings, labeller.label(parsed), strict=True)
+        for argument in found[0].arguments
+        if argument.head.lemma == "window"
+    )
+)
+
+# %% [markdown]
+# It is an object, a passive subject and an active subject, and it is `ARG1` each time. The labels are
+# those of **PropBank** (Palmer, Gildea and Kingsbury 2005). A **predicate** is a word that tells an
+# event, and each of its senses is a **roleset**, such as `break.01`. A roleset numbers its **core
+# roles**. Any predicate may also take **modifiers**, which say when, where and how.
+#
+# | label | means | with *break* |
+# | --- | --- | --- |
+# | `ARG0` | the one who acts | *the boy* |
+# | `ARG1` | the one acted on | *the window* |
+# | `ARG2` to `ARG5` | whatever the roleset says | `ARG2`, *with a stone*; `ARG3`, *into pieces* |
+# | `ARGM-LOC` | a place | *in the yard* |
+# | `ARGM-TMP` | a time | *on Monday* |
+# | `ARGM-MNR` | a manner or a means | *noisily* |
+#
+# Here is the parameter `sentence` with both analyses, as in Figure 2 of the 2015 paper.
+
+# %%
+[propositions] = labeller.label([tree])
+parse_and_roles(tree, propositions, "One sentence, as grammar and as roles")
+
+# %% tags=["remove-input"]
+pairs = [(p.predicate, a) for p in propositions for a in p.arguments]
+distant = [
+    (predicate, argument)
+    for predicate, argument in pairs
+    if not any(token.head is predicate for token in argument.span)
+]
+if not pairs:
+    say(
+        "The labeller finds no arguments here. Try a sentence with a verb and its subject."
+    )
+elif distant:
+    predicate, argument = distant[0]
+    say(
+        f"Most roles follow an arrow of the parse, but not all. No arrow runs from {em(predicate.text)} "
+        f"to {em(argument.head.text)}, and yet that is its `{argument.role}`. To find such an argument, "
+        "the labeller has to follow a longer **path** through the tree."
+    )
+else:
+    say(
+        "Here every argument hangs from its predicate by one arrow of the parse. In *The boy wanted to "
+        "leave* it would not, and the labeller would have to follow a longer **path** through the tree."
+    )
+
+# %% [markdown]
+# Nouns can be predicates too. A visit has a visitor and a place, whatever its part of speech.
+
+# %%
+visit = parse("The minister's visit to France ended on Monday.")
+show(argument_table(labeller.label(visit))[["predicate", "roleset", "role", "text"]])
+
+# %% [markdown]
+# ## How a labeller learns
+#
+# Nobody wrote a rule that the subject of *broke* is an `ARG1` when there is no object. The labeller
+# learnt it from examples. We can do the same in miniature, with nine sentences that we wrote and
+# labelled for the purpose.
+
+# %%
+examples = {
+    "The cook melted the butter.": {"cook": "ARG0", "butter": "ARG1"},
+    "The butter melted.": {"butter": "ARG1"},
+    "The ice melted.": {"ice": "ARG1"},
+    "The child ate the cake.": {"child": "ARG0", "cake": "ARG1"},
+    "The child ate.": {"child": "ARG0"},
+    "The girl laughed.": {"girl": "ARG0"},
+    "The cake was eaten.": {"cake": "ARG1"},
+    "The farmer sold the cow.": {"farmer": "ARG0", "cow": "ARG1"},
+    "The cow was sold.": {"cow": "ARG1"},
+}
+
+# %% [markdown]
+# A classifier cannot read, so we describe each noun by a few **features**: its place in the grammar,
+# that place together with whether the verb has an object, and both together with the verb.
+
+
+# %%
+def features(noun):
+    verb = noun.head
+    slot = f"{noun.dep}, {'with' if verb.dependents('dobj') else 'no'} object"
+    return {noun.dep: 1, slot: 1, f"{slot}, of {verb.lemma}": 1}
+
+
+def nouns(text):
+    return [token for token in parse(text)[0] if token.pos == "NOUN"]
+
+
+labelled = [
+    (n, roles[n.lemma]) for text, roles in examples.items() for n in nouns(text)
+]
+features(labelled[2][0])
+
+# %% [markdown]
+# A **support vector machine** now gives each feature a weight, such that the weights of a noun's
+# features add up to a positive score for an `ARG1` and a negative one for an `ARG0`.
+
+# %%
+vectoriser = DictVectorizer(sparse=False)
+matrix = vectoriser.fit_transform([features(noun) for noun, _ in labelled])
+svm = LinearSVC(fit_intercept=False, random_state=0)
+svm.fit(matrix, [role for _, role in labelled])
+
+weights = pd.Series(svm.coef_[0], vectoriser.feature_names_, name="weight for ARG1")
+show(weights.filter(regex=r"^nsubj\b").to_frame())
+
+# %% [markdown]
+# It has found a general rule, that a subject leans towards `ARG0`, and an exception for *melt* with no
+# object that outweighs it. Now for three sentences that it has not seen.
+
+# %%
+unseen = ["The snow melted.", "The baby slept.", "The glass broke."]
+subjects = [nouns(text)[0] for text in unseen]
+guesses = svm.predict(vectoriser.transform([features(noun) for noun in subjects]))
+real = [labeller.label(parse(text))[0][0].arguments[0].role for text in unseen]
+assert list(guesses) == ["ARG1", "ARG0", "ARG0"]
+show(pd.DataFrame({"sentence": unseen, "the toy": guesses, "the full labeller": real}))
+
+# %% [markdown]
+# The toy carries *melt* over to a new noun, and the general rule to a new verb. But it gets *break*
+# wrong, because it has never seen anything break. That is the weakness of every labeller of this kind:
+# it knows the words of its training text, and guesses at the rest.
+
+# %% tags=["remove-input"]
+facts = labeller.manifest
+say(
+    f"The full labeller is the same idea with {facts['features']['argument']:,} features. It learnt "
+    f"from {facts['treebank_sentences']:,} sentences of the English Web Treebank, as PropBank's "
+    f"annotators labelled them, and from {facts['examples']:,} examples in PropBank's own lexicon. "
+    "It has three classifiers. The first decides which words are predicates, the second picks each "
+    "one's roleset, and the third scores the phrases near it in the tree for every role."
+)
+
+# %% [markdown]
+# ## From scores to arguments
+#
+# Here are the third classifier's scores for one verb. A score above zero means that the role is likelier
+# than no role at all.
+
+# %%
+[clause] = parse("On Monday the boy broke the window with a stone.")
+broke = next(token for token in clause if token.lemma == "break")
+scores = labeller.role_scores(clause, broke)
+shown = scores[["ARG0", "ARG1", "ARG2", "ARGM-MNR", "ARGM-LOC", "ARGM-TMP"]]
+heatmap(
+    shown,
+    "Each argument has one role that stands out",
+    "Every phrase that might be an argument of “broke”, scored for six of the roles.",
+    "score",
+)
+
+# %% [markdown]
+# Each score was computed alone, so together they may contradict each other. We take them from the
+# highest down, and skip one if its phrase has a role already or its core role is taken.
+
+# %%
+ranked = scores.stack().sort_values(ascending=False)
+chosen = {}
+for phrase, role in ranked[ranked > 0].index:
+    taken = not role.startswith("ARGM") and role in chosen.values()
+    if phrase not in chosen and not taken:
+        chosen[phrase] = role
+
+[[proposition]] = labeller.label([clause], {broke: None})
+assert chosen == {argument.text: argument.role for argument in proposition.arguments}
+chosen
+
+# %% [markdown]
+# The helper does one thing more: where two chosen phrases overlap, it trims one or drops it.
+#
+# ## How good is it?
+#
+# [An experiment](experiments/labeller.ipynb) labels sentences of the treebank that played no part in
+# training. **Precision** is the share of the labeller's arguments that are right, **recall** is the share
+# of the right ones that it finds, and **F1** is their harmonic mean. With *gold predicates* it is told
+# the predicates and their rolesets; *end to end* it has only the words. The baseline *rules* reads roles
+# off the grammar, much as TypeDM does.
+
+# %% tags=["hide-input"]
+results = recorded("labeller", "scores")
+f1 = results.pivot_table("f1", "arguments", "system")
+GROUPS = {
+    "verbal": "all arguments of verbs",
+    "nominal": "all arguments of nouns",
+    "ARG0": "ARG0",
+    "ARG1": "ARG1",
+    "ARG2": "ARG2",
+    "ARGM-TMP": "ARGM-TMP: time",
+    "ARGM-LOC": "ARGM-LOC: place",
+    "ARGM-MNR": "ARGM-MNR: manner",
+}
+SYSTEMS = ["gold predicates", "end to end", "rules"]
+picked = results.set_index(["arguments", "system"]).loc[list(GROUPS), SYSTEMS, :]
+picked = picked.rename(index=GROUPS).reset_index()
+intervals(
+    picked.assign(kind=picked["system"]), "f1", "system", "arguments",
+    "Agents and patients are easy; places, manners and nouns are hard",
+    "F1 on the test split, with its 95% interval. An argument is right if its role and its head are.",
+    "F1 (%)",
+)  # fmt: skip
+
+# %% tags=["remove-input"]
+ours = f1["end to end"]
+say(
+    f"End to end, which is how it reads our corpus, it scores {ours['verbal']:.0f} on the arguments of "
+    f"verbs, where the rules score {f1.loc['verbal', 'rules']:.0f}. But the roles that we most need it "
+    f"for are its weakest: {ours['ARGM-LOC']:.0f} on places and {ours['ARGM-MNR']:.0f} on manners, "
+    "which include many instruments. The paper quotes 75.49 for SENNA. That is for whole spans in "
+    "another test set, so the two figures cannot be ranked."
+)
+
+# %% [markdown]
+# Where does learning gain most over rules? Sort the predicates by the construction that they are in.
+# *Control* is a verb with a borrowed subject, as in *wanted to leave*, and a *conjunct* is the second
+# verb of *came and went*.
+
+# %% tags=["hide-input"]
+built = recorded("labeller", "constructions")
+by_system = built.pivot_table("f1", "construction", "system", sort=False)
+gains = by_system["gold predicates"] - by_system["rules"]
+show(by_system.assign(gain=gains).sort_values("gain").rename_axis(columns=None), 0)
+
+# %% [markdown]
+# The figures are F1 for `ARG0` and `ARG1`. Rules do tolerably while an argument hangs from its verb, and
+# fail when it is further away.
+#
+# ## Where it errs
+
+# %% tags=["hide-input"]
+fates = recorded("labeller", "confusions").pivot_table("arguments", "role", "label")
+shares = 100 * fates.div(fates.sum(axis=1), axis=0)
+MAIN = ["ARG0", "ARG1", "ARG2", "ARG3", "ARGM-TMP", "ARGM-LOC", "ARGM-MNR"]
+grid = shares.loc[MAIN, MAIN].assign(
+    other=shares.drop(columns=[*MAIN, "none"]).sum(axis=1), none=shares["none"]
+)
+heatmap(
+    grid.rename_axis(index="PropBank's role", columns="our label"),
+    "The commonest mistake is to give no role at all",
+    "What became of the arguments in each role, with gold predicates. The diagonal is right.",
+    "% of the row",
+)
+
+# %% tags=["remove-input"]
+mistakes = fates.to_numpy().sum() - sum(fates.loc[role, role] for role in fates.index)
+say(
+    f"In {fates['none'].sum() / mistakes:.0%} of the mistakes on common roles, the right head got no "
+    "label. The labeller sees a sentence through its parse, so a phrase that the parser hangs in the "
+    "wrong place is easily lost. Here are three typical failures. Find each before you read on."
+)
+
+# %%
+hard = parse(
+    "The chef sliced the bread with a knife in the kitchen. "
+    "The child ate the soup with a friend. "
+    "The girl promised her mother to feed the cat."
+)
+table = argument_table(labeller.label(hard)).query("predicate != 'promised'")
+show(table[["predicate", "role", "text"]].reset_index(drop=True))
+
+# %% tags=["remove-input"]
+# If a better labeller gets one of these right, the next paragraph needs a new example.
+assert {
+    ("ARGM-MNR", "with a knife in the kitchen"),
+    ("ARGM-MNR", "with a friend"),
+    ("ARG0", "her mother"),
+} <= set(zip(table["role"], table["text"], strict=True))
+
+# %% [markdown]
+# In the first, the parser took *a knife in the kitchen* for one phrase, and the place was lost. In the
+# second, *a friend* is treated just as *a spoon* would be, although PropBank has a label for company,
+# `ARGM-COM`. In the third it is the girl who will feed the cat; *promise* is an exception to a pattern
+# that the labeller learnt from verbs like *persuade*.
+#
+# ## Take-aways
+#
+# - A semantic role stays the same when the grammar changes. Nouns have roles too.
+# - A labeller weighs features of each phrase and its path to the predicate, then makes its choices agree.
+# - Ours is reliable on agents and patients, and right about half the time on places and manners.
+#
+# ## Exercises
+#
+# **1.** A labeller finds 80 arguments, of which 60 are right. The annotators marked 100. What are its
+# precision, recall and F1?
+#
+# <details><summary>Solution</summary>
+#
+# Precision is 60 / 80 = 75% and recall is 60 / 100 = 60%. F1 = 2 · 75 · 60 / (75 + 60) ≈ 66.7.
+#
+# </details>
+#
+# **2.** Add one example that teaches the toy about *break*. Does it then know about *shatter*?
+
+# %% tags=["solution"]
+more = [*labelled, (nouns("The cup broke.")[0], "ARG1")]
+matrix = vectoriser.fit_transform([features(noun) for noun, _ in more])
+svm.fit(matrix, [role for _, role in more])
+for text in ("The glass broke.", "The glass shattered.", "The baby slept."):
+    print(text, *svm.predict(vectoriser.transform([features(nouns(text)[0])])))
+# It has no feature that tells shatter from sleep, so it must give both one answer.
+# The full labeller also sees a class of similar verbs, and the class of the noun.
+
+# %% [markdown]
+# **3.** Label *The minister arrived in France on Monday. The visit lasted three days.* Who visited
+# what, according to you? And according to the labeller?
+
+# %% tags=["solution"]
+story = parse("The minister arrived in France on Monday. The visit lasted three days.")
+for found in labeller.label(story):
+    for each in found:
+        print(each.roleset, {a.role: a.text for a in each.arguments})
+# The visit has no arguments in its own sentence, and the labeller looks no further.
+# A reader takes them from the sentence before: they are implicit arguments.
