@@ -57,9 +57,11 @@ noun = bare(known_nouns(memory, noun)[0])
 
 # %%
 sentences = parse("""
-The boy broke the window with a stone. The window broke. The cup was broken by the girl.
-The cook melted the butter in a pan. The butter melted. The girl ate the soup with a spoon.
-The boy ate the stew with a spoon. The cook stirred the soup. The farmer sold the cow to a neighbour.
+The boy broke the window with a stone. The window broke.
+The cup was broken by the girl. The cook melted the butter in a pan.
+The butter melted. The girl ate the soup with a spoon.
+The boy ate the stew with a spoon. The cook stirred the soup.
+The farmer sold the cow to a neighbour.
 """)
 propositions = [each for found in Labeller().label(sentences) for each in found]
 
@@ -150,7 +152,7 @@ vectors = pd.concat(
     names=["noun"],
 ).reset_index("noun")
 vectors["context"] = vectors["link"] + " " + vectors["word"].map(bare)
-grid = vectors.pivot_table("weight", "noun", "context", fill_value=0)
+grid = vectors.pivot_table("weight", "noun", "context")
 heatmap(
     grid,
     "SDDMX gives soup and stew a second thing in common",
@@ -197,7 +199,11 @@ places = pd.DataFrame(
     for rank, word in enumerate(words, start=1)
 )
 places["found in"] = places.groupby("filler")["space"].transform(
-    lambda s: "both kinds" if "TypeDM" in set(s) and len(s) > 1 else "one kind only"
+    lambda s: (
+        "grammar and roles"
+        if "TypeDM" in set(s) and len(s) > 1
+        else "only one of the two"
+    )
 )
 shared = [w for w in top["TypeDM"] if w in top.get("SDDM", [])]
 pointed = alt.selection_point(fields=["filler"], on="pointerover", clear="pointerout")
@@ -208,7 +214,7 @@ base = alt.Chart(places, width=480, height=alt.Step(22)).encode(
 )
 cells = base.mark_rect(cornerRadius=4, stroke=None).encode(
     alt.Color("found in:N", title="among the top fillers of").scale(
-        domain=["both kinds", "one kind only"]
+        domain=["grammar and roles", "only one of the two"]
     ),
     opacity=alt.when(pointed, empty=False)
     .then(alt.value(0.7))
@@ -219,7 +225,7 @@ titled(
         cells.add_params(pointed) + base.mark_text(fontSize=13).encode(text="filler")
     ).configure_scale(rectBandPaddingInner=0.1),
     f"The {role}s of “{verb}”: TypeDM and SDDM share {len(shared)} of their top {n}",
-    "The two kinds are the space of grammar and the spaces of roles. Point at a noun to find it in each.",
+    "Point at a noun to find it in the other columns.",
 )
 
 # %% tags=["remove-input"]
@@ -269,17 +275,16 @@ say(
 #
 # ## Exercises
 #
-# **1.** How many triples does *The farmer sold the cow to a neighbour at the market* give SDDM? How
+# **1.** How many triples does *At the market the farmer sold the cow to a neighbour* give SDDM? How
 # many more does it give SDDMX? Decide first, then check.
 
 # %% tags=["solution"]
 [sale] = Labeller().label(
-    parse("The farmer sold the cow to a neighbour at the market.")
+    parse("At the market the farmer sold the cow to a neighbour.")
 )
 print(len(sddm_links(sale)), "and", len(co_argument_links(sale)), "more")
 print(*sddm_links(sale), sep="\n")
-# Four nouns would give four triples and 4 · 3 / 2 = 6 more. If you see three and three,
-# the parser has taken "a neighbour at the market" for one phrase.
+# Four nouns give four triples, and their 4 · 3 / 2 pairs give six more.
 
 # %% [markdown]
 # **2.** For which verbs would you expect SDDM's instruments to be worst? Compare *give* with *stab*.

@@ -210,9 +210,10 @@ scores = labeller.role_scores(clause, broke)
 shown = scores[["ARG0", "ARG1", "ARG2", "ARGM-MNR", "ARGM-LOC", "ARGM-TMP"]]
 heatmap(
     shown,
-    "Each argument has one role that stands out",
+    "Three arguments are clear, and the stone is torn between two roles",
     "Every phrase that might be an argument of “broke”, scored for six of the roles.",
     "score",
+    digits=1,
 )
 
 # %% [markdown]
@@ -304,6 +305,7 @@ heatmap(
     "The commonest mistake is to give no role at all",
     "What became of the arguments in each role, with gold predicates. The diagonal is right.",
     "% of the row",
+    digits=0,
 )
 
 # %% tags=["remove-input"]

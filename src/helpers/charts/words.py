@@ -46,15 +46,21 @@ def dots(table: pd.DataFrame, title: str, subtitle: str, axis: str) -> alt.TopLe
     return titled(chart, title, subtitle)
 
 
-def heatmap(table: pd.DataFrame, title: str, subtitle: str, legend: str) -> alt.TopLevelMixin:
-    """A cell for each row and column of `table`, darker where the value is greater."""
+def heatmap(
+    table: pd.DataFrame, title: str, subtitle: str, legend: str, digits: int | None = None
+) -> alt.TopLevelMixin:
+    """A cell for each row and column of `table`, darker where the value is greater.
+
+    With `digits`, each cell also shows its value.
+    """
     axes = str(table.index.name or "word"), str(table.columns.name or "word")
     rows, columns = ([bare(str(name)) for name in names] for names in (table.index, table.columns))
     cells = [
         (r, c, float(table.iat[i, j])) for i, r in enumerate(rows) for j, c in enumerate(columns)
     ]
-    step = min(30, 440 // len(columns)) or 1
-    chart = (
+    step = min(30 if digits is None else 38, 440 // len(columns)) or 1
+    chart: alt.Chart | alt.LayerChart | alt.FacetChart
+    chart = grid = (
         alt.Chart(pd.DataFrame(cells, columns=["row", "column", "value"]).dropna())
         .mark_rect()
         .encode(
@@ -65,4 +71,10 @@ def heatmap(table: pd.DataFrame, title: str, subtitle: str, legend: str) -> alt.
         )
         .properties(width=alt.Step(step), height=alt.Step(step))
     )
+    if digits is not None:
+        # The ink must suit the cell, whatever the page's theme.
+        is_dark = alt.datum.value > float(table.min().min() + table.max().max()) / 2
+        ink = alt.when(is_dark).then(alt.value("white")).otherwise(alt.value("black"))
+        figures = alt.Text("value:Q", format=f".{digits}f")
+        chart = grid + grid.mark_text(fontSize=11).encode(text=figures, color=ink)
     return titled(chart, title, subtitle)
