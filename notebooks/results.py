@@ -223,7 +223,7 @@ figures = [alt.Tooltip(name, format=".3f") for name in ("rho", "ci_low", "ci_hig
 picked = alt.selection_point(fields=["method"], bind="legend", value=wins.idxmax())
 base = alt.Chart(width=250, height=260).encode(
     alt.X("n:Q", title="number of fillers, n").scale(zero=False),
-    alt.Color("method:N", title=None).scale(domain=ORDER),
+    alt.Color("method:N", title=None).scale(domain=ORDER).legend(symbolOpacity=1),
 )
 band = base.mark_area().encode(
     y="ci_low:Q",
