@@ -23,6 +23,7 @@ dependencies:
   - pandas=3
   - scikit-learn=1
   - nltk=3
+  - nltk_data=2022.05.27  # for WordNet and VerbNet; it takes some minutes to unpack
   - pyarrow
   - python-duckdb=1
   - dask-core

@@ -43,7 +43,7 @@ def test_a_pair_is_in_step_clean_and_in_the_book(stem):
     assert notebook.metadata.kernelspec.name == "python3"
     assert declared_parameters(notebook)
     assert f" {stem.relative_to(ROOT).as_posix()}\n" in (ROOT / "_toc.yml").read_text()
-    allowed = {"parser", *(catalogue() if stem.parent.name == "experiments" else ())}
+    allowed = {"parser", "nltk_data", *(catalogue() if stem.parent.name == "experiments" else ())}
     assert set(notebook.metadata.rolebook.needs) <= allowed
 
 

@@ -30,7 +30,7 @@ def _start(
     context: typer.Context,
     version: Annotated[bool, Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
-    """Score thematic fit, label semantic roles, and run the book that teaches both."""
+    """Score thematic fit, find implicit arguments, and run the book that teaches both."""
     if version or context.invoked_subcommand is None:
         print(f"rolebook {__version__}" if version else context.get_help())
         raise typer.Exit
@@ -160,6 +160,39 @@ def train(
     from helpers.text.labeller.training import train
 
     print(train(out, lambda: word_classes(open_space("typedm")), sample))
+
+
+@app.command()
+def induce(
+    paths: Annotated[
+        list[Path] | None, Argument(help="Two text files, or a collection: a folder or more files.")
+    ] = None,
+    source: Annotated[str | None, Option(help="allsides-news, in place of files.")] = None,
+    without: Annotated[
+        list[str] | None,
+        Option(help="A restriction or guard to switch off, or guards. Repeatable."),
+    ] = None,
+    out: Annotated[Path | None, Option(help="With --source, a folder for the data set.")] = None,
+    workers: Annotated[int | None, Option(min=1, help="Default: one for each core.")] = None,
+    style: Format = "table",
+) -> None:
+    """Find implicit arguments in texts that tell one event."""
+    from helpers.implicit.inputs import induce_paths, induce_source
+    from helpers.printing import format_name, print_table
+
+    style = format_name(style)
+    if bool(paths) == bool(source):
+        raise RolebookError("Name two text files or a folder, or else a collection with --source.")
+    if out and not source:
+        raise RolebookError("--out goes with --source. To save a table, add: --format csv > FILE")
+    if source:
+        table = induce_source(source, without or (), workers, out)
+    else:
+        table = induce_paths(paths or (), without or (), workers)
+    if out:
+        print(out)
+    else:
+        print_table(table.iloc[:, :6] if style == "table" else table, style)
 
 
 @app.command()

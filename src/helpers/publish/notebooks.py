@@ -103,6 +103,14 @@ def unmet_need(notebook: NotebookNode) -> tuple[str, str] | None:
             if not find_spec(MODEL):
                 return "the parser's model", MISSING_MODEL
             continue
+        if need == "nltk_data":
+            from helpers.text.lexicons import CORPORA, corpus
+
+            try:
+                list(map(corpus, CORPORA))
+            except RolebookError as error:
+                return "NLTK's data", str(error)
+            continue
         try:
             fetch(need)
         except SourceUnavailable as error:

@@ -1,7 +1,22 @@
-"""From raw text to parsed sentences and their semantic roles."""
+"""From raw text to parsed sentences, their semantic roles, and coreference."""
 
+from helpers.text.coreference.chains import SIEVES, Chains
+from helpers.text.coreference.mentions import Mention
+from helpers.text.discourse import Discourse, analyse
 from helpers.text.labeller.model import Labeller
 from helpers.text.labeller.propositions import Argument, Proposition, argument_table
 from helpers.text.sentences import Token, parse
 
-__all__ = ["Argument", "Labeller", "Proposition", "Token", "argument_table", "parse"]
+__all__ = [
+    "SIEVES",
+    "Argument",
+    "Chains",
+    "Discourse",
+    "Labeller",
+    "Mention",
+    "Proposition",
+    "Token",
+    "analyse",
+    "argument_table",
+    "parse",
+]

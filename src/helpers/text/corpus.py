@@ -74,16 +74,25 @@ def read_corpus(source: str) -> Iterator[Document]:
                 yield Document(source, name, text)
 
 
-def read_files(paths: Iterable[Path]) -> Iterator[Document]:
-    """A document for each UTF-8 text file named, and for each .txt file in each folder named."""
+def text_files(paths: Iterable[Path]) -> Iterator[Path]:
+    """Each file named, and each .txt file under each folder named."""
     for path in paths:
-        files = [path]
-        if path.is_dir():
-            files = sorted(f for f in path.rglob("[!.]*.[tT][xX][tT]") if f.is_file())
-            if not files:
-                raise RolebookError(f"There is no .txt file in {path}.")
-        for file in files:
-            with reading(file):
-                text = file.read_text(encoding="utf-8-sig")
-            if text.strip():
-                yield Document("files", file.as_posix(), text)
+        if not path.is_dir():
+            yield path
+        elif files := sorted(f for f in path.rglob("[!.]*.[tT][xX][tT]") if f.is_file()):
+            yield from files
+        else:
+            raise RolebookError(f"There is no .txt file in {path}.")
+
+
+def read_text(file: Path) -> str:
+    """A user's UTF-8 file, or an error that names it."""
+    with reading(file):
+        return file.read_text(encoding="utf-8-sig")
+
+
+def read_files(paths: Iterable[Path]) -> Iterator[Document]:
+    """A document for each of the `text_files` that is not empty."""
+    for file in text_files(paths):
+        if (text := read_text(file)).strip():
+            yield Document("files", file.as_posix(), text)

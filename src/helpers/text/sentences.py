@@ -12,7 +12,11 @@ from helpers.text.parser import parse_documents
 
 @dataclass(slots=True, eq=False)
 class Token:
-    """A word in its dependency tree, with spaCy's labels. The root is its own head."""
+    """A word in its dependency tree, with spaCy's labels. The root is its own head.
+
+    `index` is its place in its sentence, `sentence` that sentence's place in the text, and
+    `start` its offset in the text's characters.
+    """
 
     index: int
     text: str
@@ -20,8 +24,15 @@ class Token:
     pos: str
     tag: str
     dep: str
+    sentence: int = 0
+    start: int = 0
     head: "Token" = field(init=False, repr=False)
     children: list["Token"] = field(default_factory=list, repr=False)
+
+    @property
+    def end(self) -> int:
+        """The offset just past its last character."""
+        return self.start + len(self.text)
 
     def dependents(self, *deps: str) -> list["Token"]:
         """The children that bear one of these dependency labels."""
@@ -30,7 +41,7 @@ class Token:
 
 Sentence = list[Token]
 
-TREE_COLUMNS = ["index", "text", "lemma", "pos", "tag", "dep", "head"]
+TREE_COLUMNS = ["index", "text", "lemma", "pos", "tag", "dep", "sentence", "start", "head"]
 
 
 def sentences(tokens: pa.Table) -> Iterator[Sentence]:

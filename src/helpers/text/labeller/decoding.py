@@ -19,6 +19,7 @@ class _Phrase:
     last: int
     head: int
     role: str
+    margin: float
 
     def give_way_to(self, other: "_Phrase") -> None:
         """Stop short of a phrase that the parser put inside this one, as in *saw a spot on it*."""
@@ -36,13 +37,14 @@ def choose(
     place, column = np.nonzero(margins > 0)
     surest = np.argsort(-margins[place, column], kind="stable")
     found, column = found.take(place[surest]), column[surest]
+    scores = margins[place[surest], column]
     spans = forest.span(found.root, rows[found.predicate])
-    columns = (found.predicate, found.root, *spans, forest.content[found.root], column)
+    columns = (found.predicate, found.root, *spans, forest.content[found.root], column, scores)
     taken: list[list[_Phrase]] = [[] for _ in rows]
-    for predicate, root, first, last, head, role in zip(
+    for predicate, root, first, last, head, role, margin in zip(
         *(c.tolist() for c in columns), strict=True
     ):
-        new, others = _Phrase(root, first, last, head, roles[role]), taken[predicate]
+        new, others = _Phrase(root, first, last, head, roles[role], margin), taken[predicate]
         if not any(_clash(new, other) for other in others):
             for other in others:
                 new.give_way_to(other)
@@ -55,6 +57,7 @@ def choose(
                 p.role,
                 tokens[p.head if p.first <= p.head <= p.last else p.root],
                 tuple(tokens[p.first : p.last + 1]),
+                p.margin,
             )
             for p in sorted(phrases)
         )

@@ -1,7 +1,8 @@
 """What a role labeller finds: who did what to whom."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -10,11 +11,15 @@ from helpers.text.sentences import Token
 
 @dataclass(frozen=True, slots=True)
 class Argument:
-    """A phrase in a PropBank role. The `head` of a prepositional phrase is its noun."""
+    """A phrase in a PropBank role. The `head` of a prepositional phrase is its noun.
+
+    `margin` is how far the labeller's score for this role was above that for no role.
+    """
 
     role: str
     head: Token
     span: tuple[Token, ...]
+    margin: float = field(default=math.inf, compare=False)
 
     @property
     def text(self) -> str:

@@ -1,0 +1,103 @@
+"""Which predicates of two texts tell the same event (after Roth and Frank 2012)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse.csgraph import connected_components
+from scipy.special import expit
+
+from helpers.errors import unknown
+from helpers.implicit.similarity import Matrix, similarities
+from helpers.text import Proposition
+from helpers.text.discourse import Discourse
+
+# A logistic regression on ECB+'s topics 1 to 35. The alignment experiment fits it again.
+COEFFICIENTS = {
+    "WordNet": 2.25,
+    "VerbNet": 1.21,
+    "distribution": 1.23,
+    "rare predicate": 0.14,
+    "argument words": 0.29,
+    "argument heads": 1.63,
+    "nearby words": 1.28,
+    "few rivals": 0.13,
+    "clashing roles": -0.55,
+}
+INTERCEPT = -3.87
+THRESHOLD = 0.73  # the lowest that gives 86% precision on those topics
+METHODS = ("edges", "cuts")
+
+
+class Alignment(NamedTuple):
+    """A proposition of each text, and the weight of the edge between them."""
+
+    first: Proposition
+    second: Proposition
+    weight: float
+
+
+def edge_weights(first: Discourse, second: Discourse) -> Matrix:
+    """For each two propositions, the chance that they tell one event.
+
+    It is σ(intercept + Σ coefficient · √similarity). The root lets a little overlap count.
+    """
+    measures = similarities(first, second)
+    return expit(INTERCEPT + sum(c * np.sqrt(measures[name]) for name, c in COEFFICIENTS.items()))
+
+
+def align(
+    first: Discourse, second: Discourse, threshold: float = THRESHOLD, method: str = "edges"
+) -> list[Alignment]:
+    """The edges that weigh at least `threshold`.
+
+    With `edges` they all count, so that each mention of an event is aligned. With `cuts`, the
+    paper's method, repeated minimum cuts leave each predicate one partner at most.
+    """
+    if method not in METHODS:
+        raise unknown("method", method, METHODS)
+    weights = edge_weights(first, second)
+    strong = np.where(weights >= threshold, weights, 0)
+    pairs = minimum_cuts(strong) if method == "cuts" else np.argwhere(strong).tolist()
+    return [
+        Alignment(first.propositions[i], second.propositions[j], float(weights[i, j]))
+        for i, j in pairs
+    ]
+
+
+def minimum_cuts(weights: Matrix) -> list[tuple[int, int]]:
+    """Cut a bipartite graph where it is weakest until only pairs are left: each as (row, column)."""
+    rows = len(weights)
+    graph = np.zeros((sum(weights.shape),) * 2)
+    graph[:rows, rows:], graph[rows:, :rows] = weights, weights.T
+    _, component = connected_components(graph > 0, directed=False)
+    parts, pairs = [np.flatnonzero(component == number) for number in np.unique(component)], []
+    while parts:
+        nodes = parts.pop()
+        if len(nodes) > 2:
+            side = _minimum_cut(graph[np.ix_(nodes, nodes)])
+            parts += [nodes[side], nodes[~side]]
+        elif len(nodes) == 2 and graph[nodes[0], nodes[1]]:
+            pairs.append((int(nodes[0]), int(nodes[1]) - rows))
+    return sorted(pairs)
+
+
+def _minimum_cut(graph: Matrix) -> NDArray[np.bool_]:
+    """One side of the lightest cut, by Stoer and Wagner's algorithm."""
+    members = np.eye(len(graph), dtype=bool)
+    best, side = np.inf, members[0]
+    while len(graph) > 1:
+        pull, last = np.zeros(len(graph)), 0
+        for _ in range(len(graph) - 1):
+            pull += graph[last]
+            pull[last] = -np.inf
+            previous, last = last, int(pull.argmax())
+        if pull[last] < best:
+            best, side = pull[last], members[last].copy()
+        members[previous] |= members[last]
+        graph[previous] += graph[last]
+        graph[:, previous] += graph[:, last]
+        graph[previous, previous] = 0
+        kept = np.arange(len(graph)) != last
+        graph, members = graph[np.ix_(kept, kept)], members[kept]
+    return side

@@ -1,0 +1,61 @@
+"""Induced instances on disk: offsets into their texts, never the texts themselves."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from helpers.errors import RolebookError
+from helpers.implicit.induction import COLUMNS, QUOTED
+from helpers.manifests import check_replaceable, read_manifest, write_manifest
+from helpers.paths import DATA, staged
+from helpers.text.corpus import read_corpus
+
+INDUCED_FORMAT = 1
+SHIPPED = DATA / "induced" / "news"
+_INSTANCES = "instances.csv"
+_STORED = [column for column in (*COLUMNS, "event") if column not in QUOTED]
+
+
+def write_induced(out: Path, instances: pd.DataFrame, **facts: Any) -> None:
+    """Store instances stand-off, replacing only an earlier data set there."""
+    check_replaceable(out, "induced", INDUCED_FORMAT)
+    with staged(out) as draft:
+        draft.mkdir()
+        instances[_STORED].round(4).to_csv(draft / _INSTANCES, index=False, lineterminator="\n")
+        write_manifest(draft, "induced", INDUCED_FORMAT, **facts)
+
+
+def induced_manifest(folder: str | Path | None = None) -> dict[str, Any]:
+    """How a data set was made: its source, settings and command, and its `funnel` of counts."""
+    return read_manifest(Path(folder or SHIPPED), "induced", INDUCED_FORMAT)
+
+
+def load_induced(folder: str | Path | None = None, *, text: bool = False) -> pd.DataFrame:
+    """The shipped data set, or a folder that `rolebook induce --out` wrote.
+
+    With `text`, the source is fetched and the words are put beside their offsets: `predicate`,
+    `antecedent`, `counterpart_predicate`, `counterpart`, and a `*sentence_text` for each sentence.
+    """
+    path = Path(folder or SHIPPED)
+    source = induced_manifest(path)["source"]
+    names = dict.fromkeys(("document", "counterpart_document"), str)
+    try:
+        table = pd.read_csv(path / _INSTANCES, usecols=_STORED, dtype=names, keep_default_na=False)
+    except (OSError, ValueError) as error:
+        raise RolebookError(f"The data set in {path} is damaged: {error}") from error
+    return with_text(table, {d.name: d.text for d in read_corpus(source)}) if text else table
+
+
+def with_text(table: pd.DataFrame, texts: Mapping[str, str]) -> pd.DataFrame:
+    """Add the words that the offsets point to."""
+    sentences = ("sentence", "antecedent_sentence", "counterpart_sentence")
+    columns = {part: part for part in QUOTED} | {f"{part}_text": part for part in sentences}
+
+    def words(part: str) -> list[str]:
+        names = table["counterpart_document" if part.startswith("counterpart") else "document"]
+        spans = zip(names, table[f"{part}_start"], table[f"{part}_end"], strict=True)
+        return [texts[name][start:end] for name, start, end in spans]
+
+    return table.assign(**{column: words(part) for column, part in columns.items()})

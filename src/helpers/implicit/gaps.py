@@ -1,0 +1,57 @@
+"""A role that one predicate fills and its aligned partner does not, and what might fill it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from helpers.implicit.alignment import Alignment
+from helpers.text import Argument, Proposition
+from helpers.text.coreference.chains import Chains
+from helpers.text.coreference.mentions import Mention
+from helpers.text.discourse import Discourse
+
+
+@dataclass(frozen=True, eq=False)
+class Gap:
+    """`proposition`, in `text`, lacks the role of `counterpart`, an argument of its `partner`.
+
+    The partner is in the `other` text, and `weight` is that of their alignment. `mentions` are
+    those in `text` that corefer with the counterpart, up to the end of the gap's sentence.
+    """
+
+    text: Discourse = field(repr=False)
+    proposition: Proposition
+    other: Discourse = field(repr=False)
+    partner: Proposition
+    counterpart: Argument
+    weight: float
+    mentions: tuple[Mention, ...]
+    chains: Chains = field(repr=False)
+
+    @property
+    def role(self) -> str:
+        """The role that is left out."""
+        return self.counterpart.role
+
+
+def roles_of(proposition: Proposition) -> set[str]:
+    """The roles that a predicate realises."""
+    return {argument.role for argument in proposition.arguments}
+
+
+def gaps(
+    first: Discourse, second: Discourse, alignments: Iterable[Alignment], chains: Chains
+) -> Iterator[Gap]:
+    """Every role that only one side of an alignment has, whether or not it has an antecedent."""
+    for ours, theirs, weight in alignments:
+        for text, proposition, other, partner in [
+            (first, ours, second, theirs),
+            (second, theirs, first, ours),
+        ]:
+            for argument in partner.arguments:
+                if argument.role not in roles_of(proposition):
+                    mention, limit = chains.at(argument.head), proposition.predicate.sentence
+                    chain = chains.of(mention) if mention else []
+                    found = (m for m in chain if m.discourse is text and m.head.sentence <= limit)
+                    yield Gap(
+                        text, proposition, other, partner, argument, weight, (*found,), chains
+                    )

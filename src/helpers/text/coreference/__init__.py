@@ -1,0 +1,1 @@
+"""Coreference by sieves, from the most precise to the least (Lee and others 2013)."""

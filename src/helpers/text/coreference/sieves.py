@@ -1,0 +1,168 @@
+"""The precise sieves. Each offers antecedents for a mention, the best first."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from helpers.text.coreference.mentions import Mention
+from helpers.text.lexicons import first_names, supersense
+from helpers.text.sentences import Token
+
+if TYPE_CHECKING:
+    from helpers.text.coreference.chains import Chains
+
+Sieve = Callable[[Mention, "Chains"], Iterator[Mention]]
+
+_SPATIAL = {"north", "south", "east", "west", "new", "upper", "lower", "central"}
+_SPATIAL |= {"northern", "southern", "eastern", "western"}
+_POSSESSIVE = {"my", "your", "his", "her", "its", "our", "their"}
+_POINTING = {"this", "that", "these", "those", *_POSSESSIVE}
+_REACH = 5  # sentences, beyond which a plain "the school" is as likely to be another school
+
+
+def string_match(mention: Mention, chains: "Chains") -> Iterator[Mention]:
+    """The very same words: *the ferry* and *the ferry*."""
+    if (mention.is_definite or mention.modifiers) and not _points(mention):
+        yield from (m for m in chains.with_same_head(mention) if m.string == mention.string)
+
+
+def relaxed_string_match(mention: Mention, chains: "Chains") -> Iterator[Mention]:
+    """The same words up to the head, where one goes on with a clause: *the ferry, which sank*."""
+    if mention.is_definite and not _points(mention):
+        for other in chains.with_same_head(mention):
+            narrowed = [t for m in (mention, other) for t in m.head.dependents("prep", "nummod")]
+            if mention.up_to_head == other.up_to_head and not narrowed:
+                yield other
+
+
+def precise_constructs(mention: Mention, chains: "Chains") -> Iterator[Mention]:
+    """Grammar that says two things are one: apposition, *is*, a relative pronoun; an acronym."""
+    head, governor = mention.head, mention.head.head
+    tokens = []
+    if head.dep == "appos" and _may_be_apposed(mention, chains.at(governor)):
+        tokens = [governor]
+    elif head.dep == "attr" and governor.lemma == "be" and not governor.dependents("neg", "aux"):
+        tokens = [
+            t for t in governor.dependents("nsubj") if t.pos == "PROPN" and mention.determiner
+        ]
+    elif mention.word in ("who", "whom", "which") and governor.dep == "relcl":
+        tokens = [governor.head]
+    yield from (other for token in tokens if (other := chains.at(token)))
+    if mention.is_name and len(initials := head.text.replace(".", "")) > 1 and initials.isupper():
+        yield from (m for m in chains.before(mention) if m.is_name and _initials(m) == initials)
+
+
+def _head_match(inclusion: bool, modifiers: bool) -> Sieve:
+    def sieve(mention: Mention, chains: "Chains") -> Iterator[Mention]:
+        if not mention.is_definite:
+            return
+        words = chains.words(mention)
+        for other in chains.with_same_head(mention):
+            if (
+                _is_particular(other, mention)
+                and (not inclusion or words <= chains.words(other))
+                and (not modifiers or mention.modifiers <= other.modifiers)
+                and not _name_different_things(mention, other, chains)
+            ):
+                yield other
+
+    return sieve
+
+
+def proper_head_match(mention: Mention, chains: "Chains") -> Iterator[Mention]:
+    """Two names with one head, unless a place, a first name or a number tells them apart."""
+    if mention.is_name and mention.is_definite:
+        for other in chains.with_same_head(mention):
+            people = _is_person(mention) or _is_person(other)
+            alike = people or _marks(mention) == _marks(other)
+            if other.is_name and alike and not _name_different_things(mention, other, chains):
+                yield other
+
+
+PRECISE: dict[str, Sieve] = {
+    "string match": string_match,
+    "relaxed string match": relaxed_string_match,
+    "precise constructs": precise_constructs,
+    "strict head match A": _head_match(inclusion=True, modifiers=True),
+    "strict head match B": _head_match(inclusion=True, modifiers=False),
+    "strict head match C": _head_match(inclusion=False, modifiers=True),
+    "proper head match": proper_head_match,
+}
+
+
+def _may_be_apposed(mention: Mention, other: Mention | None) -> bool:
+    """The parser calls *Austin, Texas* and many lists appositions. Ours name and describe."""
+    if other is None or mention.is_pronoun or other.is_pronoun or mention.head.dependents("conj"):
+        return False
+    if mention.is_name and other.is_name:
+        return _initials(other) == mention.head.text
+    between = mention.discourse.text[other.span[-1].end : mention.span[0].start].strip()
+    description = other if mention.is_name else mention
+    is_description = not description.is_name and (description.determiner or _is_person(description))
+    agree = mention.is_plural == other.is_plural and mention.is_name != other.is_name
+    return between in (",", "") and agree and bool(is_description)
+
+
+def _points(mention: Mention) -> bool:
+    """*This theory* and *her arm* mean something else each time that the focus moves."""
+    return mention.determiner in _POINTING and not mention.modifiers
+
+
+def _is_particular(other: Mention, mention: Mention) -> bool:
+    """Whether an earlier phrase is about a thing that the mention could take up again."""
+    if mention.is_name or other.is_name:
+        return mention.is_name == other.is_name or mention.determiner == "the"
+    if mention.determiner in _POSSESSIVE and mention.determiner != other.determiner:
+        return False
+    is_far = (
+        mention.discourse is other.discourse
+        and mention.head.sentence - other.head.sentence > _REACH
+    )
+    is_generic = other.determiner in ("no", "any") or not (other.determiner or other.modifiers)
+    return not is_generic and not (is_far and not mention.modifiers)
+
+
+def _is_person(mention: Mention) -> bool:
+    words = [token.text.lower() for token in (*mention.head.dependents("compound"), mention.head)]
+    if not mention.is_name:
+        return supersense(mention.head.lemma.lower()) == "person"
+    titled = any(w in first_names() or _is_title(w) for w in words[:-1])
+    return (
+        titled and not mention.determiner and supersense(mention.word) not in ("group", "location")
+    )
+
+
+def _is_title(word: str) -> bool:
+    return word not in first_names() and (supersense(word) == "person" or word[-1] == ".")
+
+
+def _initials(mention: Mention) -> str:
+    return "".join(
+        token.text[0] for token in mention.span if token.text.istitle() and token.pos != "DET"
+    )
+
+
+def _name_different_things(mention: Mention, other: Mention, chains: "Chains") -> bool:
+    ours, theirs = (set().union(*map(_marks, chains.of(m))) for m in (mention, other))
+    if mention.is_name and (ours ^ theirs) & _SPATIAL:
+        return True
+    return bool(ours - theirs and theirs - ours)
+
+
+def _marks(mention: Mention) -> set[str]:
+    """The names and numbers that single a mention out. A title such as *Senator* does not."""
+    clauses = mention.head.dependents("relcl", "acl")
+    for token in clauses:
+        clauses.extend(token.children)
+    aside = {token.index for token in clauses}
+    return {
+        word
+        for token in mention.span
+        if token.index not in aside
+        and (word := token.text.lower()) != mention.word
+        and (token.pos in ("PROPN", "NUM") or word in _SPATIAL or _is_proper_adjective(token))
+        and (token.pos != "PROPN" or not _is_title(word))
+    }
+
+
+def _is_proper_adjective(token: Token) -> bool:
+    return token.pos == "ADJ" and token.text.istitle() and token.index > 0

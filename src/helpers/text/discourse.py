@@ -1,0 +1,61 @@
+"""A whole text, parsed and labelled: what coreference and induction work on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+
+import pyarrow as pa
+
+from helpers.errors import RolebookError
+from helpers.text.corpus import Document
+from helpers.text.labeller.model import Labeller
+from helpers.text.labeller.propositions import Proposition
+from helpers.text.parser import parse_documents
+from helpers.text.sentences import Sentence, Token, sentences
+
+LONGEST = 200_000  # characters: aligning two texts takes memory for each two of their predicates
+_labeller = cache(Labeller)
+
+
+@dataclass(frozen=True, eq=False)
+class Discourse:
+    """A text with its sentences, and the propositions of them all in reading order."""
+
+    name: str
+    text: str = field(repr=False)
+    sentences: list[Sentence] = field(repr=False)
+    propositions: list[Proposition] = field(repr=False)
+
+    def quote(self, tokens: Sequence[Token]) -> str:
+        """The text from the first of some tokens to the last, on one line."""
+        return " ".join(self.text[tokens[0].start : tokens[-1].end].split())
+
+    @cached_property
+    def wordings(self) -> list[tuple[str, ...]]:
+        """Each sentence's words, in lower case and without punctuation."""
+        return [
+            tuple(token.text.lower() for token in sentence if token.text.isalnum())
+            for sentence in self.sentences
+        ]
+
+
+def analyse(text: str, name: str = "text") -> Discourse:
+    """Parse a text and label its semantic roles."""
+    document = Document("", name, text)
+    check_length(document)
+    return discourse_of(document, parse_documents([document]))
+
+
+def check_length(document: Document) -> None:
+    """Refuse a text that is far longer than a report of one event."""
+    if (size := len(document.text)) > LONGEST:
+        raise RolebookError(
+            f"{document.name} has {size:,} characters, and the limit is {LONGEST:,}. Split it."
+        )
+
+
+def discourse_of(document: Document, tokens: pa.Table) -> Discourse:
+    """Label a document that is parsed already."""
+    trees = list(sentences(tokens))
+    propositions = [each for found in _labeller().label(trees) for each in found]
+    return Discourse(document.name, document.text, trees, propositions)
