@@ -12,7 +12,9 @@ from helpers.fit.scoring import checked_n
 from helpers.memory import Space, bare, open_space
 from helpers.memory.roles import role_name
 
-__all__ = ["NAMES", "choose", "em", "known_nouns", "listing", "one_of", "say", "show"]
+__all__ = ["NAMES", "choose", "em", "known_nouns", "listing", "one_of", "say", "short_text", "show"]
+
+_MOST_WORDS = 400
 
 NAMES = {
     "centroid": "Centroid",
@@ -62,6 +64,16 @@ def known_nouns(space: Space, nouns: str) -> list[str]:
     if lacking := [noun for noun, word in found.items() if not word]:
         say(f"The space has no vector for {listing(lacking)}, and what has none gets no score.")
     return list(dict.fromkeys(word for word in found.values() if word))
+
+
+def short_text(name: str, text: str) -> str:
+    """A parameter that must be a text short enough to draw, on one line."""
+    if not 0 < len(words := str(text).split()) <= _MOST_WORDS:
+        raise RolebookError(
+            f"The parameter {name} must be a text of 1 to {_MOST_WORDS} words, and has "
+            f"{len(words):,}. For longer texts, use: rolebook induce A.txt B.txt"
+        )
+    return " ".join(words)
 
 
 def say(text: str) -> None:

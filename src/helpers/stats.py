@@ -13,6 +13,7 @@ __all__ = [
     "correlation",
     "mean_test",
     "paired_test",
+    "share",
     "spearman",
 ]
 
@@ -106,6 +107,16 @@ def mean_test(differences: ArrayLike, groups: ArrayLike, *, seed: int = 0) -> Di
     return _difference(
         len(values), drawn @ np.bincount(group, values) / np.where(sizes, sizes, np.nan)
     )
+
+
+def share(part: ArrayLike, whole: ArrayLike, *, seed: int = 0) -> tuple[float, float, float]:
+    """Σ part / Σ whole, and its 95% interval, from resampling groups with one count of each."""
+    parts, wholes = np.asarray(part, float), np.asarray(whole, float)
+    drawn, _ = _resamples(np.arange(len(parts)), seed)
+    found = _difference(
+        len(parts), drawn @ parts / np.where(drawn @ wholes, drawn @ wholes, np.nan)
+    )
+    return found.difference, found.ci_low, found.ci_high
 
 
 def _resamples(groups: NDArray, seed: int) -> tuple[NDArray, NDArray]:

@@ -66,7 +66,7 @@ def align(
 
 
 def minimum_cuts(weights: Matrix) -> list[tuple[int, int]]:
-    """Cut a bipartite graph where it is weakest until only pairs are left: each as (row, column)."""
+    """Cut a bipartite graph where it is weakest until only (row, column) pairs are left."""
     rows = len(weights)
     graph = np.zeros((sum(weights.shape),) * 2)
     graph[:rows, rows:], graph[rows:, :rows] = weights, weights.T

@@ -1,8 +1,8 @@
 """Induction over a whole collection, one event at a time."""
 
 import json
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -93,10 +93,11 @@ def _induce_batch(
             is_own = pc.field("document") == document.name
             texts[document.name] = discourse_of(document, tokens.filter(is_own))
     checks = {name: check for name, check in checks_without(()).items() if name in names}
-    funnel: Counter[str] = Counter()
+    funnel: defaultdict[str, set[Hashable]] = defaultdict(set)
     rows = [
         row
         for first, second in zip(pairs["first"], pairs["second"], strict=True)
         for row in instances(texts[first], texts[second], checks, funnel, near_copies=True)
     ]
-    out.write_text(json.dumps([rows, funnel]), encoding="utf-8")
+    counts = {step: len(left) for step, left in funnel.items()}
+    out.write_text(json.dumps([rows, counts]), encoding="utf-8")

@@ -12,11 +12,11 @@ from helpers.text.syntax import is_passive
 
 _PLACE, _TIME = "ARGM-LOC", "ARGM-TMP"
 # A report has many of these, and they are seldom the same event twice.
-_VAGUE = set(
-    "be have do go come get give take make put see say tell add ask call think know want use "
-    "include work try seem become continue note write speak talk find show "
-    "move act effort measure step state report".split()
-)
+_VAGUE = """
+    be have do go come get give take make put see say tell add ask call think know want use
+    include work try seem become continue note write speak talk find show
+    move act effort measure step state report
+""".split()  # noqa: SIM905
 _LEAST_MARGIN = 0.55
 _MAJORITY = 0.75
 _FOCUS = 10  # sentences

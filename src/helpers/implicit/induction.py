@@ -1,7 +1,7 @@
 """Induce implicit arguments from two texts that tell one event (Roth and Frank 2013, section 3)."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
 from itertools import takewhile
 from typing import Any
 
@@ -38,7 +38,7 @@ def induce(first: Discourse, second: Discourse, without: Iterable[str] | str = (
     `without` switches off some of `RESTRICTIONS` and `GUARDS` by name, or all of one kind as
     `restrictions` or `guards`. Sentences count from 0, and offsets are in characters.
     """
-    return instance_table(instances(first, second, checks_without(without), Counter()))
+    return instance_table(instances(first, second, checks_without(without), defaultdict(set)))
 
 
 def checks_without(without: Iterable[str] | str) -> dict[str, Check]:
@@ -57,23 +57,25 @@ def instances(
     first: Discourse,
     second: Discourse,
     checks: dict[str, Check],
-    funnel: Counter[str],
+    funnel: defaultdict[str, set[Hashable]],
     *,
     near_copies: bool = False,
 ) -> list[dict[str, Any]]:
-    """The rows of `induce`, before repeats are dropped. `funnel` counts what each step leaves.
+    """The rows of `induce`, before repeats are dropped. `funnel` gathers what each step leaves.
 
     With `near_copies`, a sentence that is mostly in the other text is taken as copied.
     """
     alignments = _uncopied(first, second, align(first, second), near_copies)
-    funnel["aligned pairs"] += len(alignments)
+    funnel["aligned pairs"].update((a.first.predicate, a.second.predicate) for a in alignments)
     differing = [a for a in alignments if roles_of(a.first) != roles_of(a.second)]
-    funnel["with different roles"] += len(differing)
+    funnel["with different roles"].update(
+        (a.first.predicate, a.second.predicate) for a in differing
+    )
     found = list(gaps(first, second, differing, Chains([first, second]))) if differing else []
-    funnel["gaps"] += len(found)
+    funnel["gaps"].update((gap.proposition.predicate, gap.role) for gap in found)
     for name, check in {"with an antecedent": lambda gap: bool(gap.mentions), **checks}.items():
         found = [gap for gap in found if check(gap)]
-        funnel[name] += len(found)
+        funnel[name].update((gap.proposition.predicate, gap.role) for gap in found)
     return [_row(gap, antecedent(gap, "no-pronoun" not in checks)) for gap in found]
 
 

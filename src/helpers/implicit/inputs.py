@@ -26,10 +26,8 @@ def induce_paths(
     """Two files are a pair. Anything else is a collection, in which pairs must be found."""
     checks_without(without)
     if len(paths) == 2 and not any(path.is_dir() for path in paths):
-        documents = [_checked(path) for path in paths]
-        return induce(*(analyse(d.text, d.name) for d in documents), without=without).assign(
-            event=0
-        )
+        first, second = (analyse(d.text, d.name) for d in [*map(_checked, paths)])
+        return induce(first, second, without).assign(event=0)
     files = {file.resolve(): file for file in text_files(paths)}
     documents = [document for file in files.values() if (document := _usable(file, file in paths))]
     if len(documents) < 2:

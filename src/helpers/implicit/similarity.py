@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import normalize
-from scipy import sparse
 
 from helpers.memory import open_space
 from helpers.memory.space import Space
@@ -26,7 +26,7 @@ _hasher = FeatureHasher(2**31 - 1, alternate_sign=False)
 
 
 def similarities(first: Discourse, second: Discourse) -> dict[str, Matrix]:
-    """For each measure, a row for each proposition of one text and a column for each of the other."""
+    """For each measure, a row for each proposition of one text, a column for each of the other."""
     ours, theirs = _described(first), _described(second)
     found = {name: _products(ours[name], theirs[name]) for name in ours}
     # If each text has one "visit", they are probably the same. Not so for one "said" of twenty.

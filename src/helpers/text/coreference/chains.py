@@ -74,7 +74,7 @@ class Chains:
         return (other for other in alike if self._place[other] < self._place[mention])
 
     def table(self) -> pd.DataFrame:
-        """A row for each link: `sieve`, `mention`, `antecedent`, and whether it is `across` texts."""
+        """A row for each link: `sieve`, `mention`, `antecedent`, and if it goes `across` texts."""
         rows = [(s, m.text, a.text, m.discourse is not a.discourse) for s, m, a in self.links]
         return pd.DataFrame(rows, columns=["sieve", "mention", "antecedent", "across"])
 

@@ -69,7 +69,7 @@ def mentions(discourse: Discourse) -> list[Mention]:
 
 def _heads_a_mention(token: Token) -> bool:
     if token.pos == "PRON":
-        return token.tag in ("PRP", "PRP$") or token.text.lower() in ("who", "whom", "which")
+        return token.tag in ("PRP", "PRP$") or token.text in ("who", "whom", "which")
     is_noun = token.pos in ("NOUN", "PROPN") and any(map(str.isalpha, token.text))
     return is_noun and token.dep not in ("compound", "nmod", "amod", "nummod", "quantmod")
 
@@ -88,7 +88,9 @@ def _mention(discourse: Discourse, sentence: Sentence, head: Token) -> Mention:
     openers = head.dependents("det", "poss") + [
         t for t in head.dependents("amod", "nummod") if t.text.lower() in _INDEFINITE
     ]
-    content = [(t, word) for t, word in zip(span, lower, strict=True) if t.pos in _CONTENT]
+    # What follows a comma only adds to what we know: "the ferry, which sank".
+    end = lower.index(",", before) if "," in lower[before:] and head.dependents("relcl") else None
+    content = [(t, word) for t, word in zip(span[:end], lower, strict=False) if t.pos in _CONTENT]
     return Mention(
         discourse,
         head,

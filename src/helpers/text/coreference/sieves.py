@@ -44,7 +44,7 @@ def precise_constructs(mention: Mention, chains: "Chains") -> Iterator[Mention]:
         tokens = [
             t for t in governor.dependents("nsubj") if t.pos == "PROPN" and mention.determiner
         ]
-    elif mention.word in ("who", "whom", "which") and governor.dep == "relcl":
+    elif head.text in ("who", "whom", "which") and governor.dep == "relcl":
         tokens = [governor.head]
     yield from (other for token in tokens if (other := chains.at(token)))
     if mention.is_name and len(initials := head.text.replace(".", "")) > 1 and initials.isupper():

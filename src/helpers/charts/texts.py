@@ -1,0 +1,92 @@
+"""Texts side by side, with their implicit arguments or their coreference marked."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from itertools import pairwise
+from typing import NamedTuple
+
+import pandas as pd
+from IPython.display import HTML
+
+from helpers.charts.theme import BLUE, GREY, ORANGE, PALETTE
+from helpers.text import Chains, Discourse
+
+
+class Mark(NamedTuple):
+    """Characters to tint, and a label that says in words what the tint means."""
+
+    start: int
+    end: int
+    colour: str
+    label: str
+
+
+def marked_instances(
+    texts: Sequence[Discourse] | Mapping[str, str], instances: pd.DataFrame, *, whole: bool = True
+) -> HTML:
+    """Each gap with its antecedent and its counterpart, which share its number.
+
+    Without `whole`, only the sentences that have a mark are shown.
+    """
+    named = texts if isinstance(texts, Mapping) else {text.name: text.text for text in texts}
+    marks: dict[str, list[Mark]] = {name: [] for name in named}
+    sentences: dict[str, set[tuple[int, int]]] = {name: set() for name in named}
+    for number, row in enumerate(instances.to_dict("records"), start=1):
+        ours, theirs = row["document"], row["counterpart_document"]
+        tag = f" {number}" if len(instances) > 1 else ""
+        for name, part, colour, label in [
+            (ours, "antecedent", BLUE, f"antecedent{tag}"),
+            (ours, "predicate", ORANGE, f"gap{tag}: {row['role']}"),
+            (theirs, "counterpart_predicate", GREY, ""),
+            (theirs, "counterpart", BLUE, f"counterpart{tag}"),
+        ]:
+            marks[name].append(Mark(row[f"{part}_start"], row[f"{part}_end"], colour, label))
+        for name, part in [(ours, "antecedent_"), (ours, ""), (theirs, "counterpart_")]:
+            sentences[name].add((row[f"{part}sentence_start"], row[f"{part}sentence_end"]))
+    return _columns(
+        (name, " … ".join(_tinted(text, *span, marks[name]) for span in spans))
+        for name, text in named.items()
+        for spans in [[(0, len(text))] if whole else sorted(sentences[name])]
+    )
+
+
+def marked_chains(texts: Sequence[Discourse], chains: Chains) -> HTML:
+    """The head of each mention that corefers with another, with the number of its chain."""
+    marks: dict[Discourse, list[Mark]] = {text: [] for text in texts}
+    for number, chain in enumerate(chains):
+        for mention in chain:
+            colour = PALETTE[number % len(PALETTE)]
+            mark = Mark(mention.head.start, mention.head.end, colour, str(number + 1))
+            marks[mention.discourse].append(mark)
+    return _columns((t.name, _tinted(t.text, 0, len(t.text), marks[t])) for t in texts)
+
+
+def _tinted(text: str, start: int, end: int, marks: list[Mark]) -> str:
+    inside = [mark for mark in marks if start <= mark.start and mark.end <= end]
+    edges = sorted({start, end, *(edge for mark in inside for edge in mark[:2])})
+    html = ""
+    for left, right in pairwise(edges):
+        words = _plain(text[left:right])
+        if over := [mark for mark in inside if mark.start <= left < mark.end]:
+            colour = min(over, key=lambda mark: mark.end - mark.start).colour
+            style = f"background:{colour}40;border-bottom:2px solid {colour}"
+            words = f'<span style="{style}">{words}</span>'
+        labels = dict.fromkeys(mark.label for mark in inside if mark.end == right and mark.label)
+        label = f'<sub style="font-size:0.72em;font-weight:600"> {_plain(", ".join(labels))}</sub>'
+        html += words + (label if labels else "")
+    return html
+
+
+def _columns(columns: Iterable[tuple[str, str]]) -> HTML:
+    cells = "".join(
+        f'<div style="flex:1 1 15em"><strong>{_plain(name)}</strong><br>{html}</div>'
+        for name, html in columns
+    )
+    style = "display:flex;flex-wrap:wrap;gap:0.6em 2em;line-height:1.9;margin:0.8em 0"
+    # MathJax would take the text between two prices for a formula.
+    return HTML(f'<div class="rolebook-texts mathjax_ignore" style="{style}">{cells}</div>')
+
+
+def _plain(text: str) -> str:
+    return escape(re.sub(r"\s+", " ", text))
