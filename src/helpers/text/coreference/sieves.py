@@ -21,8 +21,13 @@ _REACH = 5  # sentences, beyond which a plain "the school" is as likely to be an
 
 def string_match(mention: Mention, chains: "Chains") -> Iterator[Mention]:
     """The very same words: *the ferry* and *the ferry*."""
-    if (mention.is_definite or mention.modifiers) and not _points(mention):
-        yield from (m for m in chains.with_same_head(mention) if m.string == mention.string)
+    for other in chains.with_same_head(mention):
+        # Within a text, a second "a ferry" is another ferry. But each text introduces its own.
+        is_old = (
+            mention.is_definite or mention.modifiers or other.discourse is not mention.discourse
+        )
+        if other.string == mention.string and is_old and not _points(mention):
+            yield other
 
 
 def relaxed_string_match(mention: Mention, chains: "Chains") -> Iterator[Mention]:
