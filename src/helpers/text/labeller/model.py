@@ -66,6 +66,11 @@ class Labeller:
                 labelled[start + forest.sentence[row]].append(proposition)
         return labelled
 
+    def core_roles(self, roleset: str) -> list[str]:
+        """The numbered roles that a roleset has. One that PropBank lacks gets the first three."""
+        has_role = self._lexicon.has_role[self._lexicon.number.get(roleset, 0)]
+        return [role for role, has in zip(CORE, has_role, strict=True) if has]
+
     def role_scores(self, sentence: Sentence, predicate: Token) -> pd.DataFrame:
         """A row for each candidate phrase and a column for each role that the roleset allows.
 

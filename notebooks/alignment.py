@@ -1,0 +1,277 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: [parser, nltk_data]
+# ---
+
+# %% [markdown]
+# # Comparable texts, aligned
+#
+# **When do two writers tell the same event?** Reports of one event by different hands are called
+# **comparable texts**. We first find such texts in a heap of articles, and then **align** them: we pair
+# each predicate of one with the predicates of the other that tell the same thing.
+#
+# *Assumes [implicit arguments](implicit_arguments.ipynb) and [cosines](distributional_memory.ipynb).
+# About 30 minutes.*
+
+# %% tags=["parameters"]
+first = """The prime minister landed in France on Monday. Farmers protested
+against her plans. The visit lasted three days, and ended in talks with the unions.
+The agreement will cut prices."""
+second = """The prime minister's visit to France lasted three days. She arrived on
+Monday, as farmers demonstrated in Paris. An agreement with the unions will cut the
+price of bread."""
+threshold = 0.73  # the least weight of an edge that is kept, between 0 and 1
+
+# %%
+import altair as alt
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from helpers import RolebookError
+from helpers.charts import alignment_graph, heatmap, titled
+from helpers.implicit import align, edge_weights, induced_manifest
+from helpers.implicit.alignment import COEFFICIENTS, INTERCEPT, minimum_cuts
+from helpers.implicit.pairs import runs
+from helpers.implicit.similarity import similarities
+from helpers.lessons import em, say, short_text, show
+from helpers.results import recorded
+from helpers.text import analyse
+
+a = analyse(short_text("first", first), "Text A")
+b = analyse(short_text("second", second), "Text B")
+if not (a.propositions and b.propositions and 0 < threshold < 1):
+    raise RolebookError("Each text needs a verb, and threshold must be between 0 and 1.")
+
+# %% [markdown]
+# ## Finding a pair
+#
+# Here is a heap of four. The first two are the parameters, the third is on something else, and the
+# fourth is the first with a word added, as when two newspapers print one agency's story.
+
+# %%
+heap = {
+    "A": a.text,
+    "B": b.text,
+    "other news": "A storm closed the port on Monday. Ferries will run in three days.",
+    "wire copy": f"Update. {a.text}",
+}
+
+# %% [markdown]
+# We turn each into a vector of its words, weighted by **tf-idf**: a word counts for more the more often
+# this text has it, and for less the more texts have it. Then we take cosines.
+
+# %%
+vectoriser = TfidfVectorizer(stop_words="english", sublinear_tf=True)
+vectors = vectoriser.fit_transform(heap.values())
+cosines = pd.DataFrame((vectors @ vectors.T).toarray(), list(heap), list(heap))
+heatmap(
+    cosines.rename_axis(index="text", columns="text"),
+    "The best match for a text is its own copy",
+    "A high cosine finds texts on one event, but cannot tell who copied.",
+    "cosine",
+    digits=2,
+)
+
+# %% [markdown]
+# A copy is useless to us, since it leaves out just what its original does. Copies give themselves away
+# by long runs of the same words, which two writers hardly ever choose by chance.
+
+# %%
+ours = runs(heap["A"].split())
+{name: round(len(ours & runs(text.split())) / len(ours), 2) for name, text in heap.items()}
+
+# %% tags=["remove-input"]
+news = induced_manifest()
+say(
+    "That is the share of A's eight-word runs that each text has. In a real collection we take two "
+    f"articles as a pair if their cosine is at least {news['settings']['least_cosine']}, they are from "
+    "different outlets, and they are at most a day apart. We drop an article if half of its runs are in "
+    f"another, and likewise a sentence, such as a quotation that both print. Among {news['articles']:,} "
+    f"news articles that leaves {news['funnel']['pairs of texts']:,} pairs. Articles that pairs connect "
+    f"form an **event**, and there are {news['events']:,} of those."
+)
+
+# %% [markdown]
+# ## What makes two predicates alike
+#
+# One word is not enough: a report may have ten *said*, each a different saying. Nor is it needed:
+# *landed* and *arrived* may be one event. So we compare the predicates, and also what is around them.
+#
+# | measure | is high when |
+# | --- | --- |
+# | WordNet | the words share a sense, or a broader one, in this dictionary of meanings |
+# | VerbNet | the verbs are in one class of this lexicon, which groups verbs that behave alike |
+# | distribution | their vectors in [our TypeDM](typedm.ipynb) are close |
+# | rare predicate | they are the same word, and an uncommon one |
+# | few rivals | they are the same word, and neither text uses it often |
+# | argument words | their arguments share words |
+# | argument heads | they have the same head in the same role |
+# | nearby words | the words on either side are the same |
+# | clashing roles | a role that both fill has no word in common |
+#
+# Most are cosines. Let us work one out for every two predicates. Give each predicate the set of its
+# roles with their heads; the cosine of two sets is the size of their overlap over the geometric mean of
+# their sizes.
+
+
+# %%
+def heads(proposition):
+    return {(x.role, x.head.lemma.lower()) for x in proposition.arguments}
+
+
+def overlap(p, q):
+    return len(heads(p) & heads(q)) / np.sqrt(len(heads(p)) * len(heads(q)) or 1)
+
+
+measures = similarities(a, b)
+by_hand = [[overlap(p, q) for q in b.propositions] for p in a.propositions]
+assert np.allclose(by_hand, measures["argument heads"])
+
+# %% [markdown]
+# ## From measures to a weight
+#
+# We add the measures up, each with a coefficient, and squeeze the sum into the range from 0 to 1. This is
+# a **logistic regression**, and [an experiment](experiments/alignment_accuracy.ipynb) learnt its
+# coefficients from events that people have annotated.
+
+# %%
+total = INTERCEPT + sum(c * np.sqrt(measures[name]) for name, c in COEFFICIENTS.items())
+weights = 1 / (1 + np.exp(-total))
+assert np.allclose(weights, edge_weights(a, b))
+
+# %% tags=["hide-input"]
+heaviest = np.argsort(-weights, axis=None, kind="stable")[:6]
+cells = list(zip(*np.unravel_index(heaviest, weights.shape), strict=True))
+names = [
+    f"{a.propositions[i].predicate.text} – {b.propositions[j].predicate.text}" for i, j in cells
+]
+table = pd.DataFrame(
+    [[m[cell] for cell in cells] for m in (*map(measures.get, COEFFICIENTS), weights)],
+    [*COEFFICIENTS, "weight"],
+    names,
+)
+table.insert(0, "coefficient", pd.Series(COEFFICIENTS))
+show(table)
+
+# %% [markdown]
+# Those are the heaviest pairs. Read down a column to see what spoke for it.
+#
+# ## The graph
+#
+# Draw each text's predicates in a column, and join every two by an edge of that weight. To favour
+# precision, we drop the edges below the parameter `threshold`.
+
+# %%
+kept = np.argwhere(weights >= threshold)
+assert len(kept) == len(align(a, b, threshold))
+alignment_graph(a, b, weights, threshold, f"{len(kept)} edges are heavy enough to keep")
+
+# %% tags=["remove-input"]
+dropped = np.where(weights < threshold, weights, 0)
+i, j = np.unravel_index(dropped.argmax(), dropped.shape)
+say(
+    f"The heaviest edge that is dropped joins {em(a.propositions[i].predicate.text)} and "
+    f"{em(b.propositions[j].predicate.text)}, at {dropped.max():.2f}. Would you have kept it? "
+    "Two different words need a good deal of shared context to pass. That costs us many true pairs, "
+    "but a false pair would cost more: it would put an argument where none belongs."
+    if dropped.any()
+    else "No edge is dropped at this threshold."
+)
+
+# %% [markdown]
+# ## One partner, or several?
+#
+# Roth and Frank (2012) go one step further. Where several predicates are still connected, they cut the
+# group in two along its lightest set of edges, a **minimum cut**, and repeat until only pairs are left.
+# Suppose that text A mentions the visit twice and text B once.
+
+# %%
+toy = pd.DataFrame(
+    [[0.95], [0.80]], ["A: her visit to France", "A: the visit"], ["B: a visit to France"]
+)
+[(toy.index[i], toy.columns[j]) for i, j in minimum_cuts(toy.to_numpy())]
+
+# %% [markdown]
+# The cut removes the lighter edge, and with it the very mention that has a gap. An event's first mention
+# is usually its fullest, so pairing off one to one throws away the later ones that we are after. We
+# therefore keep every heavy edge. That choice can be checked.
+#
+# ## How good is it?
+#
+# In the ECB+ corpus (Cybulska and Vossen 2014), people marked which words of different articles tell one
+# event. We tuned on its earlier topics, and these figures are for the last ten. The baseline aligns any
+# two predicates with the same lemma.
+
+# %% tags=["hide-input"]
+curves = recorded("alignment_accuracy", "curves")
+points = recorded("alignment_accuracy", "scores")
+systems = list(points["system"])
+figures = [alt.Tooltip(name, format=".1f") for name in ("precision", "recall")]
+axes = (
+    alt.X("recall", title="recall (%)"),
+    alt.Y("precision", title="precision (%)").scale(zero=False),
+    alt.Color("system", title=None).scale(domain=systems),
+)
+lines = alt.Chart(curves).mark_line().encode(*axes, order="threshold", tooltip=["threshold", *figures])
+marks = alt.Chart(points).mark_point(filled=True, size=110, opacity=1)
+marks = marks.encode(*axes, alt.Shape("system", title=None).scale(domain=systems), tooltip=["system", *figures])
+titled(
+    lines + marks,
+    "A higher threshold buys precision with recall",
+    "A line follows one method as its threshold changes. The points are the settings in use.",
+)
+
+# %% tags=["remove-input"]
+edges, cuts, lemma = (row for row in points.itertuples())
+say(
+    f"At our threshold, {edges.precision:.0f}% of the aligned pairs are right, and we find "
+    f"{edges.recall:.0f}% of the true ones. Minimum cuts on the same graph give {cuts.precision:.0f}% and "
+    f"{cuts.recall:.0f}%. The baseline gives {lemma.precision:.0f}% and {lemma.recall:.0f}%, which shows how "
+    "much of the work the word itself does. The paper's alignments had 86.2% and 29.1%, on other texts."
+    "\n\nECB+ is kind to us: its articles are short, and only their central sentences are annotated. In "
+    "a long report the same verb returns with other subjects on other days, and "
+    "[induction](induction.ipynb) has to guard against that."
+)
+
+# %% [markdown]
+# ## Take-aways
+#
+# - Comparable texts share their rare words but not their sentences.
+# - An edge's weight joins the likeness of two predicates with the likeness of their arguments.
+# - Dropping light edges trades recall for precision. Keeping all the heavy ones keeps the later mentions.
+#
+# ## Exercises
+#
+# **1.** One predicate has the heads {`ARG0` *minister*, `ARG1` *France*} and another has {`ARG0`
+# *minister*}. What is their cosine? What if the second had no argument? Why is that awkward for us?
+#
+# <details><summary>Solution</summary>
+#
+# 1 / √(2 · 1) ≈ 0.71; with no argument, 0. The more a predicate leaves implicit, the less evidence
+# there is to align it by. The method is weakest just where it is needed.
+#
+# </details>
+#
+# **2.** *Buy* and *sell* can tell one event. Are they aligned? Would you want them to be?
+
+# %% tags=["solution"]
+sold = analyse("The farmer sold the cow to the butcher.")
+bought = analyse("The butcher bought the cow from the farmer.")
+print(f"weight: {edge_weights(sold, bought).item():.2f}")
+for text in (sold, bought):
+    print({x.role: x.head.text for x in text.propositions[0].arguments})
+# Their ARG0 and ARG2 are swapped, so a role of one is no guide to a gap in the other.

@@ -1,0 +1,214 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: [parser, nltk_data]
+# ---
+
+# %% [markdown]
+# # Coreference, sieve by sieve
+#
+# **Is this island that island?** Two phrases **corefer** if they name the same thing. To carry an
+# argument from one text to the other we must know which phrases do, and a wrong link is worse than
+# none. Roth and Frank join the two texts end to end and use the most precise of the **sieves** of Lee
+# and others (2013): simple rules, applied one after another from the surest down.
+#
+# *Assumes [implicit arguments](implicit_arguments.ipynb). About 25 minutes.*
+
+# %% tags=["parameters"]
+first = """The International Monetary Fund sent a small team to the island on Monday.
+The team met the governor of the central bank. She thanked its members. The island,
+which has large debts, needs a loan."""
+second = """Experts from the IMF reached the island on Monday. The governor said that
+she expected a loan. The bank has little money left."""
+
+# %%
+import pandas as pd
+
+from helpers.charts import intervals, marked_chains
+from helpers.lessons import em, listing, say, short_text, show
+from helpers.results import recorded
+from helpers.text import SIEVES, Chains, analyse
+
+texts = [
+    analyse(short_text("first", first), "Text A"),
+    analyse(short_text("second", second), "Text B"),
+]
+
+# %% [markdown]
+# ## Mentions and chains
+#
+# A **mention** is a noun phrase or a pronoun, and a **chain** is all the mentions of one thing. Before
+# any sieve has run, each mention is a chain to itself. We begin with a toy.
+
+# %%
+toy = analyse(
+    "A red ferry left the port. The ferry met a storm. "
+    "The old ferry stayed in the port. The storm damaged the red ferry."
+)
+mentions = Chains([toy], sieves=[]).mentions
+[mention.text for mention in mentions]
+
+# %% [markdown]
+# ## The first sieve: the same words
+#
+# A sieve goes through the mentions in order, and looks back from each for the nearest that passes its
+# test. The first test could not be simpler.
+
+
+# %%
+def sift(mentions, test):
+    for place, mention in enumerate(mentions):
+        earlier = (other for other in reversed(mentions[:place]) if test(mention, other))
+        if antecedent := next(earlier, None):
+            yield mention.text, antecedent.text
+
+
+def same_string(mention, other):
+    return mention.text.lower() == other.text.lower()
+
+
+def links(sieve):
+    return [(x.mention.text, x.antecedent.text) for x in Chains([toy], [sieve]).links]
+
+
+assert list(sift(mentions, same_string)) == links("string match")
+links("string match")
+
+# %% [markdown]
+# ## The same head, with care
+#
+# That misses the ferries. The obvious repair is to link any two mentions with the same head noun.
+
+
+# %%
+def same_head(mention, other):
+    return mention.head.lemma == other.head.lemma
+
+
+list(sift(mentions, same_head))
+
+# %% [markdown]
+# Now *the old ferry* is taken for the red one. A later mention of a thing usually says *less* than the
+# first, so a new word is a sign of a new thing. **Strict head match** asks that the mention be definite
+# (*the* ferry, not *a* ferry) and bring no word that its antecedent lacks.
+
+
+# %%
+def strict_head(mention, other):
+    return same_head(mention, other) and mention.is_definite and mention.words <= other.words
+
+
+assert list(sift(mentions, strict_head)) == links("strict head match A")
+links("strict head match A")
+
+# %% [markdown]
+# The helper compares a mention with its antecedent's whole chain, so each sieve profits from the links
+# of those before it. That is why the order matters, and why the surest go first.
+#
+# ## All the sieves
+#
+# | sieve | links | for example |
+# | --- | --- | --- |
+# | string match | the same words | *the port*, *the port* |
+# | relaxed string match | the same words, apart from a clause after the head | *the port, which is closed*; *the port* |
+# | precise constructs | apposition, *is*, a relative pronoun, an acronym | *Lyon, a French city*; *United Nations*, *UN* |
+# | strict head match A | the same head, no new word in the chain, and no new modifier | *a red ferry*, *the ferry* |
+# | strict head match B | as A, but a modifier may come from elsewhere in the chain | |
+# | strict head match C | as A, but a new word that is no modifier is allowed | |
+# | proper head match | two names with one head, unless something tells them apart | *Marie Curie*, *Professor Curie* |
+# | pronouns | the most prominent recent mention that agrees, in the same text | *the governor*, *she* |
+#
+# Here they are on the parameters, one by one.
+
+# %%
+chains = Chains(texts)
+show(chains.table().rename(columns={"across": "across the texts"}))
+
+# %%
+marked_chains(texts, chains)
+
+# %% tags=["remove-input"]
+both = [c for c in chains if len({mention.discourse for mention in c}) > 1]
+alone = [m for m in chains.mentions if len(chains.of(m)) == 1 and m.discourse is texts[1]]
+say(
+    f"Mentions with one number are in one chain. Only the {len(both)} chains that run through both "
+    "texts can carry an argument across"
+    + (f": those of {listing(chain[0].head.text for chain in both[:6])}. " if both else ". ")
+    + (
+        f"Now look at what is unmarked in text B, such as {em(alone[0].text)}. Does text A name it too? "
+        if alone
+        else ""
+    )
+    + "No sieve knows that two different nouns can name one thing. That is the price of precision."
+)
+
+# %% [markdown]
+# ## What each sieve adds
+#
+# [An experiment](experiments/coreference_accuracy.ipynb) checks the sieves against two annotated corpora:
+# GUM (Zeldes 2017) for links within a text, and ECB+ for links across two.
+
+# %% tags=["hide-input"]
+scores = recorded("coreference_accuracy", "sieves")
+made = scores.query("links > 0")
+made = made.assign(label=made["sieve"] + " (" + made["links"].astype(str) + ")")
+intervals(
+    made[["corpus", "label", "link_precision", "ci_low", "ci_high"]], "link_precision", "label", "corpus",
+    "String match makes most of the sure links",
+    "The share of each sieve's own links that are right, with its 95% interval. In brackets, how many it made.",
+    "precision (%)",
+)  # fmt: skip
+
+# %% [markdown]
+# One wrong link joins two whole chains, so it is fairer to count every two mentions that end up
+# together. This table does, as the sieves are added one by one.
+
+# %% tags=["hide-input"]
+running = scores.pivot_table(["precision", "recall"], "sieve", "corpus").loc[list(SIEVES)]
+show(running.swaplevel(axis=1).sort_index(axis=1).rename_axis(index=None, columns=[None, None]), 1)
+
+# %% tags=["remove-input"]
+precise = scores[scores["sieve"] == SIEVES[-2]].itertuples()
+say(
+    "Before the pronouns, the precise sieves together reach "
+    + " and ".join(f"{r.precision:.0f}% precision at {r.recall:.0f}% recall on {r.corpus}" for r in precise)
+    + ". Pronouns add much recall within a text, and they add the most mistakes too. We shall see the "
+    "paper refuse them as antecedents for that reason."
+)
+
+# %% [markdown]
+# ## Take-aways
+#
+# - Sieves are simple rules in order of precision, and each builds on the chains of those before it.
+# - Two texts are resolved by joining them. Only chains that cross the join matter for induction.
+# - Precise sieves need a shared head word, so they miss most coreference, and are seldom wrong.
+#
+# ## Exercises
+#
+# **1.** Why must the sieve for pronouns stay within one text, when the others need not?
+#
+# <details><summary>Solution</summary>
+#
+# A pronoun points to what its own writer has just put in focus. The end of text A comes just before the
+# start of text B only because we joined them so.
+#
+# </details>
+#
+# **2.** Make the sieves go wrong, with two ferries.
+
+# %% tags=["solution"]
+trap = analyse("A red ferry sank. A blue ferry brought help. The ferry lies in deep water.")
+show(Chains([trap]).table())
+# The nearest match wins. It takes knowledge of the world to see which ferry lies in the water.

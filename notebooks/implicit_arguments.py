@@ -1,0 +1,166 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: [parser]
+# ---
+
+# %% [markdown]
+# # What goes without saying
+#
+# **How do you know where the visit went?** Read this: *The prime minister landed in France. The visit
+# lasted three days.* The second sentence says neither who visited nor what, and you did not notice that
+# anything was missing. A role that a sentence leaves out, and that the reader fills from the text around
+# it, is an **implicit argument**. Part II is about finding them, after Roth and Frank (2013).
+#
+# *Assumes [semantic roles](semantic_roles.ipynb). About 15 minutes.*
+
+# %% tags=["parameters"]
+text = """The prime minister landed in France on Monday. The visit lasted three days,
+and ended in talks with the unions. The agreement will cut prices."""
+
+# %%
+import pandas as pd
+
+from helpers.charts import bars, parse_and_roles
+from helpers.implicit import load_induced
+from helpers.lessons import em, listing, say, short_text, show
+from helpers.text import Labeller, analyse
+
+story = analyse(short_text("text", text))
+
+# %% [markdown]
+# ## A labeller stops at the full stop
+#
+# Give the labeller a sentence that says everything, and it finds everything.
+
+# %%
+full = analyse("The minister's visit to France lasted three days.")
+parse_and_roles(full.sentences[0], full.propositions, "Here the visit has both its roles")
+
+# %%
+bare = analyse("The minister landed in France. The visit lasted three days.")
+second = [each for each in bare.propositions if each.predicate.sentence == 1]
+parse_and_roles(bare.sentences[1], second, "Here it has none, and means the same")
+
+# %% [markdown]
+# The labeller is not wrong: those roles are not in the sentence. But a program that asks who visited
+# France will get no answer from this text, and any reader could give one. We need three terms.
+#
+# | term | what it is | here |
+# | --- | --- | --- |
+# | the **gap** | a role of a predicate that its own sentence does not fill | the `ARG1` of *visit* |
+# | the **antecedent** | an earlier phrase that names what fills it | *France* |
+# | **linking** | finding the antecedent of a gap | |
+#
+# ## Most gaps have no antecedent
+#
+# Gaps are easy to list. PropBank gives each roleset its core roles, so we subtract those that the
+# labeller found. This is for the parameter `text`.
+
+# %%
+labeller = Labeller()
+rows = []
+for each in story.propositions:
+    filled = {argument.role: argument.head.text for argument in each.arguments}
+    for role in labeller.core_roles(each.roleset):
+        rows.append((each.predicate.text, each.roleset, role, filled.get(role)))
+
+roles = pd.DataFrame(rows, columns=["predicate", "roleset", "role", "filler"])
+grid = roles.fillna("gap").pivot_table("filler", ["predicate", "roleset"], "role", "first", sort=False)
+show(grid.sort_index(axis=1).fillna("").rename_axis(columns=None))
+
+# %% tags=["remove-input"]
+gaps = roles[roles["filler"].isna()]
+say(
+    f"Of the {len(roles)} core roles in this text, {len(gaps)} are unfilled"
+    + (f": those of {listing(gaps['predicate'].unique()[:6])}. " if len(gaps) else ". ")
+    + "Try to fill each gap from the text. You will find three kinds."
+)
+
+# %% [markdown]
+# | kind | example | can it be linked? |
+# | --- | --- | --- |
+# | the text names the filler | *The bank made an offer. The owners accepted.* Accepted what? | yes: the offer |
+# | there is a filler, but nobody cares which | *The children have eaten.* Eaten what? | no |
+# | the role hardly applies | *The agreement will cut prices.* From what level? With what tool? | no |
+#
+# Linguists call the first kind *definite* and the second *indefinite* (Fillmore 1986). So a linker has
+# two decisions to make: whether a gap has an antecedent at all, and which phrase it is. To learn them
+# it needs examples, and marking those takes a person who reads whole texts with PropBank at their
+# elbow. The training text of the SemEval-2010 task has 245 (Roth and Frank 2013, section 2).
+#
+# ## Let another writer fill the gap
+#
+# Roth and Frank's idea is to use two reports of one event. What one writer leaves out, another may say.
+#
+# > **A.** The minister landed in France. The *visit* lasted three days.
+# >
+# > **B.** The minister's *visit* to France lasted three days.
+#
+# If we can tell that the two visits are one, then B shows that A's visit has a place. If we can also
+# tell that B's *France* is A's, we have the antecedent, and no person had to mark it. The next three
+# lessons take those steps in turn:
+#
+# 1. [Find two texts on one event, and align their predicates.](alignment.ipynb)
+# 2. [Find which phrases name the same thing.](coreference.ipynb)
+# 3. [Put the two together.](induction.ipynb)
+#
+# Here is a glimpse of the harvest, from some thousands of news articles.
+
+# %%
+induced = load_induced()
+commonest = induced["roleset"].value_counts().head(15)
+bars(
+    commonest,
+    "News leaves out the roles of the events that it keeps returning to",
+    "The rolesets with the most implicit arguments in our induced data.",
+    "instances",
+)
+
+# %% tags=["remove-input"]
+distance = induced["sentence"] - induced["antecedent_sentence"]
+say(
+    f"A report introduces its event once, in full, and then calls it just the "
+    f"{em('decision')} or the {em('hearing')}. In {(distance <= 2).mean():.0%} of the {len(induced):,} "
+    "instances the antecedent is in one of the two sentences before the gap; in "
+    f"{(distance > 10).mean():.0%} it is more than ten sentences back."
+)
+
+# %% [markdown]
+# ## Take-aways
+#
+# - An implicit argument is a role that its sentence leaves out and an earlier phrase supplies.
+# - Unfilled roles are everywhere, and only some of them have an antecedent.
+# - A second text on the same event can show which, and so make examples without an annotator.
+#
+# ## Exercises
+#
+# **1.** Which of these can be said out of the blue, and which need an antecedent? *She is reading. She
+# has won. She has arrived. She is baking. She refused.*
+#
+# <details><summary>Solution</summary>
+#
+# *Reading* and *baking* need none: their gap is indefinite. *Won*, *arrived* and *refused* make the
+# hearer ask "what?" or "where?" unless that is known already. The difference lies in the verb.
+#
+# </details>
+#
+# **2.** Is the antecedent of an `ARG0` nearer, as a rule, than that of a time? Why might the data
+# exaggerate the answer?
+
+# %% tags=["solution"]
+print(distance.groupby(induced["role"]).median().to_dict())
+# A date is given once and holds for a whole report, while people are named again and again.
+# But one of our guards drops a far antecedent for ARG0, so part of this is our own doing.

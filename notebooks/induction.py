@@ -1,0 +1,274 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: [parser, nltk_data]
+# ---
+
+# %% [markdown]
+# # Induction
+#
+# **Can two texts annotate each other?** We can tell which predicates are one event, and which phrases are
+# one thing. This lesson puts the two together to **induce** implicit arguments, and then asks how often
+# the result is right.
+#
+# *Assumes [alignment](alignment.ipynb) and [coreference](coreference.ipynb). About 30 minutes.*
+
+# %% tags=["parameters"]
+first = """The prime minister landed in France on Monday. Farmers protested
+against her plans. The visit lasted three days, and ended in talks with the unions.
+The agreement will cut prices."""
+second = """The prime minister's visit to France lasted three days. She arrived on
+Monday, as farmers demonstrated in Paris. An agreement with the unions will cut the
+price of bread."""
+without = ""  # restrictions or guards to switch off, such as "guards, no-pronoun"
+
+# %%
+import altair as alt
+import pandas as pd
+
+from helpers.charts import intervals, marked_instances, titled
+from helpers.implicit import GUARDS, RESTRICTIONS, align, induce, induced_manifest
+from helpers.lessons import em, say, short_text, show
+from helpers.results import recorded
+from helpers.text import Chains, analyse
+
+a = analyse(short_text("first", first), "Text A")
+b = analyse(short_text("second", second), "Text B")
+instances = induce(a, b, without)
+
+# %% [markdown]
+# ## The recipe
+#
+# Take two aligned predicates. If one has a role that the other lacks, the other has a gap, and the
+# explicit argument is the gap's **counterpart**.
+
+# %%
+gaps = []
+for p, q, _ in align(a, b):
+    for text, ours, theirs in [(a, p, q), (b, q, p)]:
+        filled = {argument.role for argument in ours.arguments}
+        gaps += [(text, ours, x) for x in theirs.arguments if x.role not in filled]
+
+[(ours.predicate.text, x.role, x.text) for _, ours, x in gaps]
+
+# %% [markdown]
+# Now follow the counterpart's chain back into the text with the gap. If that text has named the same
+# thing by then, we have an antecedent.
+
+# %%
+chains = Chains([a, b])
+by_hand = set()
+for text, ours, counterpart in gaps:
+    mention = chains.at(counterpart.head)
+    for other in chains.of(mention) if mention else []:
+        if other.discourse is text and other.head.sentence <= ours.predicate.sentence:
+            by_hand.add((text.name, ours.predicate.start, counterpart.role))
+
+plain = induce(a, b, without="restrictions, guards")
+found = set(zip(plain["document"], plain["predicate_start"], plain["role"], strict=True))
+# The helper also skips a sentence that both texts have word for word.
+assert found == by_hand or set(a.wordings) & set(b.wordings)
+
+# %% [markdown]
+# That is the whole method. The helper `induce` adds some checks, which we come to next, and takes the
+# nearest mention as the antecedent.
+
+# %%
+marked_instances([a, b], instances)
+
+# %% tags=["remove-input"]
+lines = [
+    f"{number}. The `{row.role}` of {em(row.predicate)} is {em(row.antecedent)}, because the other "
+    f"text says {em(row.counterpart)}."
+    for number, row in enumerate(instances.itertuples(), start=1)
+]
+say(
+    "\n".join(lines)
+    + f"\n\nOf the {len(gaps)} gaps, {len(plain)} have an antecedent and {len(instances)} pass the checks."
+    + ("" if lines else " Try texts that share a predicate, with a role named earlier in one of them.")
+)
+
+# %% [markdown]
+# ## The paper's three restrictions
+#
+# The recipe trusts the labeller and the sieves, and both make mistakes. Roth and Frank add three
+# restrictions. We switch each off in turn, on a pair that it is meant for.
+
+
+# %%
+def what_it_prevents(check, first, second, also_off="guards"):
+    texts = analyse(first, "Text A"), analyse(second, "Text B")
+    assert induce(*texts, without=also_off).empty
+    return marked_instances(texts, induce(*texts, without=[also_off, check]))
+
+
+# %% [markdown]
+# **The two predicates must differ in their number of arguments.** If they have equally many under
+# different labels, the likeliest cause is a wrong label.
+
+# %%
+what_it_prevents(
+    "different-number",
+    "Tanks entered Poland at dawn. The Polish invasion shocked the world.",
+    "The invasion of Poland shocked the world.",
+)
+
+# %% [markdown]
+# Nothing is implicit here: *Polish* says what was invaded, and the labeller took it for a mere modifier.
+#
+# **The antecedent must not be in the gap's own sentence.** If it is, the argument is probably there, and
+# the labeller missed it.
+
+# %%
+what_it_prevents(
+    "other-sentence",
+    "The chef sliced the bread with a knife in the kitchen.",
+    "In the kitchen the chef sliced the bread with a knife.",
+)
+
+# %% [markdown]
+# **The antecedent must not be a pronoun,** since pronouns are the sieves' least sure links. This
+# restriction changes which mention is chosen.
+
+# %%
+search = (
+    analyse("The ferry left the island. It has only one harbour. The search began at noon.", "Text A"),
+    analyse("The search for the ferry began at noon.", "Text B"),
+)
+assert list(induce(*search)["antecedent"]) == ["The ferry"]
+marked_instances(search, induce(*search, without="no-pronoun"))
+
+# %% [markdown]
+# *It* is the island, which the sieve took for the ferry. With the restriction on, the antecedent is
+# *The ferry* itself.
+#
+# ## Our guards
+#
+# On long news reports those three are not enough. We read samples of the output, named the commonest
+# cause of error, added a check against it, and drew again. Nearly every error was one of two kinds: the
+# two predicates told *different events*, or the argument *was there* all along. Here is the first kind.
+
+# %%
+what_it_prevents(
+    "guards",
+    "The Senate met on Monday. The House met on Tuesday, and the vote was close.",
+    "The Senate's vote was close. The House's vote was easy.",
+    also_off="",
+)
+
+# %% [markdown]
+# Text B has two votes, so it cannot tell us whose vote A means. The guard `one-filler` notices that.
+# These are all of them. They are ours and not the paper's, and `without="guards"` switches them off.
+
+# %% tags=["remove-input"]
+from helpers.implicit.induction import CHECKS
+
+say(
+    "| guard | keeps an instance only if |\n| --- | --- |\n"
+    + "\n".join(f"| `{name}` | {CHECKS[name].__doc__} |" for name in GUARDS)
+)
+
+# %% [markdown]
+# ## On thousands of articles
+#
+# [An experiment](experiments/induced_data.ipynb) runs all this on a collection of news, and shows real
+# instances. Each step throws most of its input away.
+
+# %% tags=["hide-input"]
+counts = induced_manifest()["funnel"]
+steps = ["gaps", "with an antecedent", *RESTRICTIONS, *GUARDS]
+funnel = pd.DataFrame({"step": steps, "left": [counts[step] for step in steps]})
+funnel["kind"] = ["the recipe"] * 2 + ["restriction"] * len(RESTRICTIONS) + ["guard"] * len(GUARDS)
+kinds = list(funnel["kind"].unique())
+base = alt.Chart(funnel, width=400, height=alt.Step(22)).encode(
+    alt.X("left", title="gaps left (logarithmic scale)").scale(type="log").axis(format="~s"),
+    alt.Y("step", sort=steps, title="after this step").axis(grid=True),
+    tooltip=["step", alt.Tooltip("left", format=",")],
+)
+dots = base.mark_point(filled=True, size=90, opacity=1).encode(
+    alt.Color("kind", title=None).scale(domain=kinds),
+    alt.Shape("kind", title=None).scale(domain=kinds),
+)
+titled(
+    dots + base.mark_text(align="left", dx=9).encode(text=alt.Text("left", format=",")),
+    f"One gap in {counts['gaps'] / counts['instances']:.0f} ends up in the data set",
+    f"After the last guard, {counts[steps[-1]] - counts['instances']} repeats of one sentence are dropped.",
+)
+
+# %% [markdown]
+# Is what remains right? With the rules frozen, we drew two random samples from events that had played no
+# part in making them: one of the data set, and one of the paper's recipe without our guards. A language
+# model judged each instance in its context, by [written criteria](../book/induced.md). So these figures
+# are **model-labelled**; no person has checked them.
+
+# %% tags=["hide-input"]
+precision = recorded("induced_data", "precision")
+ours = precision.set_index(["recipe", "roles"]).loc["with our guards"]
+theirs = precision.set_index(["recipe", "roles"]).loc["the paper's recipe"]
+intervals(
+    precision, "precision", "roles", "recipe",
+    f"The guards take precision from {theirs.loc['all', 'precision']:.0f}% to {ours.loc['all', 'precision']:.0f}%",
+    "The share of instances judged right, model-labelled, with its 95% interval.",
+    "precision (%)",
+)  # fmt: skip
+
+# %% tags=["hide-input"]
+errors = recorded("induced_data", "errors")
+show(errors.set_index("error").rename_axis(None))
+
+# %% tags=["remove-input"]
+gold = recorded("induced_data", "gold").set_index(["recipe", "what"]).loc["with our guards"]
+say(
+    "The paper reports 89% with its three restrictions alone, by its authors' judgement. On our data they "
+    f"give {theirs.loc['all', 'precision']:.0f}%, so **that figure does not carry over**. Its alignments were "
+    "far stricter than ours, with one partner for each predicate, and they came from a corpus so large "
+    "that it could afford to be. We align loosely and filter afterwards.\n\n"
+    "One check needs no judge. On ECB+'s test topics, where people have annotated both, the two predicates "
+    f"of an instance tell one event in {gold.loc['events', 'right']} of {gold.loc['events', 'annotated']} "
+    f"cases, and antecedent and counterpart corefer in {gold.loc['entities', 'right']} of "
+    f"{gold.loc['entities', 'annotated']}. It cannot tell whether the role is right, or really unsaid."
+)
+
+# %% [markdown]
+# ## Take-aways
+#
+# - A role that only one of two aligned predicates has is a gap, and its chain leads to the antecedent.
+# - The errors of three imperfect steps add up, so most of the work is in refusing doubtful cases.
+# - The data is precise because it is selective. It is no fair sample of what writers leave out.
+#
+# ## Exercises
+#
+# **1.** Suppose that an alignment is right 86% of the time, a chain 92%, and each of the two predicates'
+# labels 82%. If the errors were independent, how often would an instance be right? Why is the truth
+# lower still, before the guards?
+#
+# <details><summary>Solution</summary>
+#
+# 0.86 · 0.92 · 0.82 · 0.82 ≈ 53%. But we do not take aligned pairs at random. We pick those whose roles
+# *differ*, and a wrong alignment or a missed argument is just what makes them differ.
+#
+# </details>
+#
+# **2.** The restrictions also lose good instances. Write a pair with a true implicit argument that
+# `different-number` refuses.
+
+# %% tags=["solution"]
+pair = (
+    analyse("Rebels reached Kabul on Friday. Twelve people died in the capital.", "A"),
+    analyse("Twelve people died on Friday.", "B"),
+)
+print(len(induce(*pair)), "instances with the restriction; without it:")
+show(induce(*pair, without="different-number").iloc[:, :6])
+# Each writer gives one detail that the other leaves out, so the numbers are equal.
