@@ -14,11 +14,21 @@ parts:
       - file: notebooks/clustering
       - file: notebooks/vrc
       - file: notebooks/results
+  - caption: Implicit arguments
+    numbered: 1
+    chapters:
+      - file: notebooks/implicit_arguments
+      - file: notebooks/alignment
+      - file: notebooks/coreference
+      - file: notebooks/induction
   - caption: Experiments
     chapters:
       - file: notebooks/experiments/labeller
       - file: notebooks/experiments/thematic_fit
       - file: notebooks/experiments/claims
+      - file: notebooks/experiments/alignment_accuracy
+      - file: notebooks/experiments/coreference_accuracy
+      - file: notebooks/experiments/induced_data
       - file: notebooks/experiments/performance
   - caption: Appendix
     chapters:
@@ -26,5 +36,6 @@ parts:
       - file: book/commands
       - file: book/api
       - file: book/data
+      - file: book/induced
       - file: book/contributing
       - file: book/references

@@ -54,7 +54,9 @@ from helpers.text import analyse
 a = analyse(short_text("first", first), "Text A")
 b = analyse(short_text("second", second), "Text B")
 if not (a.propositions and b.propositions and 0 < threshold < 1):
-    raise RolebookError("Each text needs a verb, and threshold must be between 0 and 1.")
+    raise RolebookError(
+        "Each text needs a verb, and threshold must be between 0 and 1."
+    )
 
 # %% [markdown]
 # ## Finding a pair
@@ -92,7 +94,10 @@ heatmap(
 
 # %%
 ours = runs(heap["A"].split())
-{name: round(len(ours & runs(text.split())) / len(ours), 2) for name, text in heap.items()}
+{
+    name: round(len(ours & runs(text.split())) / len(ours), 2)
+    for name, text in heap.items()
+}
 
 # %% tags=["remove-input"]
 news = induced_manifest()
@@ -157,7 +162,8 @@ assert np.allclose(weights, edge_weights(a, b))
 heaviest = np.argsort(-weights, axis=None, kind="stable")[:6]
 cells = list(zip(*np.unravel_index(heaviest, weights.shape), strict=True))
 names = [
-    f"{a.propositions[i].predicate.text} – {b.propositions[j].predicate.text}" for i, j in cells
+    f"{a.propositions[i].predicate.text} – {b.propositions[j].predicate.text}"
+    for i, j in cells
 ]
 table = pd.DataFrame(
     [[m[cell] for cell in cells] for m in (*map(measures.get, COEFFICIENTS), weights)],
@@ -201,7 +207,9 @@ say(
 
 # %%
 toy = pd.DataFrame(
-    [[0.95], [0.80]], ["A: her visit to France", "A: the visit"], ["B: a visit to France"]
+    [[0.95], [0.80]],
+    ["A: her visit to France", "A: the visit"],
+    ["B: a visit to France"],
 )
 [(toy.index[i], toy.columns[j]) for i, j in minimum_cuts(toy.to_numpy())]
 
@@ -226,9 +234,17 @@ axes = (
     alt.Y("precision", title="precision (%)").scale(zero=False),
     alt.Color("system", title=None).scale(domain=systems),
 )
-lines = alt.Chart(curves).mark_line().encode(*axes, order="threshold", tooltip=["threshold", *figures])
+lines = (
+    alt.Chart(curves)
+    .mark_line()
+    .encode(*axes, order="threshold", tooltip=["threshold", *figures])
+)
 marks = alt.Chart(points).mark_point(filled=True, size=110, opacity=1)
-marks = marks.encode(*axes, alt.Shape("system", title=None).scale(domain=systems), tooltip=["system", *figures])
+marks = marks.encode(
+    *axes,
+    alt.Shape("system", title=None).scale(domain=systems),
+    tooltip=["system", *figures],
+)
 titled(
     lines + marks,
     "A higher threshold buys precision with recall",

@@ -70,7 +70,9 @@ mentions = Chains([toy], sieves=[]).mentions
 # %%
 def sift(mentions, test):
     for place, mention in enumerate(mentions):
-        earlier = (other for other in reversed(mentions[:place]) if test(mention, other))
+        earlier = (
+            other for other in reversed(mentions[:place]) if test(mention, other)
+        )
         if antecedent := next(earlier, None):
             yield mention.text, antecedent.text
 
@@ -107,7 +109,11 @@ list(sift(mentions, same_head))
 
 # %%
 def strict_head(mention, other):
-    return same_head(mention, other) and mention.is_definite and mention.words <= other.words
+    return (
+        same_head(mention, other)
+        and mention.is_definite
+        and mention.words <= other.words
+    )
 
 
 assert list(sift(mentions, strict_head)) == links("strict head match A")
@@ -141,11 +147,17 @@ marked_chains(texts, chains)
 
 # %% tags=["remove-input"]
 both = [c for c in chains if len({mention.discourse for mention in c}) > 1]
-alone = [m for m in chains.mentions if len(chains.of(m)) == 1 and m.discourse is texts[1]]
+alone = [
+    m for m in chains.mentions if len(chains.of(m)) == 1 and m.discourse is texts[1]
+]
 say(
     f"Mentions with one number are in one chain. Only the {len(both)} chains that run through both "
     "texts can carry an argument across"
-    + (f": those of {listing(chain[0].head.text for chain in both[:6])}. " if both else ". ")
+    + (
+        f": those of {listing(chain[0].head.text for chain in both[:6])}. "
+        if both
+        else ". "
+    )
     + (
         f"Now look at what is unmarked in text B, such as {em(alone[0].text)}. Does text A name it too? "
         if alone
@@ -176,14 +188,24 @@ intervals(
 # together. This table does, as the sieves are added one by one.
 
 # %% tags=["hide-input"]
-running = scores.pivot_table(["precision", "recall"], "sieve", "corpus").loc[list(SIEVES)]
-show(running.swaplevel(axis=1).sort_index(axis=1).rename_axis(index=None, columns=[None, None]), 1)
+running = scores.pivot_table(["precision", "recall"], "sieve", "corpus").loc[
+    list(SIEVES)
+]
+show(
+    running.swaplevel(axis=1)
+    .sort_index(axis=1)
+    .rename_axis(index=None, columns=[None, None]),
+    1,
+)
 
 # %% tags=["remove-input"]
 precise = scores[scores["sieve"] == SIEVES[-2]].itertuples()
 say(
     "Before the pronouns, the precise sieves together reach "
-    + " and ".join(f"{r.precision:.0f}% precision at {r.recall:.0f}% recall on {r.corpus}" for r in precise)
+    + " and ".join(
+        f"{r.precision:.0f}% precision at {r.recall:.0f}% recall on {r.corpus}"
+        for r in precise
+    )
     + ". Pronouns add much recall within a text, and they add the most mistakes too. We shall see the "
     "paper refuse them as antecedents for that reason."
 )
@@ -209,6 +231,8 @@ say(
 # **2.** Make the sieves go wrong, with two ferries.
 
 # %% tags=["solution"]
-trap = analyse("A red ferry sank. A blue ferry brought help. The ferry lies in deep water.")
+trap = analyse(
+    "A red ferry sank. A blue ferry brought help. The ferry lies in deep water."
+)
 show(Chains([trap]).table())
 # The nearest match wins. It takes knowledge of the world to see which ferry lies in the water.

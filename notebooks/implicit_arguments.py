@@ -47,7 +47,9 @@ story = analyse(short_text("text", text))
 
 # %%
 full = analyse("The minister's visit to France lasted three days.")
-parse_and_roles(full.sentences[0], full.propositions, "Here the visit has both its roles")
+parse_and_roles(
+    full.sentences[0], full.propositions, "Here the visit has both its roles"
+)
 
 # %%
 bare = analyse("The minister landed in France. The visit lasted three days.")
@@ -78,7 +80,9 @@ for each in story.propositions:
         rows.append((each.predicate.text, each.roleset, role, filled.get(role)))
 
 roles = pd.DataFrame(rows, columns=["predicate", "roleset", "role", "filler"])
-grid = roles.fillna("gap").pivot_table("filler", ["predicate", "roleset"], "role", "first", sort=False)
+grid = roles.fillna("gap").pivot_table(
+    "filler", ["predicate", "roleset"], "role", "first", sort=False
+)
 show(grid.sort_index(axis=1).fillna("").rename_axis(columns=None))
 
 # %% tags=["remove-input"]

@@ -77,7 +77,9 @@ for text, ours, counterpart in gaps:
             by_hand.add((text.name, ours.predicate.start, counterpart.role))
 
 plain = induce(a, b, without="restrictions, guards")
-found = set(zip(plain["document"], plain["predicate_start"], plain["role"], strict=True))
+found = set(
+    zip(plain["document"], plain["predicate_start"], plain["role"], strict=True)
+)
 # The helper also skips a sentence that both texts have word for word.
 assert found == by_hand or set(a.wordings) & set(b.wordings)
 
@@ -97,7 +99,11 @@ lines = [
 say(
     "\n".join(lines)
     + f"\n\nOf the {len(gaps)} gaps, {len(plain)} have an antecedent and {len(instances)} pass the checks."
-    + ("" if lines else " Try texts that share a predicate, with a role named earlier in one of them.")
+    + (
+        ""
+        if lines
+        else " Try texts that share a predicate, with a role named earlier in one of them."
+    )
 )
 
 # %% [markdown]
@@ -144,7 +150,10 @@ what_it_prevents(
 
 # %%
 search = (
-    analyse("The ferry left the island. It has only one harbour. The search began at noon.", "Text A"),
+    analyse(
+        "The ferry left the island. It has only one harbour. The search began at noon.",
+        "Text A",
+    ),
     analyse("The search for the ferry began at noon.", "Text B"),
 )
 assert list(induce(*search)["antecedent"]) == ["The ferry"]
@@ -190,10 +199,14 @@ say(
 counts = induced_manifest()["funnel"]
 steps = ["gaps", "with an antecedent", *RESTRICTIONS, *GUARDS]
 funnel = pd.DataFrame({"step": steps, "left": [counts[step] for step in steps]})
-funnel["kind"] = ["the recipe"] * 2 + ["restriction"] * len(RESTRICTIONS) + ["guard"] * len(GUARDS)
+funnel["kind"] = (
+    ["the recipe"] * 2 + ["restriction"] * len(RESTRICTIONS) + ["guard"] * len(GUARDS)
+)
 kinds = list(funnel["kind"].unique())
 base = alt.Chart(funnel, width=400, height=alt.Step(22)).encode(
-    alt.X("left", title="gaps left (logarithmic scale)").scale(type="log").axis(format="~s"),
+    alt.X("left", title="gaps left (logarithmic scale)")
+    .scale(type="log")
+    .axis(format="~s"),
     alt.Y("step", sort=steps, title="after this step").axis(grid=True),
     tooltip=["step", alt.Tooltip("left", format=",")],
 )
@@ -229,7 +242,11 @@ errors = recorded("induced_data", "errors")
 show(errors.set_index("error").rename_axis(None))
 
 # %% tags=["remove-input"]
-gold = recorded("induced_data", "gold").set_index(["recipe", "what"]).loc["with our guards"]
+gold = (
+    recorded("induced_data", "gold")
+    .set_index(["recipe", "what"])
+    .loc["with our guards"]
+)
 say(
     "The paper reports 89% with its three restrictions alone, by its authors' judgement. On our data they "
     f"give {theirs.loc['all', 'precision']:.0f}%, so **that figure does not carry over**. Its alignments were "

@@ -14,7 +14,7 @@ from helpers.text.corpus import read_corpus
 
 INDUCED_FORMAT = 1
 SHIPPED = DATA / "induced" / "news"
-_INSTANCES = "instances.csv"
+INSTANCES = "instances.csv"
 _STORED = [column for column in (*COLUMNS, "event") if column not in QUOTED]
 
 
@@ -23,7 +23,7 @@ def write_induced(out: Path, instances: pd.DataFrame, **facts: Any) -> None:
     check_replaceable(out, "induced", INDUCED_FORMAT)
     with staged(out) as draft:
         draft.mkdir()
-        instances[_STORED].round(4).to_csv(draft / _INSTANCES, index=False, lineterminator="\n")
+        instances[_STORED].round(4).to_csv(draft / INSTANCES, index=False, lineterminator="\n")
         write_manifest(draft, "induced", INDUCED_FORMAT, **facts)
 
 
@@ -42,7 +42,7 @@ def load_induced(folder: str | Path | None = None, *, text: bool = False) -> pd.
     source = induced_manifest(path)["source"]
     names = dict.fromkeys(("document", "counterpart_document"), str)
     try:
-        table = pd.read_csv(path / _INSTANCES, usecols=_STORED, dtype=names, keep_default_na=False)
+        table = pd.read_csv(path / INSTANCES, usecols=_STORED, dtype=names, keep_default_na=False)
     except (OSError, ValueError) as error:
         raise RolebookError(f"The data set in {path} is damaged: {error}") from error
     return with_text(table, {d.name: d.text for d in read_corpus(source)}) if text else table

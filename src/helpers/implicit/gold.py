@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -61,6 +62,11 @@ def read_ecb(topics: Iterable[int]) -> list[Annotated]:
         for (topic, file), numbers in zip(validated.index, validated, strict=True)
         if topic in wanted
     ]
+
+
+def same_story(texts: Iterable[Annotated]) -> list[tuple[Annotated, Annotated]]:
+    """Each two texts that report one event."""
+    return [(a, b) for a, b in combinations(texts, 2) if a.story == b.story]
 
 
 def _ecb_text(file: Path, validated: set[int]) -> Annotated:

@@ -1,0 +1,236 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rolebook,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+#   rolebook:
+#     needs: [allsides-news, ecb-plus, parser, nltk_data]
+# ---
+
+# %% [markdown]
+# # Experiment: inducing a data set from the news
+#
+# This is the run behind [the lesson on induction](../induction.ipynb), and the place to see real
+# instances. It finds the comparable pairs among all the articles, and induces from the first few events
+# to check the [shipped data set](../../book/induced.md), which came from them all.
+#
+# *Runs in about two minutes, once the sources are downloaded. With `events = 0` it does the whole
+# collection, in about a quarter of an hour.*
+
+# %% tags=["parameters"]
+events = 40  # how many events to induce from; 0 for all
+without = ""  # restrictions or guards to switch off, such as "guards"
+out = ""  # a folder that gets this run's tables as CSV files
+record = False  # replace the recorded tables; only a run with the defaults can
+
+# %%
+import pandas as pd
+from IPython.display import display
+from scipy.stats import binomtest
+
+from helpers.charts import marked_instances
+from helpers.implicit import (
+    GUARDS,
+    RESTRICTIONS,
+    induce,
+    induced_manifest,
+    load_induced,
+)
+from helpers.implicit.collection import induce_collection
+from helpers.implicit.dataset import with_text
+from helpers.implicit.gold import ECB_TEST_TOPICS, read_ecb, same_story
+from helpers.implicit.judgements import held_out, load_judgements
+from helpers.implicit.pairs import comparable_pairs, read_news
+from helpers.lessons import say, show
+from helpers.results import report
+
+articles = {article.document.name: article for article in read_news()}
+pairs = comparable_pairs(list(articles.values()))
+shipped, facts = load_induced(), induced_manifest()
+assert len(pairs) == facts["funnel"]["pairs of texts"]
+
+# %% [markdown]
+# ## The run
+
+# %% tags=["remove-output"]
+chosen = pairs[pairs["event"] < events] if events else pairs
+names = {*chosen["first"], *chosen["second"]}
+documents = [article.document for name, article in articles.items() if name in names]
+fresh, counts = induce_collection(documents, chosen, without)
+
+# %%
+KEY = ["document", "predicate_start", "role", "antecedent_start"]
+expected = shipped[shipped["event"].isin(chosen["event"])]
+both = len(fresh[KEY].merge(expected[KEY]))
+# Another processor may parse a sentence or two differently.
+assert without or both >= 0.95 * max(len(fresh), len(expected))
+print(f"{len(fresh):,} instances now, {len(expected):,} shipped, {both:,} in both")
+
+# %% [markdown]
+# ## The funnel
+#
+# The first rows count pairs. From *gaps* on they count roles of predicates, each once however many
+# counterparts it has.
+
+# %% tags=["hide-input"]
+funnel = pd.DataFrame({"this run": counts, "the whole collection": facts["funnel"]})
+show(funnel.loc[list(facts["funnel"])].astype(float), 0)
+
+# %% tags=["remove-input"]
+whole = facts["funnel"]
+identical = 1 - whole["with different roles"] / whole["aligned pairs"]
+is_core = ~shipped["role"].str.startswith("ARGM")
+say(
+    f"""| | Roth and Frank (2013) | ours |
+| --- | --- | --- |
+| aligned pairs of predicates | 283,588 | {whole["aligned pairs"]:,} |
+| with identical roles | 84.5% | {identical:.1%} |
+| instances by the paper's recipe | 701 | {whole[RESTRICTIONS[-1]]:,} |
+| instances after our {len(GUARDS)} guards | | {len(shipped):,} |
+| of those, with a core role | | {is_core.sum():,} |
+| different predicates | 535 | {shipped["roleset"].nunique():,} rolesets |
+
+The two funnels have different shapes. The paper's aligner paired predicates one to one, and chiefly where
+their arguments matched, so few of its pairs differ in a role. Ours keeps every heavy edge, and most of its
+pairs do differ. Our instances also repeat themselves more, since a few political stories fill the source."""
+)
+
+# %% [markdown]
+# ## Precision
+#
+# The guards were made by reading instances from one event in four. Once they were frozen, we drew from
+# the other events 100 instances of the data set, and 50 of the paper's recipe without the guards. A
+# language model judged them, shuffled together and without being told which was which, by
+# [written criteria](../../book/induced.md#how-it-was-judged). The verdicts are **model-labelled**.
+
+# %%
+judged = load_judgements()
+drawn = held_out(shipped).sample(100, random_state=0)
+assert len(drawn[KEY].merge(judged.query("recipe == 'with our guards'"))) == 100
+
+
+def precision_of(rows):
+    right = int(rows["right"].sum())
+    low, high = binomtest(right, len(rows)).proportion_ci(method="wilson")
+    figures = {
+        "precision": 100 * right / len(rows),
+        "ci_low": 100 * low,
+        "ci_high": 100 * high,
+    }
+    return {"judged": len(rows), "right": right, **figures}
+
+
+precision = pd.DataFrame(
+    {"recipe": recipe, "roles": roles, **precision_of(part)}
+    for recipe, rows in judged.groupby("recipe")
+    for modifier in [rows["role"].str.startswith("ARGM")]
+    for roles, part in {
+        "all": rows,
+        "core": rows[~modifier],
+        "modifiers": rows[modifier],
+    }.items()
+)
+show(precision, 1)
+
+# %% [markdown]
+# ## Real instances
+#
+# As in the paper's Table 1, here are three that were judged right: the first in the sample for each of
+# three roles. Each shows the antecedent's sentence and the gap's, beside the counterpart's.
+
+# %% tags=["hide-input"]
+texts = {name: article.document.text for name, article in articles.items()}
+judged = with_text(judged, texts)
+
+
+def quote(row):
+    row, named = row.copy(), {}
+    for column in ("document", "counterpart_document"):
+        article = articles[row[column].item()]
+        row[column] = title = f"{article.outlet}, {article.day}"
+        named[title] = article.document.text
+    display(marked_instances(named, row, whole=False))
+
+
+right = judged.query("right and recipe == 'with our guards'")
+for role in ("ARG0", "ARG1", "ARGM-LOC"):
+    quote(right[right["role"] == role].head(1))
+
+# %% [markdown]
+# ## Kinds of error
+#
+# As in the paper's Table 2, with the first example of each kind.
+
+# %%
+wrong = judged.query("not right")
+errors = pd.crosstab(wrong["error"], wrong["recipe"]).rename_axis(columns=None)
+errors = errors.sort_values(list(errors), ascending=False).reset_index()
+show(errors)
+
+# %% tags=["hide-input"]
+for error in errors["error"]:
+    say(f"**{error.capitalize()}**")
+    quote(wrong[wrong["error"] == error].head(1))
+
+# %% [markdown]
+# ## A check that needs no judge
+#
+# We induce from each two articles on one story in ECB+'s test topics, which played no part in any of the
+# work. Where its annotators marked both predicates, they say whether those are one event. Where they
+# marked both the antecedent and the counterpart, they say whether those are one entity.
+
+
+# %%
+def chain_at(text, start, end):
+    heads = (m for head, m in text.by_head.items() if start <= head.start < end)
+    return min(
+        heads, key=lambda m: abs(m.start - start) + abs(m.end - end), default=None
+    )
+
+
+def checks(a, b, without):
+    named = {text.discourse.name: text for text in (a, b)}
+    for row in induce(a.discourse, b.discourse, without).to_dict("records"):
+        ours, theirs = named[row["document"]], named[row["counterpart_document"]]
+        for what, parts in {
+            "events": ("predicate", "counterpart_predicate"),
+            "entities": ("antecedent", "counterpart"),
+        }.items():
+            x, y = (
+                chain_at(text, row[f"{part}_start"], row[f"{part}_end"])
+                for text, part in zip((ours, theirs), parts, strict=True)
+            )
+            gap = row["document"], row["predicate_start"], row["role"]
+            yield gap, row["weight"], what, x.chain == y.chain if x and y else None
+
+
+test, rows = same_story(read_ecb(ECB_TEST_TOPICS)), []
+for recipe, off in {"the paper's recipe": "guards", "with our guards": ""}.items():
+    found = [check for a, b in test for check in checks(a, b, off)]
+    found = pd.DataFrame(found, columns=["gap", "weight", "what", "right"])
+    # As in the data set, a gap counts once, with its best aligned counterpart.
+    found = found.sort_values("weight", kind="stable").drop_duplicates(
+        ["gap", "what"], keep="last"
+    )
+    for what, part in found.groupby("what"):
+        labels = {"recipe": recipe, "what": what, "instances": len(part)}
+        rows.append(labels | precision_of(part.dropna()))
+gold = pd.DataFrame(rows).rename(columns={"judged": "annotated"})
+show(gold, 1)
+
+# %% [markdown]
+# ## The record
+
+# %%
+tables = {"precision": precision, "errors": errors, "gold": gold}
+settings = {"events": events, "without": without}
+print(report("induced_data", tables, settings, tolerance=3, record=record, out=out))
