@@ -34,7 +34,6 @@ second = """Experts from the IMF reached the island on Monday. The governor said
 she expected a loan. The bank has little money left."""
 
 # %%
-import pandas as pd
 
 from helpers.charts import intervals, marked_chains
 from helpers.lessons import em, listing, say, short_text, show

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy import nan
 from scipy.stats import spearmanr
 
-from helpers.stats import contrast, correlation, mean_test, paired_test, spearman
+from helpers.stats import contrast, correlation, mean_test, paired_test, share, spearman
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=3, max_size=30))
@@ -94,3 +94,9 @@ def test_a_mean_is_resampled_by_whole_groups():
     assert (found.difference, found.ci_low, found.ci_high) == (0.75, 0, 1)
     assert found.p == pytest.approx(0.5, abs=0.06)  # one resample in four is b twice
     assert np.isnan(mean_test([], []).difference)
+
+
+def test_a_share_pools_its_groups_and_is_surer_when_they_agree():
+    assert share([1, 2, 3], [2, 4, 6]) == (0.5, 0.5, 0.5)
+    value, low, high = share([0, 10, 1, 9], [10, 10, 10, 10])
+    assert value == 0.5 and low < 0.25 and high > 0.75

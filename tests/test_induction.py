@@ -1,0 +1,180 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from helpers import RolebookError
+from helpers.charts import marked_instances
+from helpers.implicit import GUARDS, RESTRICTIONS, induce, induced_manifest, load_induced
+from helpers.implicit.dataset import with_text, write_induced
+from helpers.implicit.judgements import load_judgements
+from helpers.sources import catalogue
+from helpers.text import analyse, discourse
+from helpers.text.labeller.model import shipped_digest
+
+SHORT = "The minister landed in France on Monday. The visit lasted three days."
+FULL = "The minister's visit to France lasted three days, officials said on Monday."
+OTHER = "A late penalty won the cup final. The goalkeeper said that the match was hard."
+STORED = Path(__file__).parent / "stored" / "induced-v1"
+
+
+def found(first, second, without=()):
+    table = induce(analyse(first, "A"), analyse(second, "B"), without)
+    return [tuple(row) for row in table[["predicate", "role", "antecedent"]].to_numpy()]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (SHORT, FULL, [("visit", "ARG0", "The minister"), ("visit", "ARG1", "France")]),
+        ("Spain has soldiers in Iraq. Honduras has withdrawn its troops.", "Honduras has withdrawn its troops from Iraq.", [("withdrawn", "ARG2", "Iraq")]),
+        ("Rebels reached Kabul. The attack killed twelve people.", "The attack on Kabul killed twelve people.", [("attack", "ARG1", "Kabul")]),
+        ("The ferry was bound for Dover. The ferry arrived late.", "The ferry arrived in Dover late.", [("arrived", "ARG4", "Dover")]),
+        ("They flew to France, which was cold. The visit was short.", "The visit to France was short.", [("visit", "ARG1", "France")]),
+        ("The visit was short. They flew home from France.", "The visit to France was short.", []),
+    ],
+)  # fmt: skip
+def test_a_gap_is_filled_from_an_earlier_sentence_whichever_text_is_first(first, second, expected):
+    assert found(first, second) == found(second, first) == expected
+
+
+def test_a_copy_or_an_unrelated_text_gives_nothing():
+    both = f"{FULL} {SHORT}"
+    assert found(both, both, "restrictions guards") == found(both, both.upper()) == []
+    assert found(both, OTHER) == found(both, "Hello!") == []
+
+
+# Each pair has an instance that this check alone refuses.
+REFUSED = {
+    "different-number": ("Tanks entered Poland. The Polish invasion shocked the world.", "The invasion of Poland shocked the world."),
+    "other-sentence": ("The chef sliced the bread with a knife in the kitchen.", "In the kitchen the chef sliced the bread with a knife."),
+    "plain-role": ("The storm was fierce. The ferry sank.", "The ferry sank because of the storm."),
+    "same-sense": ("The bank met on Monday. The move shocked investors.", "The bank's move shocked investors."),
+    "sure-counterpart": ("The queen arrived. The visit was short.", "The queen arrived early. Her visit was short."),
+    "known-event": ("They flew to France. A visit can be short.", "The visit to France was short."),
+    "in-focus": (f"The queen arrived. {'Rain fell. ' * 11}The visit was short.", "The queen's visit was short."),
+    "no-clash": ("They flew to France. The king's visit was short.", "The queen's visit to France was short."),
+    "unsaid": ("They flew to France. The visit delighted France Telecom.", "The visit to France delighted France Telecom."),
+    "free-slot": ("Tanks entered Poland. The Polish invasion was quick.", "The invasion of Poland in September was quick."),
+    "one-filler": ("The Senate met on Monday. The vote was close.", "The Senate's vote was close. The House's vote was easy."),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("check", sorted({*RESTRICTIONS, *GUARDS} - {"no-pronoun"}))
+def test_a_check_refuses_what_it_is_for_and_can_be_switched_off(check):
+    others = [name for name in (*RESTRICTIONS, *GUARDS) if name != check]
+    assert len(found(*REFUSED[check], others)) < len(found(*REFUSED[check], [*others, check]))
+
+
+def test_a_pronoun_is_an_antecedent_only_without_that_restriction():
+    texts = (
+        "The minister arrived. He was tired. The resignation was sudden.",
+        "The minister's resignation was sudden.",
+    )
+    assert found(*texts) == [("resignation", "ARG0", "The minister")]
+    assert found(*texts, "No_Pronoun") == [("resignation", "ARG0", "He")]
+
+
+@pytest.fixture
+def on_texts(rolebook, tmp_path, cache):
+    """Write some files, and get what `induce` prints for them or for their folder."""
+
+    def run(*texts, folder=False, options=()):
+        (tmp_path / "texts").mkdir(exist_ok=True)
+        files = [tmp_path / "texts" / f"{name}.txt" for name in "abcd"[: len(texts)]]
+        for file, text in zip(files, texts, strict=True):
+            file.write_bytes(text if isinstance(text, bytes) else text.encode())
+        paths = [tmp_path / "texts"] if folder else files
+        status, out, err = rolebook("induce", *paths, "--format", "json", *options)
+        assert (status, bool(out)) in [(0, True), (2, False)]
+        return json.loads(out) if out else None, err
+
+    return run
+
+
+@pytest.mark.parametrize("saved", [SHORT, f"\ufeff\n\n{SHORT}".replace(". ", ".\r\n\r\n")])
+def test_offsets_point_at_the_words(on_texts, saved):
+    rows, _ = on_texts(saved, FULL.replace("'", "’"))
+    assert [(r["sentence"], r["antecedent"]) for r in rows] == [(1, "The minister"), (1, "France")]
+    for row in rows:
+        for part, file in [("predicate", "document"), ("antecedent", "document"), ("counterpart", "counterpart_document")]:  # fmt: skip
+            text = Path(row[file]).read_text(encoding="utf-8-sig")
+            assert text[row[f"{part}_start"] : row[f"{part}_end"]] == row[part]
+
+
+def test_a_folder_gives_the_instances_of_its_pairs_and_skips_a_bad_file(on_texts):
+    of_pair, _ = on_texts(SHORT, FULL)
+    of_folder, err = on_texts(SHORT, FULL, OTHER, " ", folder=True)
+    assert of_folder == of_pair != []
+    assert "d.txt is empty. It is left out." in err
+
+
+def test_a_folder_without_a_pair_gives_an_empty_table_and_says_why(on_texts):
+    rows, err = on_texts(SHORT, OTHER, SHORT, folder=True)
+    assert rows == [] and "No two texts are comparable" in err
+
+
+@pytest.mark.parametrize(
+    ("texts", "options", "message"),
+    [
+        ([SHORT, " \n"], [], "b.txt is empty"),
+        ([b"caf\xe9", FULL], [], "a.txt is not UTF-8"),
+        ([SHORT.encode("utf-16-le"), FULL], [], "a.txt is not UTF-8"),
+        ([SHORT, "x" * (discourse.LONGEST + 1)], [], "the limit is 200,000"),
+        ([SHORT], [], "two texts or more"),
+        ([SHORT, FULL], ["missing.txt"], "Cannot read missing.txt"),
+        ([SHORT, FULL], ["--without", "gaurds"], "Did you mean 'guards'"),
+        ([SHORT, FULL], ["--out", "x"], "--format csv"),
+        ([], ["--source", "gum"], "allsides-news"),
+        ([], [], "Name two text files"),
+    ],
+)
+def test_bad_input_gets_its_cause(on_texts, texts, options, message):
+    rows, err = on_texts(*texts, options=options)
+    assert rows is None and message in err
+
+
+def test_markup_in_a_text_stays_text():
+    texts = analyse(f"{SHORT} <img src=x> &amp;", "<b>"), analyse(FULL, "B")
+    html = marked_instances(texts, induce(*texts)).data
+    assert (
+        "<img" not in html and "<b>" not in html and "&amp;amp;" in html and "gap 2: ARG1" in html
+    )
+
+
+def test_a_data_set_is_stored_without_its_words_and_joins_back_to_them(tmp_path):
+    table = induce(analyse(SHORT, "007"), analyse(FULL, "null")).assign(event=0)
+    write_induced(tmp_path / "data", table, source="ours")
+    assert "France" not in (tmp_path / "data" / "instances.csv").read_text()
+    for folder in (tmp_path / "data", STORED):
+        joined = with_text(load_induced(folder), {"007": SHORT, "null": FULL})
+        assert joined[list(table)].drop(columns="weight").equals(table.drop(columns="weight"))
+        assert set(joined["sentence_text"]) == {"The visit lasted three days."}
+
+
+def test_a_damaged_data_set_is_refused(tmp_path):
+    shutil.copytree(STORED, tmp_path / "data")
+    (tmp_path / "data" / "instances.csv").write_text("document\n1\n")
+    with pytest.raises(RolebookError, match="damaged"):
+        load_induced(tmp_path / "data")
+
+
+def test_the_shipped_data_is_of_this_source_labeller_and_these_checks():
+    facts, table = induced_manifest(), load_induced()
+    assert facts["digest"] == catalogue()["allsides-news"].digest
+    assert facts["labeller"] == shipped_digest()
+    assert facts["settings"]["checks"] == [*RESTRICTIONS, *GUARDS]
+    assert len(table) == facts["funnel"]["instances"]
+    assert (table["antecedent_sentence"] < table["sentence"]).all()
+    assert table.groupby("document")["event"].nunique().max() == 1
+    judged = load_judgements()
+    assert (judged["right"] == (judged["error"] == "")).all()
+
+
+def test_the_shipped_offsets_fall_on_words_of_the_source(needs):
+    needs("allsides-news")
+    for row in load_induced(text=True).itertuples():
+        assert row.predicate.replace("-", "").isalnum() and row.predicate in row.sentence_text
+        assert row.antecedent in row.antecedent_sentence_text
+        assert row.counterpart in row.counterpart_sentence_text
