@@ -33,7 +33,7 @@ The agreement will cut prices."""
 second = """The prime minister's visit to France lasted three days. She arrived on
 Monday, as farmers demonstrated in Paris. An agreement with the unions will cut the
 price of bread."""
-threshold = 0.73  # the least weight of an edge that is kept, between 0 and 1
+threshold = 0.74  # the least weight of an edge that is kept, between 0 and 1
 
 # %%
 import altair as alt
@@ -53,10 +53,10 @@ from helpers.text import analyse
 
 a = analyse(short_text("first", first), "Text A")
 b = analyse(short_text("second", second), "Text B")
-if not (a.propositions and b.propositions and 0 < threshold < 1):
-    raise RolebookError(
-        "Each text needs a verb, and threshold must be between 0 and 1."
-    )
+if not all(text.propositions and len(text.text.split()) >= 8 for text in (a, b)):
+    raise RolebookError("Each text needs a verb, and eight words or more.")
+if not 0 < threshold < 1:
+    raise RolebookError("threshold must be between 0 and 1.")
 
 # %% [markdown]
 # ## Finding a pair
@@ -113,8 +113,9 @@ say(
 # %% [markdown]
 # ## What makes two predicates alike
 #
-# One word is not enough: a report may have ten *said*, each a different saying. Nor is it needed:
-# *landed* and *arrived* may be one event. So we compare the predicates, and also what is around them.
+# The same word is good evidence, but no proof: a report may have ten *said*, each a different saying. Nor
+# is it needed: *landed* and *arrived* may be one event. So we compare the predicates, and also what is
+# around them.
 #
 # | measure | is high when |
 # | --- | --- |
@@ -151,7 +152,8 @@ assert np.allclose(by_hand, measures["argument heads"])
 #
 # We add the measures up, each with a coefficient, and squeeze the sum into the range from 0 to 1. This is
 # a **logistic regression**, and [an experiment](experiments/alignment_accuracy.ipynb) learnt its
-# coefficients from events that people have annotated.
+# coefficients from events that people have annotated. We take each measure's square root first, because
+# the step from no shared word to one says more than the step from three to four.
 
 # %%
 total = INTERCEPT + sum(c * np.sqrt(measures[name]) for name, c in COEFFICIENTS.items())
@@ -254,8 +256,9 @@ titled(
 # %% tags=["remove-input"]
 edges, cuts, lemma = (row for row in points.itertuples())
 say(
-    f"At our threshold, {edges.precision:.0f}% of the aligned pairs are right, and we find "
-    f"{edges.recall:.0f}% of the true ones. Minimum cuts on the same graph give {cuts.precision:.0f}% and "
+    f"At our threshold we find {edges.recall:.0f}% of the true pairs. Of our pairs in which the annotators "
+    f"marked both words as events, {edges.precision:.0f}% are right; if a word that they passed over "
+    f"counts against us, {edges.strict:.0f}%. Minimum cuts on the same graph give {cuts.precision:.0f}% and "
     f"{cuts.recall:.0f}%. The baseline gives {lemma.precision:.0f}% and {lemma.recall:.0f}%, which shows how "
     "much of the work the word itself does. The paper's alignments had 86.2% and 29.1%, on other texts."
     "\n\nECB+ is kind to us: its articles are short, and only their central sentences are annotated. In "

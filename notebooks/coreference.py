@@ -34,7 +34,6 @@ second = """Experts from the IMF reached the island on Monday. The governor said
 she expected a loan. The bank has little money left."""
 
 # %%
-
 from helpers.charts import intervals, marked_chains
 from helpers.lessons import em, listing, say, short_text, show
 from helpers.results import recorded
@@ -130,8 +129,8 @@ links("strict head match A")
 # | relaxed string match | the same words, apart from a clause after the head | *the port, which is closed*; *the port* |
 # | precise constructs | apposition, *is*, a relative pronoun, an acronym | *Lyon, a French city*; *United Nations*, *UN* |
 # | strict head match A | the same head, no new word in the chain, and no new modifier | *a red ferry*, *the ferry* |
-# | strict head match B | as A, but a modifier may come from elsewhere in the chain | |
-# | strict head match C | as A, but a new word that is no modifier is allowed | |
+# | strict head match B | as A, but a modifier may come from elsewhere in the chain | *the old ferry*, once the chain has *old* |
+# | strict head match C | as A, but a new word is allowed if it is a verb or a participle | *a ferry*, *the damaged ferry* |
 # | proper head match | two names with one head, unless something tells them apart | *Marie Curie*, *Professor Curie* |
 # | pronouns | the most prominent recent mention that agrees, in the same text | *the governor*, *she* |
 #
@@ -150,7 +149,7 @@ alone = [
     m for m in chains.mentions if len(chains.of(m)) == 1 and m.discourse is texts[1]
 ]
 say(
-    f"Mentions with one number are in one chain. Only the {len(both)} chains that run through both "
+    f"Mentions marked with the same numeral are in one chain. Only the {len(both)} chains that run through both "
     "texts can carry an argument across"
     + (
         f": those of {listing(chain[0].head.text for chain in both[:6])}. "
@@ -162,7 +161,8 @@ say(
         if alone
         else ""
     )
-    + "No sieve knows that two different nouns can name one thing. That is the price of precision."
+    + "Unless the grammar or an acronym says so, no sieve knows that two different nouns can name one "
+    "thing. That is the price of precision."
 )
 
 # %% [markdown]
@@ -178,7 +178,7 @@ made = made.assign(label=made["sieve"] + " (" + made["links"].astype(str) + ")")
 intervals(
     made[["corpus", "label", "link_precision", "ci_low", "ci_high"]], "link_precision", "label", "corpus",
     "String match makes most of the sure links",
-    "The share of each sieve's own links that are right, with its 95% interval. In brackets, how many it made.",
+    "The share of each sieve's own links that are right, with its 95% interval. In brackets, how many were judged.",
     "precision (%)",
 )  # fmt: skip
 
@@ -214,7 +214,7 @@ say(
 #
 # - Sieves are simple rules in order of precision, and each builds on the chains of those before it.
 # - Two texts are resolved by joining them. Only chains that cross the join matter for induction.
-# - Precise sieves need a shared head word, so they miss most coreference, and are seldom wrong.
+# - Most precise sieves need a shared head word, so they miss most coreference, and are seldom wrong.
 #
 # ## Exercises
 #

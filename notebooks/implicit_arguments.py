@@ -33,12 +33,15 @@ and ended in talks with the unions. The agreement will cut prices."""
 # %%
 import pandas as pd
 
+from helpers import RolebookError
 from helpers.charts import bars, parse_and_roles
 from helpers.implicit import load_induced
 from helpers.lessons import em, listing, say, short_text, show
 from helpers.text import Labeller, analyse
 
 story = analyse(short_text("text", text))
+if not story.propositions:
+    raise RolebookError("text needs a verb.")
 
 # %% [markdown]
 # ## A labeller stops at the full stop
@@ -69,7 +72,8 @@ parse_and_roles(bare.sentences[1], second, "Here it has none, and means the same
 # ## Most gaps have no antecedent
 #
 # Gaps are easy to list. PropBank gives each roleset its core roles, so we subtract those that the
-# labeller found. This is for the parameter `text`.
+# labeller found. This is for the parameter `text`. (A time or a place can be left unsaid too, for almost
+# any predicate. We shall count those as gaps later, but leave them out here.)
 
 # %%
 labeller = Labeller()
@@ -77,20 +81,25 @@ rows = []
 for each in story.propositions:
     filled = {argument.role: argument.head.text for argument in each.arguments}
     for role in labeller.core_roles(each.roleset):
-        rows.append((each.predicate.text, each.roleset, role, filled.get(role)))
+        word = each.predicate
+        rows.append((word.start, word.text, each.roleset, role, filled.get(role)))
 
-roles = pd.DataFrame(rows, columns=["predicate", "roleset", "role", "filler"])
+roles = pd.DataFrame(rows, columns=["at", "predicate", "roleset", "role", "filler"])
 grid = roles.fillna("gap").pivot_table(
-    "filler", ["predicate", "roleset"], "role", "first", sort=False
+    "filler", ["at", "predicate", "roleset"], "role", "first"
 )
-show(grid.sort_index(axis=1).fillna("").rename_axis(columns=None))
+show(grid.droplevel("at").fillna("").rename_axis(columns=None))
 
 # %% tags=["remove-input"]
 gaps = roles[roles["filler"].isna()]
 say(
     f"Of the {len(roles)} core roles in this text, {len(gaps)} are unfilled"
-    + (f": those of {listing(gaps['predicate'].unique()[:6])}. " if len(gaps) else ". ")
-    + "Try to fill each gap from the text. You will find three kinds."
+    + (
+        f": those of {listing(gaps['predicate'].unique()[:6])}. Try to fill each from the text. "
+        if len(gaps)
+        else ". "
+    )
+    + "Gaps come in three kinds."
 )
 
 # %% [markdown]
@@ -103,7 +112,8 @@ say(
 # Linguists call the first kind *definite* and the second *indefinite* (Fillmore 1986). So a linker has
 # two decisions to make: whether a gap has an antecedent at all, and which phrase it is. To learn them
 # it needs examples, and marking those takes a person who reads whole texts with PropBank at their
-# elbow. The training text of the SemEval-2010 task has 245 (Roth and Frank 2013, section 2).
+# elbow. So there are few. The standard test, a competition at SemEval-2010 (Ruppenhofer and others 2010),
+# gave its entrants 245 to learn from (Roth and Frank 2013, section 2).
 #
 # ## Let another writer fill the gap
 #
@@ -128,8 +138,8 @@ induced = load_induced()
 commonest = induced["roleset"].value_counts().head(15)
 bars(
     commonest,
-    "News leaves out the roles of the events that it keeps returning to",
-    "The rolesets with the most implicit arguments in our induced data.",
+    f"Fifteen rolesets make up {commonest.sum() / len(induced):.0%} of the implicit arguments that we found",
+    "The list shows what our method is good at, as much as what writers leave out.",
     "instances",
 )
 
@@ -167,4 +177,4 @@ say(
 # %% tags=["solution"]
 print(distance.groupby(induced["role"]).median().to_dict())
 # A date is given once and holds for a whole report, while people are named again and again.
-# But one of our guards drops a far antecedent for ARG0, so part of this is our own doing.
+# But we distrust a far antecedent for ARG0 and drop many, so part of this is our own doing.

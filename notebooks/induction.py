@@ -98,7 +98,7 @@ lines = [
 ]
 say(
     "\n".join(lines)
-    + f"\n\nOf the {len(gaps)} gaps, {len(plain)} have an antecedent and {len(instances)} pass the checks."
+    + f"\n\nOf the {len({(ours.predicate, x.role) for _, ours, x in gaps})} gaps, {len(plain)} have an antecedent and {len(instances)} pass the checks."
     + (
         ""
         if lines
@@ -145,28 +145,23 @@ what_it_prevents(
 )
 
 # %% [markdown]
-# **The antecedent must not be a pronoun,** since pronouns are the sieves' least sure links. This
-# restriction changes which mention is chosen.
+# **The link must not rest on a pronoun,** since pronouns are the sieves' least sure links.
 
 # %%
-search = (
-    analyse(
-        "The ferry left the island. It has only one harbour. The search began at noon.",
-        "Text A",
-    ),
-    analyse("The search for the ferry began at noon.", "Text B"),
+what_it_prevents(
+    "no-pronoun",
+    "The president fired the minister. The resignation was announced at noon.",
+    "The president lost patience with the minister. His resignation was announced at noon.",
 )
-assert list(induce(*search)["antecedent"]) == ["The ferry"]
-marked_instances(search, induce(*search, without="no-pronoun"))
 
 # %% [markdown]
-# *It* is the island, which the sieve took for the ferry. With the restriction on, the antecedent is
-# *The ferry* itself.
+# It was the minister who resigned, but the sieve gave *his* to the subject. The restriction refuses a
+# pronoun as the counterpart, and passes over one as the antecedent.
 #
 # ## Our guards
 #
 # On long news reports those three are not enough. We read samples of the output, named the commonest
-# cause of error, added a check against it, and drew again. Nearly every error was one of two kinds: the
+# cause of error, added a check against it, and drew again. We call those checks **guards**. Nearly every error was one of two kinds: the
 # two predicates told *different events*, or the argument *was there* all along. Here is the first kind.
 
 # %%
@@ -222,24 +217,25 @@ titled(
 
 # %% [markdown]
 # Is what remains right? With the rules frozen, we drew two random samples from events that had played no
-# part in making them: one of the data set, and one of the paper's recipe without our guards. A language
+# part in making them: one of the data set, and one with only the paper's restrictions. A language
 # model judged each instance in its context, by [written criteria](../book/induced.md). So these figures
 # are **model-labelled**; no person has checked them.
 
 # %% tags=["hide-input"]
 precision = recorded("induced_data", "precision")
 ours = precision.set_index(["recipe", "roles"]).loc["with our guards"]
-theirs = precision.set_index(["recipe", "roles"]).loc["the paper's recipe"]
+theirs = precision.set_index(["recipe", "roles"]).loc["without our guards"]
 intervals(
     precision, "precision", "roles", "recipe",
     f"The guards take precision from {theirs.loc['all', 'precision']:.0f}% to {ours.loc['all', 'precision']:.0f}%",
-    "The share of instances judged right, model-labelled, with its 95% interval.",
+    f"The share judged right, model-labelled, with its 95% interval: of {ours.loc['all', 'judged']} instances "
+    f"with our guards, and {theirs.loc['all', 'judged']} without.",
     "precision (%)",
 )  # fmt: skip
 
 # %% tags=["hide-input"]
 errors = recorded("induced_data", "errors")
-show(errors.set_index("error").rename_axis(None))
+show(errors.set_index("error").rename_axis("errors per 100 instances"), 0)
 
 # %% tags=["remove-input"]
 gold = (
@@ -248,10 +244,11 @@ gold = (
     .loc["with our guards"]
 )
 say(
-    "The paper reports 89% with its three restrictions alone, by its authors' judgement. On our data they "
-    f"give {theirs.loc['all', 'precision']:.0f}%, so **that figure does not carry over**. Its alignments were "
-    "far stricter than ours, with one partner for each predicate, and they came from a corpus so large "
-    "that it could afford to be. We align loosely and filter afterwards.\n\n"
+    "The paper reports 89% with its three restrictions alone, by its authors' judgement. On our "
+    f"alignments the same restrictions give {theirs.loc['all', 'precision']:.0f}%. That does not refute the "
+    "paper, because the texts, the labeller, the aligner and the judge all differ. Our guess is that the "
+    "aligner matters most: theirs gave each predicate one partner, and we align loosely and filter "
+    "afterwards.\n\n"
     "One check needs no judge. On ECB+'s test topics, where people have annotated both, the two predicates "
     f"of an instance tell one event in {gold.loc['events', 'right']} of {gold.loc['events', 'annotated']} "
     f"cases, and antecedent and counterpart corefer in {gold.loc['entities', 'right']} of "

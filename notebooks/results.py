@@ -161,7 +161,8 @@ intervals(
 # %% [markdown]
 # The claim is **reversed** if the mean's whole interval is below zero. It **holds** if the whole
 # interval is above zero and the single comparisons agree: all of them, or most where the paper claims
-# no more. Anything else is **not decided**. (One claim says only "nearly as good", and is given a margin.)
+# no more. Anything else is **not decided**. (One claim says only "nearly as good", and is given a margin.
+# Another says "the same", and needs [a rule of its own](experiments/claims.ipynb).)
 
 
 # %%
@@ -178,7 +179,7 @@ directed = verdicts.drop("same-coverage")
 assert list(map(verdict, directed.itertuples())) == list(directed["verdict"])
 
 # %% [markdown]
-# Here is every claim that the paper makes of its results. A difference is in ρ, except in the last
+# Here is every claim of the paper's results that can be put to a test. A difference is in ρ, except in the last
 # three rows, where it is a share. *Agree* counts the comparisons that point the paper's way.
 
 # %% tags=["remove-input"]
@@ -203,9 +204,10 @@ open_claims = verdicts.query("verdict == 'not decided'")
 say(
     f"Of {len(verdicts)} claims, **{count['holds']} hold, {count['reversed']} are reversed and "
     f"{count['not decided']} are not decided**. *Not decided* does not mean *false*. In "
-    f"{(open_claims['difference'] > 0).sum()} of those the mean points the paper's way, and a typical "
-    f"interval is ±{((open_claims['ci_high'] - open_claims['ci_low']) / 2).median():.2f}: the rating "
-    "sets have too few verbs to show a smaller effect. Nor does *reversed* show that the paper "
+    f"{(open_claims['ci_low'] > -open_claims['margin']).sum()} of those the mean is clearly on the paper's "
+    "side, but the claim is about every case and we found exceptions. For the rest the interval spans "
+    f"zero, and a typical one is ±{((open_claims['ci_high'] - open_claims['ci_low']) / 2).median():.2f}: the "
+    "rating sets have too few verbs to show a smaller effect. Nor does *reversed* show that the paper "
     "mismeasured. It shows that the finding does not carry over to a smaller corpus with another parser "
     "and labeller. And among so many tests, one could be decided by chance alone."
 )
@@ -275,7 +277,7 @@ counts = (
 titled(
     counts,
     f"VRC picks 3 to 6 clusters for {share.loc[3:6].sum():.0%} of roles, and 7 to 9 for {share.loc[7:9].sum():.0%}",
-    "Each rated role of each verb in the paper's four sets, if it has five fillers or more.",
+    "Each rated role of each verb in the paper's four sets, if it has 12 fillers or more.",
 )
 
 # %% [markdown]

@@ -120,8 +120,8 @@ show(argument_table(labeller.label(visit))[["predicate", "roleset", "role", "tex
 # ## How a labeller learns
 #
 # Nobody wrote a rule that the subject of *broke* is an `ARG1` when there is no object. The labeller
-# learnt it from examples. We can do the same in miniature, with nine sentences that we wrote and
-# labelled for the purpose.
+# learnt it from examples. We can do the same in miniature, with nine made-up sentences (their labels are
+# model-labelled, and easy to check).
 
 # %%
 examples = {
@@ -191,8 +191,8 @@ show(pd.DataFrame({"sentence": unseen, "the toy": guesses, "the full labeller": 
 facts = labeller.manifest
 say(
     f"The full labeller is the same idea with {facts['features']['argument']:,} features. It learnt "
-    f"from {facts['treebank_sentences']:,} sentences of the English Web Treebank, as PropBank's "
-    f"annotators labelled them, and from {facts['examples']:,} examples in PropBank's own lexicon. "
+    f"from {facts['treebank_sentences']:,} sentences of the English Web Treebank, a collection of blogs, "
+    f"e-mails and reviews, as PropBank's annotators labelled them, and from {facts['examples']:,} examples in PropBank's own lexicon. "
     "It has three classifiers. The first decides which words are predicates, the second picks each "
     "one's roleset, and the third scores the phrases near it in the tree for every role."
 )
@@ -240,8 +240,8 @@ chosen
 # [An experiment](experiments/labeller.ipynb) labels sentences of the treebank that played no part in
 # training. **Precision** is the share of the labeller's arguments that are right, **recall** is the share
 # of the right ones that it finds, and **F1** is their harmonic mean. With *gold predicates* it is told
-# the predicates and their rolesets; *end to end* it has only the words. The baseline *rules* reads roles
-# off the grammar, much as TypeDM does.
+# the predicates and their rolesets; *end to end* it has only the words. The baseline *rules* is told
+# the predicates too, and reads roles off the grammar, much as TypeDM does. It has no rule for times.
 
 # %% tags=["hide-input"]
 results = recorded("labeller", "scores")
@@ -270,7 +270,8 @@ intervals(
 ours = f1["end to end"]
 say(
     f"End to end, which is how it reads our corpus, it scores {ours['verbal']:.0f} on the arguments of "
-    f"verbs, where the rules score {f1.loc['verbal', 'rules']:.0f}. But the roles that we most need it "
+    f"verbs. On `ARG0` and `ARG1` it scores {ours['ARG0']:.0f} and {ours['ARG1']:.0f}, where the rules score "
+    f"{f1.loc['ARG0', 'rules']:.0f} and {f1.loc['ARG1', 'rules']:.0f}. But the roles that we most need it "
     f"for are its weakest: {ours['ARGM-LOC']:.0f} on places and {ours['ARGM-MNR']:.0f} on manners, "
     "which include many instruments. The paper quotes 75.49 for SENNA. That is for whole spans in "
     "another test set, so the two figures cannot be ranked."

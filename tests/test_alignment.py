@@ -11,6 +11,7 @@ from helpers import RolebookError
 from helpers.implicit import align, edge_weights
 from helpers.implicit.alignment import _minimum_cut, minimum_cuts
 from helpers.implicit.pairs import Article, comparable_pairs, dated
+from helpers.implicit.similarity import similarities
 from helpers.text import analyse
 from helpers.text.corpus import Document
 
@@ -39,6 +40,11 @@ def test_shared_arguments_add_weight_and_clashing_ones_take_it_away():
         for text in ("The cow was sold by the farmer.", "It was sold.", "The bank sold the house.")
     )
     assert same > bare > other
+
+
+def test_words_shared_in_one_role_do_not_hide_a_clash_in_another():
+    texts = (analyse(f"The {who} sold the old brown dairy cow.") for who in ("farmer", "bank"))
+    assert similarities(*texts)["clashing roles"].tolist() == [[0.5]]
 
 
 def test_weights_do_not_depend_on_which_text_comes_first():

@@ -51,7 +51,8 @@ REFUSED = {
     "other-sentence": ("The chef sliced the bread with a knife in the kitchen.", "In the kitchen the chef sliced the bread with a knife."),
     "plain-role": ("The storm was fierce. The ferry sank.", "The ferry sank because of the storm."),
     "same-sense": ("The bank met on Monday. The move shocked investors.", "The bank's move shocked investors."),
-    "sure-counterpart": ("The queen arrived. The visit was short.", "The queen arrived early. Her visit was short."),
+    "no-pronoun": ("The queen arrived. The visit was short.", "The queen arrived early. Her visit was short."),
+    "sure-counterpart": ("They met the union. The talks were short.", "The talks of the union were short."),
     "known-event": ("They flew to France. A visit can be short.", "The visit to France was short."),
     "in-focus": (f"The queen arrived. {'Rain fell. ' * 11}The visit was short.", "The queen's visit was short."),
     "no-clash": ("They flew to France. The king's visit was short.", "The queen's visit to France was short."),
@@ -61,10 +62,24 @@ REFUSED = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("check", sorted({*RESTRICTIONS, *GUARDS} - {"no-pronoun"}))
+@pytest.mark.parametrize("check", [*RESTRICTIONS, *GUARDS])
 def test_a_check_refuses_what_it_is_for_and_can_be_switched_off(check):
     others = [name for name in (*RESTRICTIONS, *GUARDS) if name != check]
     assert len(found(*REFUSED[check], others)) < len(found(*REFUSED[check], [*others, check]))
+
+
+def test_one_head_word_does_not_make_two_fillers_the_same():
+    first = "The queen arrived. The visit to the {} was short."
+    second = "The queen's visit to the village school was short."
+    assert found(first.format("school"), second) == [("visit", "ARG0", "The queen")]
+    assert found(first.format("city school"), second) == []
+
+
+def test_texts_without_names_are_told_apart_and_with_one_name_refused():
+    table = induce(analyse(SHORT), analyse(FULL))
+    assert set(table["document"]) == {"The minister landed in France on Monday. The…"}
+    with pytest.raises(RolebookError, match="two names"):
+        induce(analyse(SHORT, "A"), analyse(FULL, "A"))
 
 
 def test_a_pronoun_is_an_antecedent_only_without_that_restriction():

@@ -26,11 +26,13 @@
 # *Runs in about three minutes, once ECB+ is downloaded.*
 
 # %% tags=["parameters"]
-threshold = 0.73  # the least weight of an edge that is kept
+threshold = 0.74  # the least weight of an edge that is kept
 out = ""  # a folder that gets this run's tables as CSV files
 record = False  # replace the recorded tables; only a run with the defaults can
 
 # %%
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
@@ -73,6 +75,11 @@ def judged_and_right(a, b):
 
 def true_pairs(a, b):
     return sum(x.is_event and x.chain == y.chain for x in a.gold for y in b.gold)
+
+
+def one_to_one(a, b):
+    ours, theirs = (Counter(m.chain for m in t.gold if m.is_event) for t in (a, b))
+    return (ours & theirs).total()
 
 
 # %% [markdown]
@@ -164,6 +171,7 @@ def score(system, least):
     counts = pd.DataFrame(counts, columns=["right", "judged", "visible"])
     total = counts.assign(possible=possible).groupby(stories).sum()
     row = {"system": system, "threshold": least}
+    row["thousands_judged"] = total["judged"].sum() / 1000
     for name, whole in [
         ("precision", "judged"),
         ("recall", "possible"),
@@ -195,7 +203,9 @@ say(
     f"Read off its curve at 25% recall, keeping all heavy edges has a precision of "
     f"{np.interp(25, ours['recall'], ours['precision']):.1f}%. Minimum cuts reach "
     f"{theirs['recall'].max():.0f}% recall at most. At the same recall, they are the more precise at "
-    f"{(theirs['precision'] > same_recall).sum()} of these {len(theirs)} thresholds."
+    f"{(theirs['precision'] > same_recall).sum()} of these {len(theirs)} thresholds. This measure of "
+    "recall is hard on them: where an event has several mentions, even a perfect choice of one partner "
+    f"each would find only {sum(one_to_one(a, b) for a, b in test) / sum(possible):.0%} of the pairs."
 )
 
 # %% [markdown]

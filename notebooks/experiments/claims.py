@@ -119,7 +119,8 @@ def tested(terms):
 # - A claim is **reversed** if the whole interval is below zero.
 # - It **holds** if the whole interval is above zero, and every comparison points the paper's way.
 #   Where the paper says only "generally" or "in a majority of cases", most of them must.
-# - Otherwise it is **not decided** by our data.
+# - Otherwise it is **not decided** by our data. That includes a claim about every case that is true on
+#   average but has exceptions.
 
 # %%
 claims, comparisons = [], []
@@ -385,8 +386,8 @@ claim(
 # ## Claims about counts
 #
 # The last three are not about correlations. Their unit is a share: of the items, or of the verbs' roles.
-# The first asks how often VRC picks each number of clusters. A role with fewer than five fillers leaves
-# it no choice, and is not counted.
+# The first asks how often VRC picks each number of clusters. A role with fewer than 12 fillers does
+# not have the whole range to choose from, which would favour the small numbers, so it is not counted.
 
 
 # %%
@@ -395,7 +396,9 @@ def chosen_k(space):
     roles = items.drop_duplicates(["verb", "role"])
     fits = map(model.explain, roles["verb"], roles["role"], roles["noun"])
     rows = [
-        (space, f.verb, f.role, len(f.clusters)) for f in fits if len(f.fillers) >= 5
+        (space, f.verb, f.role, len(f.clusters))
+        for f in fits
+        if len(f.fillers) >= min(n, 12)
     ]
     return pd.DataFrame(rows, columns=["space", "verb", "role", "k"])
 

@@ -35,7 +35,6 @@ record = False  # replace the recorded table; only a run with the defaults can
 from itertools import combinations
 
 import pandas as pd
-from scipy.stats import binomtest
 
 from helpers.implicit.gold import ECB_TEST_TOPICS, read_ecb, read_gum, same_story
 from helpers.lessons import one_of, say, show
@@ -97,23 +96,20 @@ def counts_for(group):
 
 
 # %% [markdown]
-# Each sieve gets two kinds of figure. One is the precision of its own links, with Wilson's interval. The
-# other is the precision and recall of all the pairs that share a chain once it has run, with an interval
-# from resampling GUM's texts or ECB+'s stories.
+# Each sieve gets two kinds of figure. One is the precision of its own links. The other is the precision
+# and recall of all the pairs that share a chain once it has run. Links within a story are not
+# independent, so the intervals come from resampling ECB+'s stories or GUM's texts. GUM's split has only a
+# handful of texts, which makes its intervals rough, and a sieve with few links may show none.
 
 
 # %%
 def scores_of(counts):
     units = counts.drop(columns="sieve").groupby("unit").sum()
-    right, links = units["right_links"].sum(), units["links"].sum()
-    interval = (
-        binomtest(right, links).proportion_ci(method="wilson") if links else [None] * 2
-    )
+    links = units["links"].sum()
+    own = share(units["right_links"], units["links"]) if links else [None] * 3
     precision, low, high = share(units["right_pairs"], units["pairs"])
     shares = {
-        "link_precision": right / links if links else None,
-        "ci_low": interval[0],
-        "ci_high": interval[1],
+        **dict(zip(["link_precision", "ci_low", "ci_high"], own, strict=True)),
         "precision": precision,
         "precision_low": low,
         "precision_high": high,

@@ -33,6 +33,8 @@ out = ""  # a folder that gets this run's tables as CSV files
 record = False  # replace the recorded tables; only a run with the defaults can
 
 # %%
+from collections import defaultdict
+
 import pandas as pd
 from IPython.display import display
 from scipy.stats import binomtest
@@ -41,17 +43,18 @@ from helpers.charts import marked_instances
 from helpers.implicit import (
     GUARDS,
     RESTRICTIONS,
-    induce,
     induced_manifest,
     load_induced,
 )
 from helpers.implicit.collection import induce_collection
 from helpers.implicit.dataset import with_text
 from helpers.implicit.gold import ECB_TEST_TOPICS, read_ecb, same_story
+from helpers.implicit.induction import checks_without, instances
 from helpers.implicit.judgements import held_out, load_judgements
 from helpers.implicit.pairs import comparable_pairs, read_news
 from helpers.lessons import say, show
 from helpers.results import report
+from helpers.stats import share
 
 articles = {article.document.name: article for article in read_news()}
 pairs = comparable_pairs(list(articles.values()))
@@ -94,22 +97,22 @@ say(
 | --- | --- | --- |
 | aligned pairs of predicates | 283,588 | {whole["aligned pairs"]:,} |
 | with identical roles | 84.5% | {identical:.1%} |
-| instances by the paper's recipe | 701 | {whole[RESTRICTIONS[-1]]:,} |
+| instances after the three restrictions | 701 | {whole[RESTRICTIONS[-1]]:,} |
 | instances after our {len(GUARDS)} guards | | {len(shipped):,} |
 | of those, with a core role | | {is_core.sum():,} |
 | different predicates | 535 | {shipped["roleset"].nunique():,} rolesets |
 
-The two funnels have different shapes. The paper's aligner paired predicates one to one, and chiefly where
-their arguments matched, so few of its pairs differ in a role. Ours keeps every heavy edge, and most of its
-pairs do differ. Our instances also repeat themselves more, since a few political stories fill the source."""
+The two funnels have different shapes. Few of the paper's pairs differ in a role, and most of ours do. One
+likely cause is that it paired predicates one to one, whereas we keep every heavy edge, and so join an
+event's full first mention to its bare later ones. Without its alignments we cannot check. Our instances also repeat themselves more, since a few political stories fill the source."""
 )
 
 # %% [markdown]
 # ## Precision
 #
 # The guards were made by reading instances from one event in four. Once they were frozen, we drew from
-# the other events 100 instances of the data set, and 50 of the paper's recipe without the guards. A
-# language model judged them, shuffled together and without being told which was which, by
+# the other events 100 instances of the data set, and 50 that had passed only the paper's three
+# restrictions. A language model judged them, shuffled together and without being told which was which, by
 # [written criteria](../../book/induced.md#how-it-was-judged). The verdicts are **model-labelled**.
 
 # %%
@@ -168,13 +171,15 @@ for role in ("ARG0", "ARG1", "ARGM-LOC"):
 # %% [markdown]
 # ## Kinds of error
 #
-# As in the paper's Table 2, with the first example of each kind.
+# As in the paper's Table 2, with the first example of each kind. The two samples differ in size, so the
+# figures are errors per 100 instances judged.
 
 # %%
 wrong = judged.query("not right")
-errors = pd.crosstab(wrong["error"], wrong["recipe"]).rename_axis(columns=None)
+errors = pd.crosstab(wrong["error"], wrong["recipe"])
+errors = (100 * errors / judged["recipe"].value_counts()).rename_axis(columns=None)
 errors = errors.sort_values(list(errors), ascending=False).reset_index()
-show(errors)
+show(errors, 0)
 
 # %% tags=["hide-input"]
 for error in errors["error"]:
@@ -186,45 +191,50 @@ for error in errors["error"]:
 #
 # We induce from each two articles on one story in ECB+'s test topics, which played no part in any of the
 # work. Where its annotators marked both predicates, they say whether those are one event. Where they
-# marked both the antecedent and the counterpart, they say whether those are one entity.
+# marked both the antecedent and the counterpart, they say whether those are one entity. Copied
+# sentences are dropped as in the news, and the intervals come from resampling the stories.
 
 
 # %%
-def chain_at(text, start, end):
-    heads = (m for head, m in text.by_head.items() if start <= head.start < end)
-    return min(
-        heads, key=lambda m: abs(m.start - start) + abs(m.end - end), default=None
-    )
-
-
 def checks(a, b, without):
     named = {text.discourse.name: text for text in (a, b)}
-    for row in induce(a.discourse, b.discourse, without).to_dict("records"):
+    on, funnel = checks_without(without), defaultdict(set)
+    for row in instances(a.discourse, b.discourse, on, funnel, near_copies=True):
         ours, theirs = named[row["document"]], named[row["counterpart_document"]]
         for what, parts in {
             "events": ("predicate", "counterpart_predicate"),
             "entities": ("antecedent", "counterpart"),
         }.items():
             x, y = (
-                chain_at(text, row[f"{part}_start"], row[f"{part}_end"])
+                text.by_head.get(text.head(row[f"{part}_start"], row[f"{part}_end"]))
                 for text, part in zip((ours, theirs), parts, strict=True)
             )
+            known = x and y and (what == "entities" or (x.is_event and y.is_event))
             gap = row["document"], row["predicate_start"], row["role"]
-            yield gap, row["weight"], what, x.chain == y.chain if x and y else None
+            yield (
+                a.story,
+                gap,
+                row["weight"],
+                what,
+                x.chain == y.chain if known else None,
+            )
 
 
 test, rows = same_story(read_ecb(ECB_TEST_TOPICS)), []
-for recipe, off in {"the paper's recipe": "guards", "with our guards": ""}.items():
+for recipe, off in {"without our guards": "guards", "with our guards": ""}.items():
     found = [check for a, b in test for check in checks(a, b, off)]
-    found = pd.DataFrame(found, columns=["gap", "weight", "what", "right"])
+    found = pd.DataFrame(found, columns=["story", "gap", "weight", "what", "right"])
     # As in the data set, a gap counts once, with its best aligned counterpart.
     found = found.sort_values("weight", kind="stable").drop_duplicates(
         ["gap", "what"], keep="last"
     )
     for what, part in found.groupby("what"):
-        labels = {"recipe": recipe, "what": what, "instances": len(part)}
-        rows.append(labels | precision_of(part.dropna()))
-gold = pd.DataFrame(rows).rename(columns={"judged": "annotated"})
+        right = part.dropna().astype({"right": int}).groupby("story")["right"]
+        figures = [100 * figure for figure in share(right.sum(), right.size())]
+        counts = len(part), right.size().sum(), right.sum().sum()
+        rows.append((recipe, what, *counts, *figures))
+columns = ["recipe", "what", "instances", "annotated", "right", "precision"]
+gold = pd.DataFrame(rows, columns=[*columns, "ci_low", "ci_high"])
 show(gold, 1)
 
 # %% [markdown]

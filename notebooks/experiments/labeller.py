@@ -74,7 +74,8 @@ systems = {
 
 # %% [markdown]
 # The fourth is a baseline that learns nothing. It is given the predicates, and reads roles off the parse
-# much as TypeDM does.
+# much as TypeDM does. It has no rule for times, modals or most other modifiers, so the fair place to
+# compare with it is `ARG0` and `ARG1`.
 
 # %%
 RULES = {

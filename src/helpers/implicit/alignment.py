@@ -14,18 +14,18 @@ from helpers.text.discourse import Discourse
 
 # A logistic regression on ECB+'s topics 1 to 35. The alignment experiment fits it again.
 COEFFICIENTS = {
-    "WordNet": 2.25,
-    "VerbNet": 1.21,
-    "distribution": 1.23,
-    "rare predicate": 0.14,
-    "argument words": 0.29,
-    "argument heads": 1.63,
-    "nearby words": 1.28,
-    "few rivals": 0.13,
-    "clashing roles": -0.55,
+    "WordNet": 2.26,
+    "VerbNet": 1.20,
+    "distribution": 1.28,
+    "rare predicate": 0.08,
+    "argument words": 0.38,
+    "argument heads": 1.62,
+    "nearby words": 1.24,
+    "few rivals": 0.14,
+    "clashing roles": -0.68,
 }
-INTERCEPT = -3.87
-THRESHOLD = 0.73  # the lowest that gives 86% precision on those topics
+INTERCEPT = -3.84
+THRESHOLD = 0.74  # the lowest that gives 86% precision on those topics
 METHODS = ("edges", "cuts")
 
 

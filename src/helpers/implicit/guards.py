@@ -49,7 +49,7 @@ def plain_role(gap: Gap) -> bool:
 
 
 def same_sense(gap: Gap) -> bool:
-    """Both predicates have one roleset, so that a role's number means the same in each."""
+    """Both predicates have one roleset, and it is not of a vague word such as *say* or *move*."""
     return gap.proposition.roleset == gap.partner.roleset and stem(gap.partner) not in _VAGUE
 
 
@@ -103,7 +103,7 @@ def unsaid(gap: Gap) -> bool:
 
 
 def free_slot(gap: Gap) -> bool:
-    """The grammar shows no phrase that could be the argument, under another label or none."""
+    """No nearby phrase could be the argument, and the role is not that of a verb's subject."""
     predicate = gap.proposition.predicate
     placed = (*CORE, _TIME) if gap.role in CORE else (*CORE, _TIME, _PLACE)
     labelled = {token for a in gap.proposition.arguments if a.role in placed for token in a.span}
@@ -139,8 +139,8 @@ def in_focus(gap: Gap) -> bool:
 
 
 def sure_counterpart(gap: Gap) -> bool:
-    """The labeller was sure of the counterpart's role, and it is no pronoun."""
-    return gap.counterpart.margin >= _LEAST_MARGIN and gap.counterpart.head.pos != "PRON"
+    """The labeller was sure of the counterpart's role."""
+    return gap.counterpart.margin >= _LEAST_MARGIN
 
 
 GUARDS: dict[str, Check] = {
@@ -182,8 +182,14 @@ def _shared(gap: Gap, roles: tuple[str, ...]) -> list[tuple[Argument, Argument]]
 
 def _corefer(gap: Gap, first: Token, second: Token) -> bool:
     a, b = gap.chains.at(first), gap.chains.at(second)
-    same_word = first.lemma.lower() == second.lemma.lower() and first.pos != "PRON"
-    return same_word or bool(a and b and gap.chains.of(a) is gap.chains.of(b))
+    if a and b and gap.chains.of(a) is gap.chains.of(b):
+        return True
+    # "The bill" may be "the Senate bill", but "the House bill" may not.
+    ours, theirs = (
+        {t.lemma.lower() for t in head.dependents("compound", "nummod")} for head in (first, second)
+    )
+    is_same_word = first.lemma.lower() == second.lemma.lower() and first.pos != "PRON"
+    return is_same_word and (ours <= theirs or theirs <= ours)
 
 
 def _with_same_roleset(gap: Gap) -> Iterator[Proposition]:

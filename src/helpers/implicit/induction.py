@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.errors import unknown
+from helpers.errors import RolebookError, unknown
 from helpers.implicit.alignment import Alignment, align
 from helpers.implicit.gaps import Gap, gaps, roles_of
 from helpers.implicit.guards import GUARDS
@@ -38,6 +38,8 @@ def induce(first: Discourse, second: Discourse, without: Iterable[str] | str = (
     `without` switches off some of `RESTRICTIONS` and `GUARDS` by name, or all of one kind as
     `restrictions` or `guards`. Sentences count from 0, and offsets are in characters.
     """
+    if first.name == second.name and first.text != second.text:
+        raise RolebookError(f"Both texts are called {first.name!r}. Give `analyse` two names.")
     return instance_table(instances(first, second, checks_without(without), defaultdict(set)))
 
 

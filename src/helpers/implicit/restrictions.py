@@ -13,8 +13,8 @@ def different_number(gap: Gap) -> bool:
 
 
 def no_pronoun(gap: Gap) -> bool:
-    """The antecedent is not a pronoun."""
-    return not all(mention.is_pronoun for mention in gap.mentions)
+    """The link rests on no resolved pronoun, as the counterpart or as the antecedent."""
+    return gap.counterpart.head.pos != "PRON" and not all(m.is_pronoun for m in gap.mentions)
 
 
 def other_sentence(gap: Gap) -> bool:

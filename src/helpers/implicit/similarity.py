@@ -2,13 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
-from sklearn.feature_extraction import FeatureHasher
-from sklearn.preprocessing import normalize
 
 from helpers.memory import open_space
 from helpers.memory.space import Space
@@ -22,19 +20,23 @@ Matrix = NDArray[np.float64]
 _CONTENT = {"NOUN": "n", "VERB": "v", "ADJ": "j", "PROPN": "", "NUM": ""}
 _CONTEXTS = 100  # of a word's vector; the rest hardly move a cosine
 _NEAR = 4  # tokens on either side
-_hasher = FeatureHasher(2**31 - 1, alternate_sign=False)
+_TELLING = ("ARG0", "ARG1", "ARG2", "ARGM-LOC", "ARGM-TMP")  # they tell one event from another
 
 
 def similarities(first: Discourse, second: Discourse) -> dict[str, Matrix]:
     """For each measure, a row for each proposition of one text, a column for each of the other."""
     ours, theirs = _described(first), _described(second)
-    found = {name: _products(ours[name], theirs[name]) for name in ours}
+    found = {name: ours[name].products(theirs[name]) for name in ours}
     # If each text has one "visit", they are probably the same. Not so for one "said" of twenty.
     same = found["rare predicate"] > 0
     rivals = same.sum(axis=0) * same.sum(axis=1, keepdims=True)
     found["few rivals"] = same / np.sqrt(np.maximum(rivals, 1))
     # Shared roles whose fillers have no word in common speak against one event.
-    found["clashing roles"] = np.clip(found.pop("roles") - found.pop("role words"), 0, 2) / 2
+    clashes = [
+        np.outer(ours[role].sizes > 0, theirs[role].sizes > 0) & (found.pop(role) == 0)
+        for role in _TELLING
+    ]
+    found["clashing roles"] = np.minimum(np.sum(clashes, axis=0), 2) / 2
     return found
 
 
@@ -43,11 +45,35 @@ def stem(proposition: Proposition) -> str:
     return proposition.roleset.rpartition(".")[0]
 
 
+class _Bags:
+    """A sparse matrix with a row for each bag. SciPy's own overhead would be most of the work."""
+
+    def __init__(self, bags: list[Bag], unit: bool) -> None:
+        self.sizes = np.array([len(bag) for bag in bags], int)
+        self.rows = np.repeat(np.arange(len(bags)), self.sizes)
+        keys = np.array([crc32(key.encode()) for bag in bags for key in bag], int)
+        self.keys, self.columns = np.unique(keys, return_inverse=True)
+        self.values = np.array([value for bag in bags for value in bag.values()], float)
+        if unit:
+            self.values /= np.sqrt(np.bincount(self.rows, self.values**2))[self.rows]
+
+    def products(self, other: "_Bags") -> Matrix:
+        """Dot products of rows, taken over the few columns that both matrices use."""
+        _, ours, theirs = np.intersect1d(self.keys, other.keys, True, return_indices=True)
+        return self.dense(ours) @ other.dense(theirs).T
+
+    def dense(self, columns: NDArray[np.intp]) -> Matrix:
+        places = np.full(len(self.keys), -1)  # an unwanted column goes to a spare one at the end
+        places[columns] = np.arange(len(columns))
+        matrix = np.zeros((len(self.sizes), len(columns) + 1))
+        matrix[self.rows, places[self.columns]] = self.values
+        return matrix[:, :-1]
+
+
 @lru_cache(64)
-def _described(text: Discourse) -> dict[str, sparse.csr_array]:
-    def matrix(bag_of: Callable[[Proposition], Bag], unit: bool = True) -> sparse.csr_array:
-        rows = sparse.csr_array(_hasher.transform([{}, *map(bag_of, text.propositions)]))[1:]
-        return normalize(rows) if unit and rows.nnz else rows
+def _described(text: Discourse) -> dict[str, _Bags]:
+    def matrix(bag_of: Callable[[Proposition], Bag], unit: bool = True) -> _Bags:
+        return _Bags([*map(bag_of, text.propositions)], unit)
 
     def around(each: Proposition) -> list[Token]:
         at, sentence = each.predicate.index, text.sentences[each.predicate.sentence]
@@ -66,24 +92,8 @@ def _described(text: Discourse) -> dict[str, sparse.csr_array]:
         "argument words": matrix(lambda p: _bag(t for a in p.arguments for t in a.span)),
         "argument heads": matrix(lambda p: {f"{a.role} {_lemma(a.head)}": 1 for a in p.arguments}),
         "nearby words": matrix(lambda p: _bag(around(p))),
-        "roles": matrix(lambda p: dict.fromkeys(_fillers(p), 1), unit=False),
-        "role words": matrix(
-            lambda p: {f"{r} {w}": 1 for r, words in _fillers(p).items() for w in words}, unit=False
-        ),
+        **{role: matrix(partial(_filler, role=role), unit=False) for role in _TELLING},
     }
-
-
-def _products(first: sparse.csr_array, second: sparse.csr_array) -> Matrix:
-    """Dot products of rows, taken over the few hashed columns that both matrices use."""
-    shared = np.intersect1d(first.indices, second.indices)
-
-    def dense(matrix: sparse.csr_array) -> Matrix:
-        entries, rows = matrix.tocoo(), np.zeros((matrix.shape[0], len(shared)))
-        used = np.isin(entries.col, shared)
-        rows[entries.row[used], np.searchsorted(shared, entries.col[used])] = entries.data[used]
-        return rows
-
-    return dense(first) @ dense(second).T
 
 
 def _lemma(token: Token) -> str:
@@ -94,13 +104,10 @@ def _entry(predicate: Token) -> tuple[str, str]:
     return _lemma(predicate), "v" if predicate.pos in ("VERB", "AUX") else "n"
 
 
-def _fillers(proposition: Proposition) -> dict[str, Bag]:
-    """The words in each role that tells one event from another. A pronoun could be anyone."""
-    return {
-        argument.role: _bag(argument.span)
-        for argument in proposition.arguments
-        if argument.head.pos != "PRON" and argument.role[3:] in ("0", "1", "2", "M-LOC", "M-TMP")
-    }
+def _filler(proposition: Proposition, role: str) -> Bag:
+    """The words in a role. A pronoun could be anyone, so it has none."""
+    named = (a for a in proposition.arguments if a.role == role and a.head.pos != "PRON")
+    return {_lemma(t): 1 for argument in named for t in argument.span if t.pos in _CONTENT}
 
 
 def _bag(tokens: Iterable[Token]) -> Bag:

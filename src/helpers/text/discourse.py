@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from textwrap import shorten
 
 import pyarrow as pa
 
@@ -39,9 +40,9 @@ class Discourse:
         ]
 
 
-def analyse(text: str, name: str = "text") -> Discourse:
-    """Parse a text and label its semantic roles."""
-    document = Document("", name, text)
+def analyse(text: str, name: str = "") -> Discourse:
+    """Parse a text and label its semantic roles. Without a name, it goes by its first words."""
+    document = Document("", name or shorten(text[:200], 50, placeholder="…"), text)
     check_length(document)
     return discourse_of(document, parse_documents([document]))
 

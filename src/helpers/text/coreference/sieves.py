@@ -16,6 +16,7 @@ _SPATIAL = {"north", "south", "east", "west", "new", "upper", "lower", "central"
 _SPATIAL |= {"northern", "southern", "eastern", "western"}
 _POSSESSIVE = {"my", "your", "his", "her", "its", "our", "their"}
 _POINTING = {"this", "that", "these", "those", *_POSSESSIVE}
+_COURTESY = {"mr": "male", "mrs": "female", "ms": "female", "miss": "female"}
 _REACH = 5  # sentences, beyond which a plain "the school" is as likely to be another school
 
 
@@ -35,7 +36,8 @@ def relaxed_string_match(mention: Mention, chains: "Chains") -> Iterator[Mention
     if mention.is_definite and not _points(mention):
         for other in chains.with_same_head(mention):
             narrowed = [t for m in (mention, other) for t in m.head.dependents("prep", "nummod")]
-            if mention.up_to_head == other.up_to_head and not narrowed:
+            is_alike = mention.up_to_head == other.up_to_head
+            if is_alike and not narrowed and not _have_rival_clauses(mention, other):
                 yield other
 
 
@@ -150,7 +152,23 @@ def _name_different_things(mention: Mention, other: Mention, chains: "Chains") -
     ours, theirs = (set().union(*map(_marks, chains.of(m))) for m in (mention, other))
     if mention.is_name and (ours ^ theirs) & _SPATIAL:
         return True
+    genders = [{_gender(each) for each in chains.of(m)} - {""} for m in (mention, other)]
+    if _have_rival_clauses(mention, other) or (all(genders) and genders[0].isdisjoint(genders[1])):
+        return True
     return bool(ours - theirs and theirs - ours)
+
+
+def _have_rival_clauses(mention: Mention, other: Mention) -> bool:
+    """*The man who left* is not *the man who stayed*."""
+    both = all(m.head.dependents("relcl", "acl") for m in (mention, other))
+    return both and not mention.is_name and not mention.words <= other.words
+
+
+def _gender(mention: Mention) -> str:
+    """What a title, or else a first name, says of a name's bearer; empty if it does not."""
+    words = [token.text.lower().rstrip(".") for token in mention.head.dependents("compound")]
+    found = [*map(_COURTESY.get, words), *map(first_names().get, words[-1:])]
+    return next((g for g in found if mention.is_name and g in ("male", "female")), None) or ""
 
 
 def _marks(mention: Mention) -> set[str]:
