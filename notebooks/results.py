@@ -24,6 +24,12 @@
 # three spaces. This lesson rebuilds its tables and its figure from what [two](experiments/thematic_fit.ipynb)
 # [experiments](experiments/claims.ipynb) recorded, and then gives a verdict on each of its claims.
 #
+# ```{note}
+# SDDM and SDDMX are built from the news and the novels only, and TypeDM from all five sources. Methods
+# can be compared within any space. But a comparison *between* TypeDM and the others also measures the
+# amount of text, and favours TypeDM.
+# ```
+#
 # *Assumes [how to evaluate](ratings.ipynb), [the four methods](clustering.ipynb) and
 # [the three spaces](sddm.ipynb). About 35 minutes.*
 
@@ -39,8 +45,8 @@ import pandas as pd
 
 from helpers.charts import intervals, titled
 from helpers.fit import PAPER_METHODS, TEST_SETS
-from helpers.lessons import NAMES, one_of, say, show
-from helpers.memory import SPACES, space_manifest
+from helpers.lessons import NAMES, corpus_words, one_of, say, show
+from helpers.memory import SPACES
 from helpers.results import published, recorded
 
 correlations = recorded("thematic_fit", "correlations")
@@ -70,10 +76,10 @@ show(table.rename_axis(index=None, columns=None))
 # %% tags=["remove-input"]
 gaps = recorded("thematic_fit", "coverage")
 causes = gaps[["unknown_verb", "unknown_noun", "no_prototype"]].sum()
-words = sum(part["words"] for part in space_manifest("typedm")["corpus"])
+millions = {name: f"{corpus_words(name) / 1e6:.0f} million" for name in SPACES}
 say(
-    f"No space covers less than {ours.min().min():.0%} of any set, although our corpus has "
-    f"{words / 1e6:.0f} million words and the paper's had over two billion. Of the misses, "
+    f"No space covers less than {ours.min().min():.0%} of any set, although TypeDM has read "
+    f"{millions['typedm']} words, the other two {millions['sddm']}, and the paper's over two billion. Of the misses, "
     f"{causes['unknown_noun'] / causes.sum():.0%} are nouns without a vector, "
     f"{causes['unknown_verb'] / causes.sum():.0%} are unknown verbs, and the rest are roles without a "
     "filler. But to be covered a word needs only one triple, and a vector made of a few triples is a "

@@ -40,7 +40,16 @@ import altair as alt
 import pandas as pd
 
 from helpers.charts import heatmap, titled
-from helpers.lessons import NAMES, choose, em, known_nouns, listing, say, show
+from helpers.lessons import (
+    NAMES,
+    choose,
+    corpus_words,
+    em,
+    known_nouns,
+    listing,
+    say,
+    show,
+)
 from helpers.memory import SPACES, Space, bare, lmi, open_space, space_manifest
 from helpers.memory.links import typedm_links
 from helpers.memory.role_links import co_argument_links, sddm_links
@@ -171,6 +180,7 @@ heatmap(
 manifests = {NAMES[name]: space_manifest(name) for name in SPACES}
 sizes = pd.DataFrame(
     {
+        "words of text": {name: corpus_words(name.lower()) for name in spaces},
         "words with a vector": {name: len(s.words) for name, s in spaces.items()},
         "triples counted": {
             name: m["triples_counted"] for name, m in manifests.items()
@@ -181,8 +191,9 @@ sizes = pd.DataFrame(
 show(sizes.map("{:,}".format))
 
 # %% [markdown]
-# All three come from the same parsed text. SDDM is the smallest, since it knows nothing of adjectives
-# or of nouns that modify nouns. Here are their fillers for the parameters `verb` and `role`.
+# TypeDM has read all five of our sources, and the other two only the news and the novels, so some of what
+# follows is a difference between texts. SDDM would be the smallest in any case, since it knows nothing of
+# adjectives or of nouns that modify nouns. Here are their fillers for the parameters `verb` and `role`.
 
 # %%
 fillers = {

@@ -27,6 +27,10 @@
 # tests it against people's judgements. It follows a paper by Greenberg, Sayeed and Demberg (2015),
 # derives each step in a few lines of Python, and checks whether the paper's findings hold on open data.
 #
+# You also know what a sentence leaves out. In *The minister landed in France. The visit lasted three
+# days*, nobody says where the visit went, yet you can. That is an **implicit argument**, and the second
+# part of the book rebuilds a paper by Roth and Frank (2013) that finds them in the news.
+#
 # ## A first answer
 
 # %% tags=["parameters"]
@@ -56,11 +60,11 @@ bars(
 
 # %% tags=["remove-input"]
 from helpers.fit import TEST_SETS
-from helpers.lessons import listing, say
-from helpers.memory import space_manifest
+from helpers.implicit import induced_manifest
+from helpers.lessons import corpus_words, listing, say
 from helpers.results import recorded
 
-words = sum(part["words"] for part in space_manifest("typedm")["corpus"])
+words = corpus_words("typedm")
 say(
     "Nobody told the program what any of these words mean. It saw which nouns most often play this "
     f"role, such as {listing(memory.fillers(verb, role, 3).index)}, and asked how much each candidate "
@@ -78,17 +82,24 @@ lookup = recorded("thematic_fit", "comparisons").query(
     "space == 'typedm' and second == 'lmi'"
 )
 verdicts = recorded("claims", "verdicts").set_index("claim")["verdict"]
+news = induced_manifest()
+judged = recorded("induced_data", "precision").set_index(["recipe", "roles"])
+right = judged.loc[("with our guards", "all"), "precision"]
 say(
     f"- **Text is enough to get part of the way.** From {words / 1e6:.0f} million words, the paper's "
     f"method agrees with five sets of human ratings at rank correlations from {rho.min():.2f} to "
     f"{rho.max():.2f}, where 1 would be perfect.\n"
     f"- **Of the paper's {len(verdicts)} claims,** {(verdicts == 'holds').sum()} hold on our data and "
-    f"{(verdicts == 'reversed').sum()} are reversed; the ratings are too few to decide the rest. Its "
+    f"{(verdicts == 'reversed').sum()} are reversed; our data does not decide the rest. Its "
     "main claim is that it pays to cluster a verb's typical nouns by sense, and the verdict on that is: "
     f"*{verdicts['kclusters-overall']}*.\n"
     f"- **A plain lookup is hard to beat.** Asking only how strongly this noun went with this verb in "
-    f"the text does better than the paper's method on {(lookup['difference'] < 0).sum()} of the five.\n\n"
-    "[The results](results.ipynb) give the figures, their intervals, and the published ones beside them."
+    f"the text does better than the paper's method on {(lookup['difference'] < 0).sum()} of the five.\n"
+    f"- **Two reports of one event can fill each other's gaps.** From {news['articles']:,} news articles we "
+    f"induce {news['funnel']['instances']:,} implicit arguments, of which about {right:.0f}% are right by a "
+    "model-labelled sample.\n\n"
+    "[The results](results.ipynb) and [the lesson on induction](induction.ipynb) give the figures, their "
+    "intervals, and the published ones beside them."
 )
 
 # %% [markdown]
@@ -106,9 +117,10 @@ say(
 # rolebook run centroid -p verb drink --out drink.html
 # ```
 #
-# **To score your own stimuli,** you need no notebook. See [the commands](../book/commands.md).
+# **To work on your own stimuli or texts,** you need no notebook. See [the commands](../book/commands.md).
 #
 # ```bash
 # rolebook fit eat instrument fork toothpick violin
 # rolebook score stimuli.csv --format csv > scored.csv
+# rolebook induce A.txt B.txt
 # ```

@@ -24,10 +24,10 @@
 # to check the [shipped data set](../../book/induced.md), which came from them all.
 #
 # *Runs in about two minutes, once the sources are downloaded. With `events = 0` it does the whole
-# collection, in about a quarter of an hour.*
+# collection, in about twenty minutes.*
 
 # %% tags=["parameters"]
-events = 40  # how many events to induce from; 0 for all
+events = 24  # how many events to induce from; 0 for all
 without = ""  # restrictions or guards to switch off, such as "guards"
 out = ""  # a folder that gets this run's tables as CSV files
 record = False  # replace the recorded tables; only a run with the defaults can

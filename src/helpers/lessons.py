@@ -9,10 +9,21 @@ from IPython.display import HTML, Markdown, display
 
 from helpers.errors import RolebookError, unknown
 from helpers.fit.scoring import checked_n
-from helpers.memory import Space, bare, open_space
+from helpers.memory import Space, bare, open_space, space_manifest
 from helpers.memory.roles import role_name
 
-__all__ = ["NAMES", "choose", "em", "known_nouns", "listing", "one_of", "say", "short_text", "show"]
+__all__ = [
+    "NAMES",
+    "choose",
+    "corpus_words",
+    "em",
+    "known_nouns",
+    "listing",
+    "one_of",
+    "say",
+    "short_text",
+    "show",
+]
 
 _MOST_WORDS = 400
 
@@ -47,6 +58,11 @@ def choose(space: str | Path | Space, verb: str, role: str, n: int) -> tuple[Spa
             "Try another verb or role."
         )
     return memory, bare(memory.lookup(verb, "v") or verb), role
+
+
+def corpus_words(space: str | Path) -> int:
+    """How many words of text a built space was counted from."""
+    return sum(part["words"] for part in space_manifest(space)["corpus"])
 
 
 def one_of(kind: str, name: str, choices: Sequence[str]) -> str:
