@@ -173,12 +173,12 @@ say(
 
 # %% tags=["hide-input"]
 scores = recorded("coreference_accuracy", "sieves")
-made = scores.query("links > 0")
+made = scores.query("links >= 30")
 made = made.assign(label=made["sieve"] + " (" + made["links"].astype(str) + ")")
 intervals(
     made[["corpus", "label", "link_precision", "ci_low", "ci_high"]], "link_precision", "label", "corpus",
-    "String match makes most of the sure links",
-    "The share of each sieve's own links that are right, with its 95% interval. In brackets, how many were judged.",
+    "Few sieves do most of the work",
+    "The share of each sieve's own links that are right, with its 95% interval. In brackets, how many were judged; at least 30.",
     "precision (%)",
 )  # fmt: skip
 

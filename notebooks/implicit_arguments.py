@@ -95,7 +95,7 @@ gaps = roles[roles["filler"].isna()]
 say(
     f"Of the {len(roles)} core roles in this text, {len(gaps)} are unfilled"
     + (
-        f": those of {listing(gaps['predicate'].unique()[:6])}. Try to fill each from the text. "
+        f", such as those of {listing(gaps['predicate'].unique()[:6])}. Try to fill each from the text. "
         if len(gaps)
         else ". "
     )

@@ -161,8 +161,9 @@ what_it_prevents(
 # ## Our guards
 #
 # On long news reports those three are not enough. We read samples of the output, named the commonest
-# cause of error, added a check against it, and drew again. We call those checks **guards**. Nearly every error was one of two kinds: the
-# two predicates told *different events*, or the argument *was there* all along. Here is the first kind.
+# cause of error, added a check against it, and drew again. We call those checks **guards**. Nearly every error was one of three kinds: the
+# two predicates told *different events*, the argument *was there* all along, or the counterpart had the
+# *wrong label*. Here is the first kind.
 
 # %%
 what_it_prevents(
@@ -248,7 +249,8 @@ say(
     f"alignments the same restrictions give {theirs.loc['all', 'precision']:.0f}%. That does not refute the "
     "paper, because the texts, the labeller, the aligner and the judge all differ. Our guess is that the "
     "aligner matters most: theirs gave each predicate one partner, and we align loosely and filter "
-    "afterwards.\n\n"
+    f"afterwards. Even with the guards, {100 - ours.loc['all', 'precision']:.0f} instances in 100 are wrong, "
+    "so a model that learns from them must put up with noise.\n\n"
     "One check needs no judge. On ECB+'s test topics, where people have annotated both, the two predicates "
     f"of an instance tell one event in {gold.loc['events', 'right']} of {gold.loc['events', 'annotated']} "
     f"cases, and antecedent and counterpart corefer in {gold.loc['entities', 'right']} of "
@@ -260,17 +262,18 @@ say(
 #
 # - A role that only one of two aligned predicates has is a gap, and its chain leads to the antecedent.
 # - The errors of three imperfect steps add up, so most of the work is in refusing doubtful cases.
-# - The data is precise because it is selective. It is no fair sample of what writers leave out.
+# - Guards buy precision by being selective. What is left is still noisy, and it is no fair sample of what
+#   writers leave out.
 #
 # ## Exercises
 #
-# **1.** Suppose that an alignment is right 86% of the time, a chain 92%, and each of the two predicates'
-# labels 82%. If the errors were independent, how often would an instance be right? Why is the truth
+# **1.** Suppose that an alignment is right 85% of the time, a chain 95%, and each of the two predicates'
+# labels 80%. If the errors were independent, how often would an instance be right? Why is the truth
 # lower still, before the guards?
 #
 # <details><summary>Solution</summary>
 #
-# 0.86 · 0.92 · 0.82 · 0.82 ≈ 53%. But we do not take aligned pairs at random. We pick those whose roles
+# 0.85 · 0.95 · 0.8 · 0.8 ≈ 52%. But we do not take aligned pairs at random. We pick those whose roles
 # *differ*, and a wrong alignment or a missed argument is just what makes them differ.
 #
 # </details>

@@ -10,6 +10,7 @@ import pytest
 
 from helpers.charts.theme import VEGA_LITE
 from helpers.fit import PAPER_METHODS, TEST_SETS
+from helpers.implicit import induced_manifest
 from helpers.lessons import NAMES
 from helpers.memory import bare
 from helpers.publish.notebooks import declared_parameters
@@ -86,6 +87,12 @@ def test_the_readme_repeats_the_recorded_figures():
         assert re.search(rf"{NAMES[method]}[^|]*\| {figures} \|", readme), figures
     coverage = (rows["covered"] / rows["items"])["kclusters"]
     assert " | ".join(f"{coverage[name]:.1%}" for name in TEST_SETS) in readme
+    news, judged = induced_manifest(), recorded("induced_data", "precision")
+    right = judged.query("recipe == 'with our guards' and roles == 'all'")["precision"].item()
+    assert (
+        f"{news['articles']:,} news articles we induce {news['funnel']['instances']:,} " in readme
+    )
+    assert f"sample of 100, {right:.0f}% are" in readme
 
 
 def test_shipped_data_is_small_and_versioned():

@@ -23,7 +23,7 @@
 # 2014), people marked the events of news articles and said which are the same. We fit the weights of our
 # graph on its topics 1 to 35, and test on topics 36 to 45.
 #
-# *Runs in about three minutes, once ECB+ is downloaded.*
+# *Runs in two to four minutes, once ECB+ is downloaded.*
 
 # %% tags=["parameters"]
 threshold = 0.74  # the least weight of an edge that is kept

@@ -99,7 +99,7 @@ def counts_for(group):
 # Each sieve gets two kinds of figure. One is the precision of its own links. The other is the precision
 # and recall of all the pairs that share a chain once it has run. Links within a story are not
 # independent, so the intervals come from resampling ECB+'s stories or GUM's texts. GUM's split has only a
-# handful of texts, which makes its intervals rough, and a sieve with few links may show none.
+# handful of texts, which makes its intervals rough. Where a sieve has few links, its interval means little.
 
 
 # %%

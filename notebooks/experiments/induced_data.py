@@ -23,7 +23,7 @@
 # instances. It finds the comparable pairs among all the articles, and induces from the first few events
 # to check the [shipped data set](../../book/induced.md), which came from them all.
 #
-# *Runs in about two minutes, once the sources are downloaded. With `events = 0` it does the whole
+# *Runs in two to five minutes, once the sources are downloaded. With `events = 0` it does the whole
 # collection, in about twenty minutes.*
 
 # %% tags=["parameters"]
@@ -171,7 +171,7 @@ for role in ("ARG0", "ARG1", "ARGM-LOC"):
 # %% [markdown]
 # ## Kinds of error
 #
-# As in the paper's Table 2, with the first example of each kind. The two samples differ in size, so the
+# As in the paper's Table 2, with an example of each from the data set. The two samples differ in size, so the
 # figures are errors per 100 instances judged.
 
 # %%
@@ -184,7 +184,7 @@ show(errors, 0)
 # %% tags=["hide-input"]
 for error in errors["error"]:
     say(f"**{error.capitalize()}**")
-    quote(wrong[wrong["error"] == error].head(1))
+    quote(wrong[wrong["error"] == error].sort_values("recipe", kind="stable").head(1))
 
 # %% [markdown]
 # ## A check that needs no judge
@@ -236,6 +236,10 @@ for recipe, off in {"without our guards": "guards", "with our guards": ""}.items
 columns = ["recipe", "what", "instances", "annotated", "right", "precision"]
 gold = pd.DataFrame(rows, columns=[*columns, "ci_low", "ci_high"])
 show(gold, 1)
+
+# %% [markdown]
+# ECB+ annotates only the central sentences of an article, where an event is told in full. Gaps lie
+# further on, so few instances can be checked, and where all of those are right the interval means nothing.
 
 # %% [markdown]
 # ## The record

@@ -185,7 +185,7 @@ print(
 show(timings)
 
 # %% [markdown]
-# For comparison, the recorded run, on a Linux virtual machine with AMD EPYC cores:
+# For comparison, the recorded run, on a Linux virtual machine with 2 GHz Intel Xeon cores:
 
 # %%
 show(recorded("performance", "timings"))

@@ -33,7 +33,8 @@ def run_all(
     workers = min(workers or os.cpu_count() or 1, total)
     inputs = iter(inputs)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True)) as progress:
+    console = Console(stderr=True, force_jupyter=False)  # in a notebook it would want widgets
+    with Progress(*columns, console=console) as progress:
         bar = progress.add_task(label, total=total)
         if workers == 1:  # a cluster of one would only add seconds of start-up
             for arguments in inputs:
