@@ -27,7 +27,7 @@
 # ```{note}
 # SDDM and SDDMX are built from the news and the novels only, and TypeDM from all five sources. Methods
 # can be compared within any space. But a comparison *between* TypeDM and the others also measures the
-# amount of text, and favours TypeDM.
+# amount of text, and favours TypeDM, so we give no verdict on those.
 # ```
 #
 # *Assumes [how to evaluate](ratings.ipynb), [the four methods](clustering.ipynb) and
@@ -173,6 +173,8 @@ intervals(
 
 # %%
 def verdict(row):
+    if not row.fair:  # it compares spaces that have read different texts
+        return "not decided"
     share = row.agree / row.comparisons
     enough = share == 1 if row.needs == "all" else share > 0.5
     if row.ci_high < -row.margin:
@@ -186,13 +188,14 @@ assert list(map(verdict, directed.itertuples())) == list(directed["verdict"])
 
 # %% [markdown]
 # Here is every claim of the paper's results that can be put to a test. A difference is in ρ, except in the last
-# three rows, where it is a share. *Agree* counts the comparisons that point the paper's way.
+# three rows, where it is a share. *Agree* counts the comparisons that point the paper's way. A † marks a
+# claim that has no fair test here, because its spaces have read different amounts of text.
 
 # %% tags=["remove-input"]
 lines = [
     f"| {r.text}. `{r.Index}` | {r.agree}&nbsp;of&nbsp;{r.comparisons} "
     f"| {r.difference:+.3f} [{r.ci_low:+.3f},&nbsp;{r.ci_high:+.3f}] "
-    f"| {r.verdict if r.verdict == 'not decided' else f'**{r.verdict}**'} |"
+    f"| {r.verdict if r.verdict == 'not decided' else f'**{r.verdict}**'}{'' if r.fair else '&nbsp;†'} |"
     for r in verdicts.itertuples()
 ]
 say(
@@ -206,16 +209,34 @@ count = (
     .value_counts()
     .reindex(["holds", "reversed", "not decided"], fill_value=0)
 )
-open_claims = verdicts.query("verdict == 'not decided'")
+open_claims = verdicts.query("verdict == 'not decided' and fair")
+spanning = open_claims.query("ci_low <= -margin")
 say(
     f"Of {len(verdicts)} claims, **{count['holds']} hold, {count['reversed']} are reversed and "
-    f"{count['not decided']} are not decided**. *Not decided* does not mean *false*. In "
-    f"{(open_claims['ci_low'] > -open_claims['margin']).sum()} of those the mean is clearly on the paper's "
-    "side, but the claim is about every case and we found exceptions. For the rest the interval spans "
-    f"zero, and a typical one is ±{((open_claims['ci_high'] - open_claims['ci_low']) / 2).median():.2f}: the "
-    "rating sets have too few verbs to show a smaller effect. Nor does *reversed* show that the paper "
+    f"{count['not decided']} are not decided**. *Not decided* does not mean *false*. Of those, "
+    f"{(~verdicts['fair']).sum()} have no fair test, and for {len(spanning)} the interval spans zero. A "
+    f"typical one is ±{((spanning['ci_high'] - spanning['ci_low']) / 2).median():.2f}: the rating sets "
+    "have too few verbs to show a smaller effect. Nor does *reversed* show that the paper "
     "mismeasured. It shows that the finding does not carry over to a smaller corpus with another parser "
     "and labeller. And among so many tests, one could be decided by chance alone."
+)
+
+
+# %% tags=["remove-input"]
+def gain(name):
+    return (
+        f"{verdicts.loc[name, 'difference']:+.3f} (*{verdicts.loc[name, 'verdict']}*)"
+    )
+
+
+say(
+    "What does that add up to? The paper's ladder has two steps, from Centroid up to OneBest and from "
+    f"OneBest up to kClusters. Over all four sets our first step is {gain('onebest-overall')} and our "
+    f"second {gain('smoothing-overall')}, which leaves kClusters {gain('kclusters-overall')} from "
+    "Centroid. OneBest leans on single fillers, and in a small corpus a single word's vector is noisy; "
+    "that may be why it suffers here. The paper also expects clustering to pay most where a role has "
+    f"fillers of several kinds. On instruments and locations it gains {gain('roles')} more than on agents "
+    "and patients."
 )
 
 # %% [markdown]
@@ -400,9 +421,10 @@ titled(
 #
 # ## Take-aways
 #
-# - A memory built from open text correlates with human ratings on every role, moderately.
+# - Prototypes from open text track human ratings best for agents and patients, and worst for locations.
+# - Clustering beats OneBest, but its gain over a plain centroid is small.
 # - The sets have few verbs, so only a paired test can separate two methods, and often it cannot.
-# - A method has to be judged beside simple baselines, and beside its coverage.
+# - Judge a method beside simple baselines: here a plain lookup of the triple beats them all on most sets.
 #
 # ## Exercises
 #

@@ -24,7 +24,7 @@
 # comparisons get a test, and a fixed rule turns the test into a verdict. [The results](../results.ipynb)
 # discuss what comes out.
 #
-# *Runs in about four minutes, once the ratings are downloaded.*
+# *Runs in two to five minutes, once the ratings are downloaded.*
 
 # %% tags=["parameters"]
 n = 20  # how many fillers make the prototypes, except where a claim is about n itself
@@ -39,7 +39,7 @@ from functools import cache
 import pandas as pd
 
 from helpers.fit import PAPER_METHODS, TEST_SETS, ThematicFit, load_ratings
-from helpers.lessons import NAMES, show
+from helpers.lessons import NAMES, corpus_words, show
 from helpers.memory import SPACES, open_space
 from helpers.memory.space import checked_count
 from helpers.results import report
@@ -454,9 +454,23 @@ claims[-1]["verdict"] = (
 # Two remarks of the paper are left untested. That its figures on Padó "approach the ceiling" of 0.6
 # names no distance, and that the clusters of *eat* set true instruments apart is an example, which
 # [the lesson on clustering](../clustering.ipynb) redraws.
+#
+# A claim that sets TypeDM against the other spaces has a fair test only if they have read the same text.
+# Where they have not, we record the difference and leave the claim undecided.
 
 # %%
+BETWEEN = [
+    "typedm-instruments",
+    "gap",
+    "sddmx-locations",
+    "sddm-close",
+    "average",
+    "coverage",
+]
+same_text = len({corpus_words(space) for space in SPACES}) == 1
 verdicts = pd.DataFrame(claims)
+verdicts["fair"] = same_text | ~verdicts["claim"].isin(BETWEEN)
+verdicts.loc[~verdicts["fair"], "verdict"] = "not decided"
 columns = ["text", "agree", "comparisons", "difference", "ci_low", "ci_high", "verdict"]
 show(verdicts[columns], 3)
 

@@ -23,7 +23,7 @@
 # every item in each space by each method and baseline, and checks its tables against the recorded ones
 # that the lessons read. It is also the place to see real rated items, which the project does not store.
 #
-# *Runs in about three minutes, once the ratings are downloaded.*
+# *Runs in two to five minutes, once the ratings are downloaded.*
 
 # %% tags=["parameters"]
 space = "all"  # the three shipped spaces; or one space, by its name or its path
