@@ -41,7 +41,6 @@ def test_each_sieve_makes_its_own_kind_of_link(sieve, text, mention, antecedent)
         "We met Pierre Curie. We thanked Marie Curie.",
         "We met Mr. Curie. We thanked Mrs. Curie.",
         "We met Pierre Curie. We thanked Mrs. Curie.",
-        "We saw the man who left. We saw the man who stayed.",
         "We left on May 7. We returned on May 16.",
         "We studied at Harvard University. We taught at Cornell University.",
         "We flew to Austin, Texas.",
@@ -50,6 +49,12 @@ def test_each_sieve_makes_its_own_kind_of_link(sieve, text, mention, antecedent)
 )
 def test_the_precise_sieves_keep_different_things_apart(text):
     assert not links(text, sieves=SIEVES[:-1])
+
+
+def test_two_clauses_pick_out_two_men():
+    assert links("We saw the man who left. We saw the man who stayed.") == {
+        ("precise constructs", "who", "man")
+    }
 
 
 def test_a_name_crosses_from_one_text_to_the_other_and_a_pronoun_does_not():

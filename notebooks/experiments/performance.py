@@ -22,7 +22,7 @@
 # Each timing stands beside a baseline that was measured in the same run. The tables show the machine
 # that built this page; [the appendix](../../book/data.md) says how long the corpus takes.
 #
-# *Runs in about two minutes, on Linux or macOS.*
+# *Runs in two or three minutes, on Linux or macOS.*
 
 # %% tags=["parameters"]
 repeats = 3  # each figure is the median of this many runs

@@ -26,6 +26,7 @@ __all__ = [
 ]
 
 _MOST_WORDS = 400
+_STAND_INS = 5
 
 NAMES = {
     "centroid": "Centroid",
@@ -73,10 +74,16 @@ def one_of(kind: str, name: str, choices: Sequence[str]) -> str:
 
 
 def known_nouns(space: Space, nouns: str) -> list[str]:
-    """The nouns of a list such as `"soup, cake"` that the space has. Says which it lacks."""
+    """The nouns of a list such as `"soup, cake"` that the space has. Says which it lacks.
+
+    A reader's own space may have none of a lesson's nouns, and then its commonest stand in.
+    """
     found = {noun: space.lookup(noun) for noun in str(nouns).replace(",", " ").split()}
     if not any(found.values()):
-        raise RolebookError(f"The space {space.name} has none of the nouns {nouns!r}. Try others.")
+        own = (word for word in space.words if word.endswith("-n"))
+        others = sorted(own, key=lambda word: -space.frequencies.get(word, 0))[:_STAND_INS]
+        say(f"The space has no vector for {listing(found)}, so we use its {listing(others)}.")
+        return others
     if lacking := [noun for noun, word in found.items() if not word]:
         say(f"The space has no vector for {listing(lacking)}, and what has none gets no score.")
     return list(dict.fromkeys(word for word in found.values() if word))
