@@ -175,7 +175,8 @@ what_it_prevents(
 
 # %% [markdown]
 # Text B has two votes, so it cannot tell us whose vote A means. The guard `one-filler` notices that.
-# These are all of them. They are ours and not the paper's, and `without="guards"` switches them off.
+#
+# The table has all the guards. They are ours and not the paper's, and `without="guards"` switches them off.
 
 # %% tags=["remove-input"]
 from helpers.implicit.induction import CHECKS
@@ -189,7 +190,7 @@ say(
 # ## On thousands of articles
 #
 # [An experiment](experiments/induced_data.ipynb) runs all this on a collection of news, and shows real
-# instances. Each step throws most of its input away.
+# instances. Most gaps have no antecedent that the sieves can find, and the checks refuse nearly all the rest.
 
 # %% tags=["hide-input"]
 counts = induced_manifest()["funnel"]

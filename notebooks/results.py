@@ -78,7 +78,7 @@ gaps = recorded("thematic_fit", "coverage")
 causes = gaps[["unknown_verb", "unknown_noun", "no_prototype"]].sum()
 millions = {name: f"{corpus_words(name) / 1e6:.0f} million" for name in SPACES}
 say(
-    f"No space covers less than {ours.min().min():.0%} of any set, although TypeDM has read "
+    f"No space covers less than {ours.min().min():.1%} of any set, although TypeDM has read "
     f"{millions['typedm']} words, the other two {millions['sddm']}, and the paper's over two billion. Of the misses, "
     f"{causes['unknown_noun'] / causes.sum():.0%} are nouns without a vector, "
     f"{causes['unknown_verb'] / causes.sum():.0%} are unknown verbs, and the rest are roles without a "
@@ -113,7 +113,7 @@ cells = pd.concat(
     for (name, role), title in SECTIONS.items()
 ).replace(NAMES)
 cells["cell"] = [
-    f"{r.rho:.2f} [{r.ci_low:.2f}, {r.ci_high:.2f}]" for r in cells.itertuples()
+    f"{r.rho:z.2f} [{r.ci_low:z.2f},\xa0{r.ci_high:z.2f}]" for r in cells.itertuples()
 ]
 table = cells.pivot_table("cell", ["section", "space"], "method", "first", sort=False)
 show(table.rename_axis(index=[None, None], columns=None))
@@ -213,8 +213,8 @@ open_claims = verdicts.query("verdict == 'not decided' and fair")
 spanning = open_claims.query("ci_low <= -margin")
 say(
     f"Of {len(verdicts)} claims, **{count['holds']} hold, {count['reversed']} are reversed and "
-    f"{count['not decided']} are not decided**. *Not decided* does not mean *false*. Of those, "
-    f"{(~verdicts['fair']).sum()} have no fair test, and for {len(spanning)} the interval spans zero. A "
+    f"{count['not decided']} are not decided**. *Not decided* does not mean *false*: "
+    f"{(~verdicts['fair']).sum()} of them have no fair test, and for {len(spanning)} the interval spans zero. A "
     f"typical one is ±{((spanning['ci_high'] - spanning['ci_low']) / 2).median():.2f}: the rating sets "
     "have too few verbs to show a smaller effect. Nor does *reversed* show that the paper "
     "mismeasured. It shows that the finding does not carry over to a smaller corpus with another parser "

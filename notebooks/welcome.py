@@ -86,10 +86,10 @@ news = induced_manifest()
 judged = recorded("induced_data", "precision").set_index(["recipe", "roles"])
 right = judged.loc[("with our guards", "all"), "precision"]
 say(
-    f"- **Text is enough to get part of the way.** From {words / 1e6:.0f} million words, the paper's "
+    f"- **Text is enough to get part of the way.** From {words / 1e6:.0f} million words, the 2015 paper's "
     f"method agrees with five sets of human ratings at rank correlations from {rho.min():.2f} to "
     f"{rho.max():.2f}, where 1 would be perfect.\n"
-    f"- **Of the paper's {len(verdicts)} claims,** {(verdicts == 'holds').sum()} hold on our data and "
+    f"- **Of that paper's {len(verdicts)} claims,** {(verdicts == 'holds').sum()} hold on our data and "
     f"{(verdicts == 'reversed').sum()} are reversed; our data does not decide the rest. Its "
     "main claim is that it pays to cluster a verb's typical nouns by sense, and the verdict on that is: "
     f"*{verdicts['kclusters-overall']}*.\n"
