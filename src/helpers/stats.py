@@ -103,20 +103,21 @@ def mean_test(differences: ArrayLike, groups: ArrayLike, *, seed: int = 0) -> Di
     """The mean of a difference that each item has, such as 1 if only one space covers it."""
     values = np.asarray(differences, float)
     drawn, group = _resamples(np.asarray(groups), seed)
-    sizes = drawn @ np.bincount(group)
-    return _difference(
-        len(values), drawn @ np.bincount(group, values) / np.where(sizes, sizes, np.nan)
-    )
+    return _difference(len(values), _ratios(drawn, np.bincount(group, values), np.bincount(group)))
 
 
 def share(part: ArrayLike, whole: ArrayLike, *, seed: int = 0) -> tuple[float, float, float]:
     """Σ part / Σ whole, and its 95% interval, from resampling groups with one count of each."""
     parts, wholes = np.asarray(part, float), np.asarray(whole, float)
     drawn, _ = _resamples(np.arange(len(parts)), seed)
-    found = _difference(
-        len(parts), drawn @ parts / np.where(drawn @ wholes, drawn @ wholes, np.nan)
-    )
+    found = _difference(len(parts), _ratios(drawn, parts, wholes))
     return found.difference, found.ci_low, found.ci_high
+
+
+def _ratios(drawn: NDArray, parts: NDArray, wholes: NDArray) -> Floats:
+    """Σ part / Σ whole in each resample of the groups; NaN where the whole is zero."""
+    totals = drawn @ wholes
+    return drawn @ parts / np.where(totals, totals, np.nan)
 
 
 def _resamples(groups: NDArray, seed: int) -> tuple[NDArray, NDArray]:

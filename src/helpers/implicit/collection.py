@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from helpers.cluster import run_all
-from helpers.implicit.induction import COLUMNS, checks_without, instance_table, instances
+from helpers.implicit.induction import CHECKS, COLUMNS, checks_without, instance_table, instances
 from helpers.paths import cache
 from helpers.text.corpus import Document
 from helpers.text.discourse import check_length, discourse_of
@@ -92,7 +92,7 @@ def _induce_batch(
         for document in (d for d, own in sources if own == shard):
             is_own = pc.field("document") == document.name
             texts[document.name] = discourse_of(document, tokens.filter(is_own))
-    checks = {name: check for name, check in checks_without(()).items() if name in names}
+    checks = {name: CHECKS[name] for name in names}
     funnel: defaultdict[str, set[Hashable]] = defaultdict(set)
     rows = [
         row

@@ -40,12 +40,17 @@ def load_induced(folder: str | Path | None = None, *, text: bool = False) -> pd.
     """
     path = Path(folder or SHIPPED)
     source = induced_manifest(path)["source"]
-    names = dict.fromkeys(("document", "counterpart_document"), str)
     try:
-        table = pd.read_csv(path / INSTANCES, usecols=_STORED, dtype=names, keep_default_na=False)
+        table = read_instances(path / INSTANCES, _STORED)
     except (OSError, ValueError) as error:
         raise RolebookError(f"The data set in {path} is damaged: {error}") from error
     return with_text(table, {d.name: d.text for d in read_corpus(source)}) if text else table
+
+
+def read_instances(file: Path, columns: list[str] | None = None) -> pd.DataFrame:
+    """A stand-off table, in which a document called `007` or `null` keeps its name."""
+    names = dict.fromkeys(("document", "counterpart_document"), str)
+    return pd.read_csv(file, usecols=columns, dtype=names, keep_default_na=False)
 
 
 def with_text(table: pd.DataFrame, texts: Mapping[str, str]) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import hashlib
 import pandas as pd
 
 from helpers.errors import RolebookError
-from helpers.implicit.dataset import INSTANCES, SHIPPED
+from helpers.implicit.dataset import INSTANCES, SHIPPED, read_instances
 from helpers.manifests import read_manifest
 
 JUDGEMENTS_FORMAT = 1
@@ -22,5 +22,4 @@ def load_judgements() -> pd.DataFrame:
     judged = read_manifest(FOLDER, "judgements", JUDGEMENTS_FORMAT)["instances_digest"]
     if judged != hashlib.sha256((SHIPPED / INSTANCES).read_bytes()).hexdigest():
         raise RolebookError("The judgements are of another version of the induced data.")
-    names = dict.fromkeys(("document", "counterpart_document"), str)
-    return pd.read_csv(FOLDER / "judgements.csv", dtype=names, keep_default_na=False)
+    return read_instances(FOLDER / "judgements.csv")

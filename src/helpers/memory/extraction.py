@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from functools import cache
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,11 +9,10 @@ import pyarrow.parquet as pq
 
 from helpers.memory.links import Link, typedm_links, word
 from helpers.memory.role_links import co_argument_links, sddm_links
-from helpers.text.labeller.model import Labeller
+from helpers.text.labeller.model import shipped_labeller
 from helpers.text.sentences import TREE_COLUMNS, sentences
 
 _TRIPLE = Link._fields[:3]
-_labeller = cache(Labeller)  # loaded once in each process
 
 
 def extract(shard: Path, kinds: Collection[str], scratch: Path) -> None:
@@ -35,6 +33,6 @@ def extract(shard: Path, kinds: Collection[str], scratch: Path) -> None:
     if "typedm" in kinds:
         write("dependencies", Link._fields, (link for tree in trees for link in typedm_links(tree)))
     if "sddm" in kinds or "sddmx" in kinds:
-        propositions = [each for found in _labeller().label(trees) for each in found]
+        propositions = [each for found in shipped_labeller().label(trees) for each in found]
         write("roles", _TRIPLE, sddm_links(propositions))
         write("co_arguments", _TRIPLE, co_argument_links(propositions))

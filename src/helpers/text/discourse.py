@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from textwrap import shorten
 
 import pyarrow as pa
 
 from helpers.errors import RolebookError
 from helpers.text.corpus import Document
-from helpers.text.labeller.model import Labeller
+from helpers.text.labeller.model import shipped_labeller
 from helpers.text.labeller.propositions import Proposition
 from helpers.text.parser import parse_documents
 from helpers.text.sentences import Sentence, Token, sentences
 
 LONGEST = 200_000  # characters: aligning two texts takes memory for each two of their predicates
-_labeller = cache(Labeller)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,5 +57,5 @@ def check_length(document: Document) -> None:
 def discourse_of(document: Document, tokens: pa.Table) -> Discourse:
     """Label a document that is parsed already."""
     trees = list(sentences(tokens))
-    propositions = [each for found in _labeller().label(trees) for each in found]
+    propositions = [each for found in shipped_labeller().label(trees) for each in found]
     return Discourse(document.name, document.text, trees, propositions)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from zipfile import BadZipFile
 from zlib import error as ZlibError
@@ -27,6 +28,12 @@ SHIPPED = DATA / "models" / "labeller"
 ARRAYS = "arrays.npz"
 STAGES = ("predicate", "sense", "argument")
 _SENTENCES_AT_ONCE = 2000  # bounds the memory
+
+
+@cache
+def shipped_labeller() -> "Labeller":
+    """The shipped labeller, loaded once in each process."""
+    return Labeller()
 
 
 def shipped_digest() -> str:
