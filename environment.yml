@@ -23,6 +23,7 @@ dependencies:
   - pandas=3
   - scikit-learn=1
   - nltk=3  # `make env` adds its corpora
+  - beautifulsoup4
   - conllu=6
   - openpyxl=3
   - pyarrow
@@ -32,6 +33,7 @@ dependencies:
   - platformdirs
   - pooch
   - psutil
+  - tqdm
   - typer
   - rich
   # Pretrained models

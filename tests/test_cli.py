@@ -148,20 +148,19 @@ def test_a_table_as_people_save_it_gives_the_same_result(on_toy, saved):
     ("content", "message"),
     [
         ("", "is empty"),
-        ("a,b\n1,2\n", "a header with the columns verb and noun"),
+        ("a,b\n1,2\n", "no column 'verb'. It has: 'a', 'b'"),
         ("verb,role,rating\ncut,obj,1\n", "no column 'noun'"),
         ("verb,noun,rating\ncut,pie,1\n", "give --role"),
         ("verb,role,noun\ncut,obj,pie\n", "no column 'rating'"),
         ("verb,noun,Noun\ncut,pie,pie\n", "line 1: two columns"),
         (CLEAN + "\n5,cut,goal,pie,1\n", "line 7: Unknown role 'goal'"),
-        (CLEAN + "5,cut,obj,,1\n", "line 6: the noun is missing"),
         (CLEAN + "5,cut,obj,pie,high\n", "line 6: the rating 'high'"),
         (CLEAN + "5,cut,obj,pie,inf\n", "line 6: the rating 'inf'"),
         (CLEAN + "5,cut,obj,pie,6,5\n", "line 6: 6 cells"),
         ("id,verb,role,noun,rating\n1,cut,obj,pie,6,5\n", "line 2: 6 cells"),
         (CLEAN + '5,cut,obj,pie,"1,234"\n', "line 6: the comma"),
         (CLEAN + '5,cut,obj,"pie,1\n6,cut,obj,pie,1\n', "line 6: unexpected end"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (CLEAN.encode("utf-16-le"), "not UTF-8"),
     ],
 )
 def test_a_broken_table_is_named_with_its_line_and_cause(on_toy, content, message):
@@ -181,7 +180,7 @@ def test_sources_lists_licences(rolebook, cache):
     ("content", "message"),
     [
         ("verb,role,noun,given_agnet\ncut,patient,pie,cook\n", "'given_agnet' is not used"),
-        ("verb,role,noun\ncut,patient,NA\n", "line 2: NA is read as a word"),
+        ("verb,role,noun\ncut,patient,NA\ncut,obj,pie\n", "line 2: the noun is missing"),
         ('verb,role,noun,text\ncut,obj,pie,"Cut it\neat,obj,pie,now"\n', "lines 2 to 3 one row"),
         ("verb,role,noun,given_agent\ncut,obj,pie,cook\ncut,subj,pie,cook\n", "line 3: the agent"),
         ('verb,role,noun,Given subject,text\ncut,obj,pie,NA,"Cut it,\nnow"\n', ""),

@@ -266,7 +266,7 @@ def test_a_folder_without_a_pair_gives_an_empty_table_and_says_why(on_texts):
     ("texts", "options", "message"),
     [
         ([SHORT, " \n"], [], "b.txt is empty"),
-        ([b"caf\xe9", FULL], [], "a.txt is not UTF-8"),
+        ([b"caf\x81", FULL], [], "a.txt is not UTF-8"),
         ([SHORT.encode("utf-16-le"), FULL], [], "a.txt is not UTF-8"),
         ([SHORT, "x" * (discourse.LONGEST + 1)], [], "the limit is 200,000"),
         ([SHORT], [], "two texts or more"),

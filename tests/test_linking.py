@@ -121,7 +121,7 @@ def test_offsets_point_at_the_words_however_the_file_is_saved(on_text, saved):
     ("text", "options", "message"),
     [
         (" \n", [], "a.txt is empty"),
-        (b"caf\xe9", [], "a.txt is not UTF-8"),
+        (b"caf\x81", [], "a.txt is not UTF-8"),
         ("x" * (discourse.LONGEST + 1), [], "the limit is 200,000"),
         (VISIT, ["--min-confidence", "30"], "from 0 to 1"),
         (VISIT, ["--min-confidence", "nan"], "from 0 to 1"),

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 from html import unescape
@@ -13,6 +14,7 @@ from helpers import RolebookError, results
 from helpers.lessons import em
 from helpers.publish.notebooks import execute
 from helpers.publish.parameters import typed_parameters
+from helpers.publish.reuse import Executed
 
 LESSON = """\
 # %% [markdown]
@@ -253,3 +255,24 @@ def test_a_summary_stands_beside_its_folder_and_counts_may_go_unchecked(report, 
     assert "Unlike" in run(0.25, 31)
     assert "agree" in run(0.25, 31, unchecked=["right"])
     assert "Unlike" in run(0.3, 30, unchecked=["right"])
+
+
+def test_a_copied_book_notices_its_own_edits_and_no_others(book, tmp_path_factory, monkeypatch):
+    Path("words.txt").write_text("soup")
+    Path("notebooks/lesson.py").write_text("# %%\nprint(open('words.txt').read())\n")
+    Executed(Path("_build"), False).execute("lesson", Path("notebooks/lesson.py"))
+    for edited in (None, "words.txt", "notebooks/lesson.py"):
+        monkeypatch.chdir(shutil.copytree(book, tmp_path_factory.mktemp("copy") / "book"))
+        if edited:
+            Path(edited).write_text("# changed")
+        assert (Executed(Path("_build"), False).reuse("lesson") is None) == bool(edited)
+
+
+@pytest.mark.parametrize("edit", ["", "\nprint('more')"])
+def test_run_says_when_the_newer_half_of_a_pair_is_not_what_runs(book, rolebook, edit):
+    notebook = jupytext.read("notebooks/lesson.py")
+    notebook.cells[-1].source += edit
+    nbformat.write(notebook, "notebooks/lesson.ipynb")
+    os.utime("notebooks/lesson.py", (0, 0))
+    status, _, said = rolebook("run", "lesson")
+    assert status == 0 and ("jupytext --sync" in said) == bool(edit)

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from helpers import sources
+from helpers.io import downloads
 from helpers.sources import Source, SourceUnavailable, catalogue, fetch
 
 MEMBERS = {"data/a.txt": b"alpha", "data/deep/b.txt": b"beta" * 5000}
@@ -52,16 +53,22 @@ def github(cache, monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             server.asked.append(self.path)
-            self.send_response(server.status)
+            status = server.faults.pop() if server.faults else server.status
+            self.send_response(200 if status == "stall" else status)
             self.send_header("Content-Length", str(len(server.body)))
             self.end_headers()
-            self.wfile.write(server.body[: server.cut])
+            if status == "stall":
+                self.rfile.read()  # until the client gives up
+            else:
+                self.wfile.write(server.body[: server.cut])
 
         def log_message(self, *_):
             pass
 
     server = HTTPServer(("127.0.0.1", 0), Handler)
     server.asked, server.status, server.cut, server.body = [], 200, None, archive(MEMBERS | OTHERS)
+    server.faults = []
+    monkeypatch.setattr(downloads, "WAITS", (0,) * len(downloads.WAITS))
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     monkeypatch.setenv("ROLEBOOK_GITHUB", f"http://127.0.0.1:{server.server_port}")
     yield server
@@ -146,3 +153,25 @@ def test_every_source_is_pinned_and_credited():
     for source in catalogue().values():
         assert (len(source.commit), len(source.digest)) == (40, 64)
         assert source.credit and source.licence and (source.members or source.listed)
+
+
+@pytest.mark.parametrize("fault", [429, 503, "stall"])
+def test_a_passing_fault_is_tried_again(github, monkeypatch, capsys, fault):
+    monkeypatch.setattr(downloads, "SECONDS_OF_SILENCE", 0.3)
+    github.faults = [fault, fault]
+    assert files_in(fetch(TOY)) == MEMBERS
+    assert capsys.readouterr().err.count("Trying again") == len(github.asked) - 1 >= 2
+
+
+@pytest.mark.parametrize(("status", "tries"), [(404, 1), (429, 5)])
+def test_only_a_passing_fault_is_tried_again_and_not_for_ever(github, status, tries):
+    github.status = status
+    with pytest.raises(SourceUnavailable, match=f"status {status}"):
+        fetch(TOY)
+    assert len(github.asked) == tries
+
+
+def test_offline_nothing_is_tried_again(cache, capsys):
+    with pytest.raises(SourceUnavailable, match="online"):
+        fetch(TOY)
+    assert "again" not in capsys.readouterr().err

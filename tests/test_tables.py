@@ -80,7 +80,9 @@ def test_columns_may_have_other_names(run, clean, tmp_path):
     assert run("evaluate", file, *flags, "--noun-column", "filler word") == run("evaluate", clean)
     assert run("score", file, *flags, "--noun-column", "filler word")[0]["noun"] == "007"
     assert "--verb-column" in run("score", file)
-    assert "Unknown column 'filer'" in run("score", file, *flags, "--noun-column", "filer")
+    assert "no column 'filer'. It has: 'noun', 'Predicate'" in run(
+        "score", file, *flags, "--noun-column", "filer"
+    )
     assert "for two things" in run("score", file, *flags, "--noun-column", "slot")
 
 

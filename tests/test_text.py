@@ -4,6 +4,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
+from helpers.io.workers import room_for
 from helpers.text import corpus, parse, shards
 from helpers.text.corpus import Document, read_corpus
 from helpers.text.parser import SCHEMA, paragraphs, parse_documents
@@ -98,7 +99,7 @@ def test_a_cluster_writes_the_same_tokens_as_one_process(cache):
     table = pq.read_table(written)
     assert table.schema.names == SCHEMA.names
     assert table.to_pydict() == parse_documents(DOCUMENTS).to_pydict()
-    assert pq.read_schema(written[0]).metadata[b"format"] == b"1"
+    assert pq.read_schema(written[0]).metadata[b"format"] == b"2"
 
 
 def test_only_missing_or_changed_shards_are_parsed(cache, monkeypatch):
@@ -125,3 +126,13 @@ def test_an_interrupted_shard_is_not_left_behind(cache, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         parse_corpus(lambda: DOCUMENTS, workers=1)
     assert list(cache.rglob("*.parquet")) == []
+
+
+@pytest.mark.parametrize(
+    ("cores", "gigabytes", "job", "room"), [(8, 2, "", 1), (3, 64, "", 3), (8, 64, "4096", 2)]
+)
+def test_workers_fit_the_cores_and_the_memory(monkeypatch, cores, gigabytes, job, room):
+    monkeypatch.setattr("dask.system.cpu_count", lambda: cores)
+    monkeypatch.setattr("distributed.system.memory_limit", lambda: gigabytes << 30)
+    monkeypatch.setenv("SLURM_MEM_PER_NODE", job)
+    assert room_for(1.5e9) == room

@@ -18,16 +18,36 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - name: Give the runner's Chrome the name that the tests look for
         run: command -v chromium || sudo ln -s "$(command -v google-chrome)" /usr/local/bin/chromium
+      - name: Make room, since a runner promises only 14 GB
+        run: sudo rm -rf /usr/local/lib/android /usr/share/dotnet && df -h .
+      - name: Restore the sources and the pretrained models
+        id: downloads
+        uses: actions/cache/restore@v5
+        with:
+          path: |
+            ~/.cache/rolebook/sources
+            ~/.cache/huggingface/hub
+          key: downloads-${{ hashFiles('data/sources.toml', 'data/models/*/manifest.json') }}-success
+          restore-keys: downloads-
       # The build takes the repository's address from GITHUB_SERVER_URL and GITHUB_REPOSITORY.
       - name: Test and build
-        run: .ci/run
-      - uses: actions/upload-pages-artifact@v3
+        run: KEPT_SOURCES=~/.cache/rolebook/sources .ci/run
+      # Even after a failure, so that the next try need not download again.
+      - name: Keep the sources and the pretrained models
+        if: ${{ !cancelled() && steps.downloads.outputs.cache-hit != 'true' }}
+        uses: actions/cache/save@v5
+        with:
+          path: |
+            ~/.cache/rolebook/sources
+            ~/.cache/huggingface/hub
+          key: downloads-${{ hashFiles('data/sources.toml', 'data/models/*/manifest.json') }}-${{ job.status }}
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
@@ -43,4 +63,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

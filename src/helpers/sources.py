@@ -135,13 +135,13 @@ def _unsound(source: Source, fault: str) -> SourceUnavailable:
 
 
 def _download(source: Source, archive: Path) -> Path:
-    import pooch  # slow to import, and most runs find the cache
+    from helpers.io.downloads import cause_of, download  # slow, and most runs find the cache
 
     try:
-        pooch.HTTPDownloader(timeout=30, chunk_size=1 << 16)(_url(source), str(archive), None)
+        download(_url(source), archive, f"the source {source.name}")
     except OSError as error:
         raise SourceUnavailable(
-            f"Source {source.name}: could not download {_url(source)} ({type(error).__name__}). "
+            f"Source {source.name}: could not download {_url(source)} ({cause_of(error)}). "
             f"Try again online, or set ROLEBOOK_MIRROR to a folder that holds {source.name}.tar.xz."
         ) from error
     return archive

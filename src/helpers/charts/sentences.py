@@ -8,6 +8,7 @@ import pandas as pd
 
 from helpers.charts.theme import BLUE, FAINT_INK, GREY, INK, ORANGE, titled
 from helpers.text import Proposition, Token
+from helpers.text.sentences import as_written
 
 _LEVEL, _ROW = 21, 34  # pixels from one arc to the next, and from one predicate to the next
 _KINDS = {"predicate": GREY, "core role": BLUE, "modifier": ORANGE}
@@ -77,7 +78,7 @@ def _phrases(propositions: Sequence[Proposition]) -> pd.DataFrame:
         ]
         rows += [
             (
-                *(each.roleset, kind, label, head.text, " ".join(token.text for token in span)),
+                *(each.roleset, kind, label, head.text, as_written(span)),
                 *(span[0].index, span[-1].index, 18 + _ROW * row),
             )
             for kind, label, head, span in parts

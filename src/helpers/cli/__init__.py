@@ -4,6 +4,7 @@ import io
 import sys
 import warnings
 from collections import Counter
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -13,20 +14,27 @@ from typer.core import TyperCommand
 from helpers import __version__
 from helpers.cli import book, evaluation, scoring, spaces, texts, workbench
 from helpers.errors import BuildFailed, RolebookError
+from helpers.io.paths import check_writable
 
 __all__ = ["main"]
 
 
 class _Command(TyperCommand):
-    """Click keeps the last value of a repeated option, and would say nothing of the others."""
+    """The checks that every command makes before it starts."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        # Click keeps the last value of a repeated option, and would say nothing of the others.
         _, _, order = self.make_parser(ctx).parse_args(args=list(args))
         for option, count in Counter(order).items():
             if count > 1 and not option.multiple and not getattr(option, "is_flag", False):
                 message = f"{option.opts[0]} takes one value, so only the last of {count} is used."
                 warnings.warn(message, stacklevel=1)
         return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        if out := ctx.params.get("out") or ctx.params.get("folder"):
+            check_writable(Path(out))
+        return super().invoke(ctx)
 
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -60,7 +68,11 @@ def main(arguments: list[str] | None = None) -> int:
             app(arguments, prog_name="rolebook")
         except SystemExit as done:
             return int(done.code or 0)
-        except (RolebookError, BuildFailed, OSError) as error:
+        except OSError as error:
+            cause = f"{error.filename}: {error.strerror}." if error.filename else error
+            print(f"Error: {cause}", file=sys.stderr)
+            return 2
+        except (RolebookError, BuildFailed) as error:
             print(f"Error: {error}", file=sys.stderr)
             return 1 if isinstance(error, BuildFailed) else 2
     return 0

@@ -10,7 +10,8 @@ import pandas as pd
 
 from helpers.datasets.annotated import Annotated, GoldMention
 from helpers.sources import fetch
-from helpers.text.discourse import analyse
+from helpers.text.corpus import Document
+from helpers.text.discourse import analyse_document
 from helpers.text.propositions import RoleLabeller
 
 ECB_TEST_TOPICS = range(36, 46)
@@ -61,4 +62,4 @@ def _ecb_text(file: Path, validated: set[int], labeller: RoleLabeller | None) ->
             chain = chains.get(name, f"{file.stem}#{name}")
             gold.append(GoldMention(anchors[0][1], anchors[-1][2], chain, "ACTION" in markable.tag))
     story = f"{file.parent.name}{'ecbplus' if is_plus else 'ecb'}"
-    return Annotated(analyse(text, file.stem, labeller), gold, story)
+    return Annotated(analyse_document(Document("ecb-plus", file.stem, text), labeller), gold, story)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from helpers.datasets.annotated import Annotated, GoldMention
 from helpers.sources import fetch
-from helpers.text.discourse import analyse
+from helpers.text.corpus import Document
+from helpers.text.discourse import analyse_document
 from helpers.text.propositions import RoleLabeller
 
 _BRACKET = re.compile(r"\((?P<opens>\d+)[^()]*(?P<shut>\))?|(?P<closes>\d+)\)")
@@ -32,7 +33,7 @@ def _gum_text(file: Path, labeller: RoleLabeller | None) -> Annotated:
                 opened[bracket["opens"]].append(start)
             if chain := bracket["closes"] or (bracket["shut"] and bracket["opens"]):
                 gold.append(GoldMention(opened[chain].pop(), end, chain))
-    return Annotated(analyse(text, file.stem, labeller), gold)
+    return Annotated(analyse_document(Document("gum", file.stem, text), labeller), gold)
 
 
 def _gum_words(file: Path) -> Iterator[tuple[str, str, str]]:

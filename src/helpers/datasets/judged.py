@@ -21,8 +21,8 @@ from helpers.implicit.neural import model as neural
 from helpers.io.arrays import ARRAYS, digest_of
 from helpers.io.manifests import read_manifest
 from helpers.io.paths import DATA
-from helpers.text import analyse
 from helpers.text.corpus import read_corpus
+from helpers.text.discourse import analyse_document
 
 JUDGEMENTS_FORMAT = 1
 JUDGED_INSTANCES = SHIPPED.with_name("judgements")
@@ -69,7 +69,7 @@ def drawn_links(linker: ArgumentLinker) -> pd.DataFrame:
     """Draw the sample, shuffled: equally many links from each band of confidence."""
     seen = set(load_induced()["document"])
     articles = [each for each in read_corpus(NEWS) if each.name not in seen][::_EVERY]
-    links = pd.concat(linker.link(analyse(a.text, a.name), min(_BANDS)) for a in articles)
+    links = pd.concat(linker.link(analyse_document(a), min(_BANDS)) for a in articles)
     links["band"] = pd.cut(
         links["confidence"], [*_BANDS, 2], right=False, labels=[*_BANDS.values()]
     )
@@ -93,7 +93,7 @@ def drawn_neural_links(linker: ArgumentLinker) -> pd.DataFrame:
     """Draw the sample of default links at random from each genre, and shuffle it."""
     drawn = []
     for genre, (texts, size) in NEURAL_SAMPLE.items():
-        links = pd.concat(linker.link(analyse(t.text, t.name)) for t in genre_texts(genre)[:texts])
+        links = pd.concat(linker.link(analyse_document(t)) for t in genre_texts(genre)[:texts])
         drawn.append(links.sample(min(size, len(links)), random_state=0).assign(genre=genre))
     return pd.concat(drawn).sample(frac=1, random_state=0, ignore_index=True)
 

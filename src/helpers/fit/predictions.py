@@ -8,10 +8,8 @@ import pandas as pd
 from helpers.errors import RolebookError
 from helpers.fit.context import GIVEN
 from helpers.fit.raters import item_keys
-from helpers.fit.stimuli import read_stimuli
+from helpers.fit.stimuli import NO_NUMBER, read_stimuli
 from helpers.io.delimited import number
-
-_NO_SCORE = ("", "na", "nan", "n/a", "null", "none", "–")
 
 
 def read_predictions(
@@ -20,7 +18,7 @@ def read_predictions(
     """A file's items, each with the `score` in a column. An empty cell is not covered."""
     items = read_stimuli(path, role, {**columns, "rating": column}, sheet)[1]
     cells = items.pop("rating")
-    cells = cells[~cells.str.lower().isin(_NO_SCORE)]
+    cells = cells[~cells.str.lower().isin(NO_NUMBER)]
     if (is_bad := (scores := cells.map(number).astype(float)).isna()).any():
         line = is_bad.idxmax()
         raise RolebookError(f"{path}, line {line}: the score {cells[line]!r} is not a number.")

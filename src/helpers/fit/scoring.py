@@ -12,6 +12,7 @@ from helpers.fit.advice import advised
 from helpers.fit.context import context_of, given_pairs
 from helpers.fit.items import Fit, Item, Settings, check_columns
 from helpers.fit.methods import TABLE, method_name
+from helpers.fit.stimuli import NORMED
 from helpers.memory import Space
 from helpers.memory.lexicon import suffixed
 from helpers.memory.space import checked_count
@@ -111,6 +112,12 @@ class ThematicFit:
             The copy. Columns named `score` or `note` already are replaced in it.
         """
         check_columns(items, "verb", "role", "noun")
+        if (no_role := items["role"].fillna("").eq("").to_numpy()).any():
+            rows = items.reset_index(drop=True)
+            scored = self.score_table(rows[~no_role], norms=norms).reindex(rows.index)
+            scored = scored.fillna({"note": "the role is missing"}).set_axis(items.index)
+            added = [*(NORMED if norms else ["score"]), "note"]
+            return items.assign(**{name: scored[name] for name in added})
         typed = list(map(Item, items["verb"], items["role"], items["noun"], context_of(items)))
         # Taken a verb at a time, each role's prototypes are made once however long the table.
         by_verb = sorted(dict.fromkeys(typed), key=lambda item: suffixed(item.verb, "v"))

@@ -3,22 +3,22 @@
 import re
 import warnings
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
-from helpers.errors import RolebookError, unknown
+from helpers.errors import RolebookError
 from helpers.fit.context import GIVEN
-from helpers.io.delimited import number
+from helpers.fit.headings import KNOWN, heading_key, no_column, own_headings, table_with
+from helpers.io.delimited import listed, number
 from helpers.io.tables import read_table, unused
 from helpers.io.workbooks import as_text
 from helpers.memory.roles import any_role
 
-_COLUMNS = ("verb", "role", "noun", "rating")
-_KNOWN = (*_COLUMNS, *GIVEN.values())
+_WORDS = ("verb", "role", "noun")
 NORMED = ("score", "percentile", "frequency", "length")
-_NO_RATING = ("", "NA")  # the second is R's
+# As R, pandas, Excel, SPSS and people write it.
+NO_NUMBER = ("", "na", "nan", "n/a", "#n/a", "null", "none", ".", "-", "–")
 _PARTICIPANT = r"(participant|rater|ppt|worker)[ ._-]?(id)?"
 
 
@@ -39,30 +39,24 @@ def read_stimuli(
     Returns:
         The two tables. Both are indexed by line, and the second holds text.
     """
-    default_role, own = role and any_role(role), _own_headings(columns or {})
-    wanted = {key: own.get(key, key) for key in _KNOWN if key in own or key not in own.values()}
+    default_role, own = role and any_role(role), own_headings(columns or {})
+    wanted = {key: own.get(key, key) for key in KNOWN if key in own or key not in own.values()}
 
-    def is_header(cells: list[str]) -> bool:
-        return len(set(map(_key, cells)) & {*_COLUMNS, *own.values()}) >= 2
-
-    expected = (
-        f"a header with the columns {own.get('verb', 'verb')} and {own.get('noun', 'noun')}. "
-        "If yours have other names, give them with --verb-column and --noun-column"
-    )
-    table, headings, top = read_table(path, is_header, expected, sheet)
+    table, headings, top = table_with(path, own, sheet)
     items = pd.DataFrame(index=table.index)
     for key, heading in wanted.items():
-        found = [name for name in headings if _key(headings[name]) == heading]
+        found = [name for name in headings if heading_key(headings[name]) == heading]
         if len(found) > 1:
             raise RolebookError(f"{path}, line {top}: two columns are named {heading!r}.")
         if found:
             items[key] = [as_text(cell).strip() for cell in table[found[0]]]
         elif key in own:
-            raise RolebookError(f"{path}: {unknown('column', heading, headings.values())}")
-    items = items.astype(str)
-    _require(path, items, "verb", "noun")
-    items = items.replace({column: {"NA": ""} for column in GIVEN.values()})  # R's empty cell
-    _warn_of_slips(path, items, [h for h in headings.values() if _key(h) not in wanted.values()])
+            raise RolebookError(f"{path} has no column {heading!r}. It has: {listed(table)}.")
+        elif key in ("verb", "noun"):
+            raise no_column(path, key, table)
+    words = [column for column in items if column != "rating"]
+    items = items.astype(str).replace({column: {"NA": ""} for column in words})  # R's empty cell
+    _warn_of_slips(path, [h for h in headings.values() if heading_key(h) not in wanted.values()])
     if "role" in items:
         if default_role:
             warnings.warn(f"{path} has a column of roles, so {role!r} is not used.", stacklevel=2)
@@ -70,9 +64,9 @@ def read_stimuli(
     elif default_role:
         items["role"] = default_role
     else:
-        raise RolebookError(
-            f"{path} has no column 'role'. Name yours with --role-column, or give --role."
-        )
+        raise RolebookError(f"{no_column(path, 'role', table)} Or give --role.")
+    for column in _WORDS:
+        _warn_of_missing(path, column, items[column] == "")
     _check_given(path, items)
     return table, items
 
@@ -87,21 +81,21 @@ def read_rated_stimuli(
     columns = dict(columns or {})
     named = columns.pop("participant", None)
     table, items = read_stimuli(path, role, columns, sheet)
-    is_empty = items.get("rating", pd.Series()).isin(_NO_RATING)
-    if is_empty.any() and not is_empty.all():
-        warnings.warn(
-            f"{path}, line {is_empty.idxmax()}: the rating is missing. Rows without one are "
-            f"left out, {is_empty.sum():,} in all.",
-            stacklevel=2,
-        )
-        items = items[~is_empty]
-    _require(path, items, "rating")
-    rows = items.assign(rating=_numbers(path, items["rating"]))[[c for c in _KNOWN if c in items]]
+    if "rating" not in items:
+        raise no_column(path, "rating", table)
+    items["rating"] = ratings_of(path, items)
+    _warn_of_missing(path, "rating", items["rating"].isna())
+    rows = items[is_whole(items) & items["rating"].notna()][[c for c in KNOWN if c in items]]
     if (raters := participants(path, table, named)) is not None:
         rows["participant"] = raters
     rows = rows.reset_index(drop=True)
-    rows.attrs["has_score"] = "score" in map(_key, table)
+    rows.attrs["has_score"] = "score" in map(heading_key, table)
     return rows
+
+
+def is_whole(items: pd.DataFrame) -> pd.Series:
+    """Whether each row has its verb, its role and its noun."""
+    return (items[list(_WORDS)] != "").all(axis=1)
 
 
 def participants(path: Path, table: pd.DataFrame, named: str | None = None) -> pd.Series | None:
@@ -109,10 +103,10 @@ def participants(path: Path, table: pd.DataFrame, named: str | None = None) -> p
 
     It is the one `named`, or else one with a usual name.
     """
-    pattern = re.escape(_key(named)) if named else _PARTICIPANT
-    found = [name for name in table if re.fullmatch(pattern, _key(name))]
+    pattern = re.escape(heading_key(named)) if named else _PARTICIPANT
+    found = [name for name in table if re.fullmatch(pattern, heading_key(name))]
     if named and not found:
-        raise RolebookError(f"{path}: {unknown('column', named, table.columns)}")
+        raise RolebookError(f"{path} has no column {named!r}. It has: {listed(table)}.")
     return table[found[0]].map(as_text).str.strip() if found else None
 
 
@@ -120,16 +114,16 @@ def read_sentences(
     path: Path, headings: Sequence[str], sheet: str | None
 ) -> tuple[pd.DataFrame, list[list[str]]]:
     """A file's table as it stands, and the sentences under each of some headings."""
-    wanted = list(map(_key, headings))
+    wanted = list(map(heading_key, headings))
 
     def is_header(cells: list[str]) -> bool:
-        return set(wanted) <= set(map(_key, cells))
+        return set(wanted) <= set(map(heading_key, cells))
 
     expected = f"a header with the column {' and '.join(headings)}"
     table, typed, top = read_table(path, is_header, expected, sheet)
     columns = []
     for key in wanted:
-        name, *others = (name for name in typed if _key(typed[name]) == key)
+        name, *others = (name for name in typed if heading_key(typed[name]) == key)
         if others:
             raise RolebookError(f"{path}, line {top}: two columns are named {key!r}.")
         columns.append([as_text(cell) for cell in table[name]])
@@ -139,7 +133,7 @@ def read_sentences(
 def ratings_of(path: Path, items: pd.DataFrame) -> pd.Series:
     """The ratings of the `items` that were read from `path`, with NaN where there is none."""
     cells = items["rating"] if "rating" in items else pd.Series(dtype=str)
-    return _numbers(path, cells[~cells.isin(_NO_RATING)]).reindex(items.index)
+    return _numbers(path, cells[~cells.str.lower().isin(NO_NUMBER)]).reindex(items.index)
 
 
 def _numbers(path: Path, cells: pd.Series) -> pd.Series:
@@ -180,9 +174,8 @@ def with_columns(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
 
 
 def _role_names(path: Path, items: pd.DataFrame) -> pd.Series:
-    _require(path, items, "role")
-    roles = {}
-    for line, name in items["role"].drop_duplicates().items():
+    roles = {"": ""}
+    for line, name in items.loc[items["role"] != "", "role"].drop_duplicates().items():
         try:
             roles[name] = any_role(name)
         except RolebookError as error:
@@ -198,45 +191,22 @@ def _check_given(path: Path, items: pd.DataFrame) -> None:
             )
 
 
-def _warn_of_slips(path: Path, items: pd.DataFrame, other_headings: list[str]) -> None:
+def _warn_of_slips(path: Path, other_headings: list[str]) -> None:
     for heading in other_headings:
-        if _key(heading).startswith("given"):
+        if heading_key(heading).startswith("given"):
             warnings.warn(
                 f"{path}: the column {heading!r} is not used, since it is none of "
                 f"{', '.join(GIVEN.values())}.",
                 stacklevel=3,
             )
-    if (is_na := items[["verb", "noun"]].eq("NA").any(axis=1)).any():
+
+
+def _warn_of_missing(path: Path, column: str, is_missing: pd.Series) -> None:
+    if len(is_missing) and is_missing.all():
+        raise RolebookError(f"{path}: the {column} is missing in every row.")
+    if is_missing.any():
         warnings.warn(
-            f"{path}, line {is_na.idxmax()}: NA is read as a word, and not as an empty cell.",
+            f"{path}, line {is_missing.idxmax()}: the {column} is missing. Rows without one are "
+            f"not used, {is_missing.sum():,} in all.",
             stacklevel=3,
         )
-
-
-def _own_headings(columns: Mapping[str, str]) -> dict[str, str]:
-    own = {_key(key): _key(heading) for key, heading in columns.items()}
-    for key, heading in own.items():
-        if key not in _KNOWN:
-            raise unknown("kind of column", key, _KNOWN)
-        if list(own.values()).count(heading) > 1:
-            raise RolebookError(f"The column {heading!r} is named for two things.")
-    return own
-
-
-def _key(name: str) -> str:
-    """A column's name in lower case; `Given subject` and `given.agent` are `given_agent`."""
-    key = " ".join(name.lower().split())
-    if given := re.fullmatch(r"given[ ._-]*(.+)", key):
-        with suppress(RolebookError):
-            return GIVEN[any_role(given[1])]
-    return key
-
-
-def _require(path: Path, items: pd.DataFrame, *columns: str) -> None:
-    for column in columns:
-        if column not in items:
-            raise RolebookError(
-                f"{path} has no column {column!r}. Name yours with --{column}-column."
-            )
-        if (empty := items[column] == "").any():
-            raise RolebookError(f"{path}, line {empty.idxmax()}: the {column} is missing.")

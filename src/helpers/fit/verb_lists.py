@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.errors import RolebookError
-from helpers.io.delimited import reading
+from helpers.io.decoding import decoded
+from helpers.io.delimited import listed
 from helpers.io.tables import read_table
 from helpers.io.workbooks import SUFFIXES, as_text
 
@@ -24,8 +25,7 @@ def read_verbs(
         )
 
     if path.suffix.lower() not in SUFFIXES and not columns:
-        with reading(path):
-            lines = [line.strip() for line in path.read_text("utf-8-sig").splitlines()]
+        lines = [line.strip() for line in decoded(path).splitlines()]
         # One column has no separator to find, and its spaces are those of particle verbs.
         if not any(mark in line for line in lines for mark in "\t,;|"):
             verbs = [line.strip('"') for line in lines if line]
@@ -40,5 +40,5 @@ def read_verbs(
             warnings.warn(f"{path} has a column of roles, so {role!r} is not used.", stacklevel=2)
         return pd.DataFrame({"verb": verbs, "role": table[names[wanted["role"]]]})[verbs != ""]
     if "role" in columns:
-        raise RolebookError(f"{path} has no column {columns['role']!r}.")
+        raise RolebookError(f"{path} has no column {columns['role']!r}. It has: {listed(table)}.")
     return pd.DataFrame({"verb": verbs[verbs != ""], "role": role or "patient"})

@@ -147,7 +147,7 @@ def _write_part(
 ) -> None:
     texts = {}
     for shard in dict.fromkeys(shard for _, shard in sources):
-        tokens = pq.read_table(shard, columns=["document", *TREE_COLUMNS])
+        tokens = pq.read_table(shard, columns=["document", "end", *TREE_COLUMNS])
         for document in (d for d, own in sources if own == shard):
             is_own = pc.field("document") == document.name
             texts[document.name] = discourse_of(document, tokens.filter(is_own), labeller)

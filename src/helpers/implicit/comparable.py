@@ -13,6 +13,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from helpers.text.corpus import Document
+from helpers.text.parser import as_read
 
 LEAST_COSINE = 0.25
 _MOST_DAYS = 1
@@ -61,7 +62,7 @@ def comparable_pairs(
 
     @lru_cache(512)
     def runs_of(number: int) -> set[tuple[str, ...]]:
-        return runs(re.findall(r"\w+", articles[number].document.text.lower()))
+        return runs(re.findall(r"\w+", as_read(articles[number].document).text.lower()))
 
     def is_apart(a: Article, b: Article) -> bool:
         return bool(a.day and b.day and abs((a.day - b.day).days) > _MOST_DAYS)
@@ -104,7 +105,7 @@ def _alike(articles: Sequence[Article], least: float) -> Iterable[tuple[int, int
 
     try:
         vectoriser = TfidfVectorizer(stop_words="english", sublinear_tf=True)
-        vectors = vectoriser.fit_transform(article.document.text for article in articles)
+        vectors = vectoriser.fit_transform(as_read(each.document).text for each in articles)
     except ValueError:  # no text has a content word
         return
     for start in range(0, len(articles), _ROWS_AT_ONCE):

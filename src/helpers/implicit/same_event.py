@@ -48,8 +48,9 @@ class SameEvent:
 
     def _unit_vectors(self, text: Discourse, sentence: int) -> NDArray[np.float32]:
         tokens = text.sentences[sentence]
+        passage = " ".join(text.as_read(tokens[0].start, tokens[-1].end).split())
         # A few of RoBERTa's dimensions are huge, and would decide every cosine.
-        vectors = self._encoder.encode(text.quote(tokens), tokens).clip(-1, 1)
+        vectors = self._encoder.encode(passage, tokens).clip(-1, 1)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 

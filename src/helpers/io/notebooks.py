@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from helpers.errors import RolebookError
-from helpers.io.delimited import reading
+from helpers.io.decoding import reading
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode

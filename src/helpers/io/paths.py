@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -16,6 +16,7 @@ PACKAGE = Path(__file__).resolve().parents[1]
 _SHIPPED = PACKAGE / "_shipped" if (PACKAGE / "_shipped").is_dir() else PACKAGE.parents[1]
 DATA = _SHIPPED / "data"
 NOTEBOOKS = _SHIPPED / "notebooks"
+_SCRATCH = ".partial-"
 
 
 def cache() -> Path:
@@ -33,17 +34,34 @@ def spare_inputs(out: Path, *inputs: str | Path) -> None:
             )
 
 
+def check_writable(out: Path) -> None:
+    """Refuse a file or folder that cannot be made, before any work is spent on it."""
+    try:
+        with suppress(FileNotFoundError):
+            out.stat()  # a name may be too long, or lead through a file
+        nearest = next(p for p in (out, *out.absolute().parents) if p.is_dir())
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise RolebookError(f"Cannot write {out}: {error.strerror}.") from error
+
+
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield a path to write a file or folder at; it becomes `target` if the block succeeds."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as scratch:
-        draft = Path(scratch, "new", target.name)
-        draft.parent.mkdir()
-        yield draft
-        if draft.is_dir() and target.is_dir():
-            target.rename(Path(scratch, "old"))  # a folder cannot be renamed over a full one
-        draft.replace(target)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=target.parent) as scratch:
+            draft = Path(scratch, "new", target.name)
+            draft.parent.mkdir()
+            yield draft
+            if draft.is_dir() and target.is_dir():
+                target.rename(Path(scratch, "old"))  # a folder cannot be renamed over a full one
+            draft.replace(target)
+    except OSError as error:
+        # The scratch folder's name means nothing to the user, and a full disk names no file.
+        if error.strerror and (not error.filename or _SCRATCH in str(error.filename)):
+            error.filename = str(target)
+        raise
 
 
 @contextmanager

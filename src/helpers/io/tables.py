@@ -1,25 +1,34 @@
 """A user's table, from delimited text or a workbook, with its cells as they were saved."""
 
-from collections.abc import Callable
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Container
+from io import StringIO
+from itertools import count, islice
 from pathlib import Path
 
 import pandas as pd
 
 from helpers.errors import RolebookError
 from helpers.io import workbooks
-from helpers.io.delimited import read_rows, reading
+from helpers.io.decoding import MOST_BYTES, decoded, reading
+from helpers.io.delimited import rows_of
 
 MOST_ROWS = 1_000_000  # which a sheet of Excel can still hold
-MOST_BYTES = 200_000_000
+
+Test = Callable[[list[str]], bool]
 
 
 def read_table(
-    path: Path, is_header: Callable[[list[str]], bool], expected: str, sheet: str | None = None
+    path: Path,
+    is_first: Test,
+    expected: str,
+    sheet: str | None = None,
+    is_header: Test = lambda cells: True,
 ) -> tuple[pd.DataFrame, dict[str, str], int]:
     """The rows under the header, indexed by line; each column's heading as typed; their line.
 
-    A repeated heading gives a numbered column. `expected` describes the header, for an error.
+    A repeated heading gives a numbered column. `expected` describes the first row, for an error.
+    If that row is no header, the columns are named 1, 2, 3.
     """
     with reading(path):
         if path.stat().st_size > MOST_BYTES:
@@ -27,42 +36,54 @@ def read_table(
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise RolebookError(f"Cannot read a {path.suffix} file. Save {path} as .xlsx or .csv.")
     if is_workbook := path.suffix.lower() in workbooks.SUFFIXES:
-        lines = workbooks.read_sheet(path, is_header, expected, sheet)
+        lines = workbooks.read_sheet(path, is_first, expected, sheet)
     elif sheet:
         raise RolebookError(f"{path} is no workbook, so it has no sheet {sheet!r}.")
     else:
-        lines = read_rows(path, is_header, expected)
+        lines = rows_of(path, StringIO(decoded(path), newline=""), is_first, expected)
     (start, top), *body = islice(lines, MOST_ROWS + 2)
+    header = list(map(workbooks.as_text, top))
+    if not is_header(header):
+        body.insert(0, (start, top))
+        header = [str(n + 1) for n in range(max(len(cells) for _, cells in body))]
     if len(body) > MOST_ROWS:
         raise RolebookError(f"{path} is over the limit of {MOST_ROWS:,} rows. Split it into parts.")
-    header, rows = list(map(workbooks.as_text, top)), [cells for _, cells in body]
+    rows = [cells for _, cells in body]
     if is_workbook:
         header += [""] * (max(map(len, rows), default=0) - len(header))
     elif _has_row_names(header, rows):
         header = ["", *header]
-    headings: dict[str, str] = {}
-    for heading in header:
-        headings[unused(heading, list(headings))] = heading
     for line, cells in body:
         if "".join(cells[len(header) :]).strip():
             raise RolebookError(
                 f"{path}, line {line}: {len(cells)} cells under a header of {len(header)}. "
                 "A cell that holds the separator needs quotes."
             )
+    filled = {place for cells in rows for place, cell in enumerate(cells) if cell != ""}
+    filled |= {place for place, heading in enumerate(header) if heading.strip()}
+    kept = [(place, name) for place, name in enumerate(_distinct(header)) if place in filled]
     table = pd.DataFrame(
-        [(cells + [""] * len(header))[: len(header)] for cells in rows],
+        [[cells[n] if n < len(cells) else "" for n, _ in kept] for cells in rows],
         index=[line for line, _ in body],
-        columns=list(headings),
+        columns=[name for _, name in kept],
         dtype=object if is_workbook else "string",
     )
-    kept = {n: h for n, h in headings.items() if h.strip() or (table[n] != "").any()}
-    return table[list(kept)], kept, start
+    return table, {name: header[n] for n, name in kept}, start
 
 
-def unused(name: str, taken: list[str]) -> str:
-    """A name, with a number after it if it is taken."""
-    variants = (name, *(f"{name}_{i}" for i in range(2, len(taken) + 2)))
-    return next(variant for variant in variants if variant not in taken)
+def unused(name: str, taken: Container[str], first: int = 2) -> str:
+    """A name, with a number from `first` on after it if it is taken."""
+    numbered = (f"{name}_{n}" for n in count(first))
+    return next(each for each in numbered if each not in taken) if name in taken else name
+
+
+def _distinct(header: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    uses = Counter[str]()
+    for heading in header:
+        uses[heading] += 1
+        names[unused(heading, names, max(uses[heading], 2))] = None
+    return list(names)
 
 
 def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:

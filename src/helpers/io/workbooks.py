@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,8 @@ from zipfile import BadZipFile, ZipFile
 import pandas as pd
 
 from helpers.errors import RolebookError, unknown
-from helpers.io.delimited import LONGEST_PREAMBLE, number, reading
+from helpers.io.decoding import reading
+from helpers.io.delimited import LONGEST_PREAMBLE, NoHeader, number
 
 SUFFIXES = (".xlsx", ".xlsm")
 MOST_UNPACKED = 1_000_000_000  # bytes
@@ -34,13 +36,15 @@ def read_sheet(
         names = [each.title for each in values.worksheets]
         if sheet and not (names := [n for n in names if n.lower() == sheet.strip().lower()]):
             raise unknown("sheet", sheet, values.sheetnames)
-        starts = {}
+        starts, seen = {}, list[Row]()
         for name in names:
-            top = islice(_rows(values[name], formulas[name]), LONGEST_PREAMBLE)
-            if start := next((line for line, cells in top if is_first([*map(as_text, cells)])), 0):
+            rows = islice(_rows(values[name], formulas[name]), LONGEST_PREAMBLE)
+            top = {line: [*map(as_text, cells)] for line, cells in rows}
+            seen += top.items()
+            if start := next((line for line, cells in top.items() if is_first(cells)), 0):
                 starts[name] = start
         if not starts:
-            raise RolebookError(f"{path}: expected {expected}.")
+            raise NoHeader(path, expected, seen)
         if len(starts) > 1:
             raise RolebookError(
                 f"{path} has a table in each of the sheets {', '.join(starts)}. "
@@ -71,7 +75,9 @@ def write_workbook(table: pd.DataFrame, file: Path) -> None:
             if isinstance(cell.value, str):
                 cell.data_type = "s"
         sheet.append(cells)
-    book.save(file)
+    # A failed write would leave the library's archive open, to complain again as it is freed.
+    book.save(content := BytesIO())
+    file.write_bytes(content.getvalue())
 
 
 @contextmanager
@@ -103,6 +109,8 @@ def _rows(values: Any, formulas: Any) -> Iterator[Row]:
             for cell, own in zip(computed, typed, strict=True)
         ]
         cells = ["" if cell is None else cell for cell in cells]
+        while cells and cells[-1] == "":  # a coloured cell may lie 16,000 columns to the right
+            cells.pop()
         if "".join(map(str, cells)).strip():
             yield line, cells
 

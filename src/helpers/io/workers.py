@@ -33,9 +33,21 @@ _SETTINGS = {
     "distributed.admin.tick.interval": "500ms",
 }
 _SECONDS_TO_CONNECT = 10
+_BYTES_A_WORKER = 1.5e9
 
 Result = TypeVar("Result")
 Inputs = Iterable[tuple[Any, ...]]
+
+
+def room_for(bytes_each: float) -> int:
+    """How many processes fit the cores and the memory, as a container or SLURM limits them."""
+    from dask.system import cpu_count
+    from distributed.system import memory_limit
+
+    # Dask sees a job's cores, but only a container's memory.
+    megabytes = os.environ.get("SLURM_MEM_PER_NODE", "")
+    of_job = int(megabytes) << 20 if megabytes.isdecimal() else 0
+    return max(1, min(cpu_count(), int((of_job or memory_limit()) / bytes_each)))
 
 
 def run_all(
@@ -60,7 +72,7 @@ def results(
     """
     if total == 0:
         return
-    workers = min(workers or os.cpu_count() or 1, total)
+    workers = min(workers or room_for(_BYTES_A_WORKER), total)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     console = Console(stderr=True, force_jupyter=False)  # in a notebook it would want widgets
     progress = Progress(*columns, console=console, refresh_per_second=1)

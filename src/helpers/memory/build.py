@@ -108,6 +108,8 @@ def build_spaces(
             for kind in kinds:
                 draft = stack.enter_context(staged_folder(out / kind))
                 tables = count_links(kind, recipe.min_frequency, links.folders, scratch)
+                if census.skipped and not len(tables["words"]):
+                    raise RolebookError(f"There is no text to build from. {census.skipped[0]}")
                 sizes = _write_counts(draft, kind, tables, recipe)
                 write_manifest(
                     draft,

@@ -1,5 +1,6 @@
 """Find a notebook, and execute it through papermill."""
 
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,22 @@ _OURS = "rolebook-scaffold"
 
 def notebook_at(stem: Path) -> Path | None:
     """The notebook whose path is `stem` and a suffix, if there is one."""
-    return next((p for s in _SUFFIXES if (p := Path(f"{stem}{s}")).is_file()), None)
+    found = [path for suffix in _SUFFIXES if (path := Path(f"{stem}{suffix}")).is_file()]
+    if len(found) == 2 and _was_edited_apart(*found):
+        warnings.warn(
+            f"{found[1]} is newer than its script and differs from it, but the script is what "
+            f"runs. To carry the edit over, run: jupytext --sync {found[1]}",
+            stacklevel=2,
+        )
+    return found[0] if found else None
+
+
+def _was_edited_apart(script: Path, notebook: Path) -> bool:
+    if notebook.stat().st_mtime <= script.stat().st_mtime:
+        return False
+    # A clone's times are arbitrary, so the cells decide.
+    ours, theirs = ([c.source.strip() for c in read_notebook(p).cells] for p in (script, notebook))
+    return ours != theirs
 
 
 def find_notebook(name: str) -> Path:

@@ -14,10 +14,11 @@ from nbformat import NotebookNode
 
 from helpers.errors import RolebookError
 from helpers.io.manifests import read_versioned, write_versioned
-from helpers.io.paths import staged
+from helpers.io.paths import DATA, PACKAGE, staged
 from helpers.publish.notebooks import execute
 
-_FORMAT = 1
+_FORMAT = 2
+_FOLDERS = {"data": DATA, "package": PACKAGE, "book": Path()}
 # Notebooks run side by side, one to a core.
 _ONE_THREAD = "__import__('os').environ.update(OMP_NUM_THREADS='1', OPENBLAS_NUM_THREADS='1')"
 _TRACER = "__import__('importlib').import_module('helpers.publish.tracing')"
@@ -48,22 +49,33 @@ class Executed:
     def execute(self, page: str, path: Path) -> NotebookNode:
         """Run a notebook, and keep it with the digest of each file that it read."""
         # Taken first, in case the notebook is edited as it runs; a new script hides an .ipynb.
-        sources = (path.resolve(), path.resolve().with_suffix(".py"))
-        read = {str(source): _digest(str(source)) for source in sources}
+        sources = map(_name, (path, path.with_suffix(".py")))
+        read = {source: _digest(source) for source in sources}
         with TemporaryDirectory() as scratch:
             report = Path(scratch, "read.json")
             around = f"{_ONE_THREAD}\n{_TRACER}.start()", f"{_TRACER}.finish({str(report)!r})"
             notebook = execute(path, strict=self._strict, around=around)
-            read = {name: self._digest(name) for name in json.loads(report.read_bytes())} | read
+            names = map(_name, map(Path, json.loads(report.read_bytes())))
+            read = {name: self._digest(name) for name in names} | read
         fields = {"environment": self._environment, "strict": self._strict, "read": read}
         with staged(self._folder / f"{page}.json") as draft:
             write_versioned(draft, "executed", _FORMAT, **fields, notebook=notebook)
         return notebook
 
 
+def _name(path: Path) -> str:
+    """A name that still holds when the book or the package is copied elsewhere."""
+    path = path.resolve()
+    for name, folder in _FOLDERS.items():
+        if path.is_relative_to(folder.resolve()):
+            return f"{name}/{path.relative_to(folder.resolve()).as_posix()}"
+    return f"book/{os.path.relpath(path)}"
+
+
 def _digest(name: str) -> str:
-    path, digest = Path(name), hashlib.sha256()
+    folder, _, rest = name.partition("/")
+    path, digest = _FOLDERS[folder] / rest, hashlib.sha256()
     for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
         if file.is_file() and "__pycache__" not in file.parts:
-            digest.update(bytes(file) + b"\0" + file.read_bytes())
+            digest.update(bytes(file.relative_to(path)) + b"\0" + file.read_bytes())
     return digest.hexdigest()

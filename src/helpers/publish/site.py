@@ -8,16 +8,15 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 import nbformat
-import psutil
-from dask.system import cpu_count
 from nbformat import NotebookNode
 from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
 from yaml import YAMLError, safe_dump, safe_load
 
 from helpers.errors import BuildFailed, RolebookError
-from helpers.io.delimited import reading
+from helpers.io.decoding import reading
 from helpers.io.notebooks import read_notebook
 from helpers.io.paths import staged
+from helpers.io.workers import room_for
 from helpers.publish.exercises import as_directives, folded
 from helpers.publish.hosting import free_links, how_to_install, repository, with_repository
 from helpers.publish.needs import unmet_need
@@ -128,8 +127,7 @@ def _execute(paths: dict[str, Path], executed: Executed) -> dict[str, NotebookNo
     """Run notebooks side by side, as far as the cores and the memory allow."""
     if not paths:
         return {}
-    room = int(psutil.virtual_memory().available / _BYTES_A_NOTEBOOK)
-    workers = max(1, min(cpu_count(), room, len(paths)))
+    workers = min(room_for(_BYTES_A_NOTEBOOK), len(paths))
     _tell(f"Notebooks to execute: {len(paths)}, {workers} at a time.")
 
     def run(page: str) -> NotebookNode:

@@ -14,6 +14,7 @@ from helpers.text.universal import to_spacy
 
 _TAG_OF_POS = {"NOUN": "NN", "PROPN": "NNP", "ADJ": "JJ", "ADV": "RB", "DET": "DT", "NUM": "CD"}
 _TAG_OF_POS |= {"PRON": "PRP", "ADP": "IN", "SCONJ": "IN", "CCONJ": "CC", "PUNCT": "."}
+_UNIVERSAL = {*_TAG_OF_POS, "AUX", "CONJ", "INTJ", "PART", "SPACE", "SYM", "VERB", "X"}
 _FAMILIES = {"NOUN": "NN", "VERB": "VB", "ADJ": "JJ"}
 _WH_WORDS = {"how", "what", "when", "where", "which", "who", "whom", "whose", "why"}
 
@@ -37,6 +38,11 @@ def read_sentence(block: str) -> Sentence:
         raise RolebookError(f"it is not CoNLL-U ({error})") from error
     if any(row.get(key) in (None, "_") for row in rows for key in ("upos", "head", "deprel")):
         raise RolebookError("a word lacks its part of speech, its head or its relation")
+    if tag := next((row["upos"] for row in rows if row["upos"].upper() not in _UNIVERSAL), None):
+        raise RolebookError(
+            f"its fourth column has the tag {tag!r}, and needs universal ones such as NOUN and "
+            "VERB. Penn Treebank tags belong in the fifth"
+        )
     if rows and all(row["lemma"] == "_" for row in rows):
         raise RolebookError("it has no lemmas")
     _check_tree(rows)

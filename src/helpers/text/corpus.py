@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from helpers.errors import RolebookError, unknown
-from helpers.io.delimited import reading
+from helpers.io.decoding import decoded
 from helpers.sources import fetch
+
+FILES = "files"  # the source of a user's own
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,12 @@ class Document:
     name: str
     text: str
     line: int = 1  # of its file, where the text is CoNLL-U
+    has_headings: bool = False  # WikiExtractor's end in a full stop, so only a parse tells them
+
+    @property
+    def is_users(self) -> bool:
+        """Only a user's text is tidied. A source is parsed as it was for all that we ship."""
+        return self.source in ("", FILES)
 
 
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
@@ -88,9 +96,5 @@ def text_files(paths: Iterable[Path]) -> Iterator[Path]:
 
 
 def read_text(file: Path) -> str:
-    """A user's UTF-8 file, or an error that names it."""
-    with reading(file):
-        text = file.read_text(encoding="utf-8-sig")
-    if "\0" in text:  # UTF-16 without its mark decodes without an error
-        raise RolebookError(f"{file} is not UTF-8 text. Save it again as UTF-8.")
-    return text
+    """A user's file, with each line break as one character, or an error that names it."""
+    return re.sub(r"\r\n?", "\n", decoded(file))

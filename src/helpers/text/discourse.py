@@ -1,5 +1,6 @@
 """A whole text, parsed and labelled: what coreference and induction work on."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,11 +10,12 @@ from textwrap import shorten
 import pyarrow as pa
 
 from helpers.errors import RolebookError
-from helpers.text.corpus import Document, read_text
+from helpers.text.corpus import FILES, Document, read_text
 from helpers.text.labeller.model import shipped_labeller
-from helpers.text.parser import parse_documents
+from helpers.text.parser import as_read, parse_documents
 from helpers.text.propositions import Proposition, RoleLabeller
-from helpers.text.sentences import Sentence, Token, sentences, uncollected
+from helpers.text.sentences import Sentence, Token, sentences_in, uncollected
+from helpers.text.tidying import Tidied
 
 LONGEST = 200_000  # characters: aligning two texts takes memory for each two of their predicates
 
@@ -27,10 +29,16 @@ class Discourse:
     sentences: list[Sentence] = field(repr=False)
     propositions: list[Proposition] = field(repr=False)
     labeller: RoleLabeller = field(default_factory=shipped_labeller, repr=False)
+    tidied: Tidied | None = field(default=None, repr=False)
 
     def quote(self, tokens: Sequence[Token]) -> str:
         """The text from the first of `tokens` to the last, on one line."""
         return " ".join(self.text[tokens[0].start : tokens[-1].end].split())
+
+    def as_read(self, start: int, end: int) -> str:
+        """The text from the offset `start` to `end` as the models read it, once it is tidied."""
+        text, starts, _ = self.tidied or Tidied.unchanged(self.text)
+        return text[bisect_left(starts, start) : bisect_left(starts, end)]
 
     @cached_property
     def wordings(self) -> list[tuple[str, ...]]:
@@ -41,7 +49,6 @@ class Discourse:
         ]
 
 
-@uncollected()
 def analyse(text: str, name: str = "", labeller: RoleLabeller | None = None) -> Discourse:
     """Parse a text and label its semantic roles.
 
@@ -55,6 +62,12 @@ def analyse(text: str, name: str = "", labeller: RoleLabeller | None = None) -> 
     """
     document = Document("", name or shorten(text[:200], 50, placeholder="…"), text)
     check_length(document)
+    return analyse_document(document, labeller)
+
+
+@uncollected()
+def analyse_document(document: Document, labeller: RoleLabeller | None = None) -> Discourse:
+    """As `analyse`, for a document of any source."""
     return discourse_of(document, parse_documents([document]), labeller or shipped_labeller())
 
 
@@ -74,7 +87,7 @@ def check_length(document: Document) -> None:
 
 def checked_file(file: Path) -> Document:
     """A user's text, if it is neither empty nor too long."""
-    document = Document("files", file.as_posix(), read_text(file))
+    document = Document(FILES, file.as_posix(), read_text(file))
     if not document.text.strip():
         raise RolebookError(f"{file} is empty.")
     check_length(document)
@@ -83,6 +96,6 @@ def checked_file(file: Path) -> Document:
 
 def discourse_of(document: Document, tokens: pa.Table, labeller: RoleLabeller) -> Discourse:
     """Label a document that is parsed already."""
-    trees = list(sentences(tokens))
+    trees = sentences_in(document.text, tokens)
     propositions = [each for found in labeller.label(trees) for each in found]
-    return Discourse(document.name, document.text, trees, propositions, labeller)
+    return Discourse(document.name, document.text, trees, propositions, labeller, as_read(document))

@@ -171,6 +171,7 @@ def located(pretrained: Pretrained, folder: str | Path | None, hint: str = _OR_F
                     hub.get_hf_file_metadata(hub.hf_hub_url(pretrained.name, name))
                 if name == _WEIGHTS:
                     print(f"Downloading the encoder {pretrained.name}, once.", file=sys.stderr)
+                    hub.utils.enable_progress_bars()  # which show only on a terminal
             file = hub.hf_hub_download(pretrained.name, name, revision=pretrained.revision)
     except Exception as error:  # the hub and its HTTP library each have their own errors
         raise NeuralUnavailable(

@@ -5,23 +5,26 @@ import gzip
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import TextIO
 from unicodedata import normalize
 
 from helpers.errors import RolebookError
-from helpers.io.delimited import reading
-from helpers.text.corpus import Document, wiki_prose
+from helpers.io.decoding import reading, refuse_other_formats
+from helpers.text.corpus import FILES, Document, wiki_prose
 from helpers.text.parser import paragraphs
 
-SOURCE, PARSED = "files", "conllu files"
+PARSED = "conllu files"
 LONGEST = 20_000_000  # characters of a line or an article; War and Peace has three million
 PIECE = 1_000_000  # a longer text is cut between paragraphs, so that workers can share it
 
 _OPENERS: dict[str, Callable[..., TextIO]] = {".gz": gzip.open, ".bz2": bz2.open}
 _IN_A_FOLDER = re.compile(r"([^.].*\.(txt|jsonl|ndjson|conllu)|wiki_\d+)(\.gz|\.bz2)?", re.I)
-_CONLLU = re.compile(r"# *(sent_id|newdoc|newpar|global\.columns|generator)\b|\d+(-\d+)?(\t.*){9}")
+_CONLLU = re.compile(
+    r"# *((sent_id|newdoc|newpar|global\.columns|generator)\b|text *=)|\d+(-\d+)?(\t.*){9}"
+)
+_MOST_COMMENTS = 50  # above the first word of CoNLL-U
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # bytes that are no UTF-8 arrive as surrogates
 
 Skip = Callable[[str], None]
@@ -61,18 +64,24 @@ def read_files(paths: Iterable[Path], skip: Skip, field: str = "text") -> Iterat
 class _Reader:
     def __init__(self, file: Path, skip: Skip, field: str) -> None:
         self._file, self._skip, self._field = file, skip, field
+        self._is_wiki = False  # of the last text that was read
 
     def documents(self, stream: TextIO) -> Iterator[Document]:
         lines: Lines = dropwhile(lambda line: not line[1].strip(), self._lines(stream))
-        number, first = next(lines, (1, ""))
-        lines, source = chain([(number, first)], lines), SOURCE
+        top = []
+        for each in islice(lines, _MOST_COMMENTS):
+            top.append(each)
+            if not each[1].startswith("#"):
+                break
+        lines, source, first = chain(top, lines), FILES, top[0][1] if top else ""
+        refuse_other_formats(self._file, first[:10].encode(errors="surrogateescape"))
         suffixes = {suffix.lower() for suffix in self._file.suffixes}
-        if suffixes & {".conllu", ".conll"} or _CONLLU.match(first):
+        if suffixes & {".conllu", ".conll"} or any(_CONLLU.match(line) for _, line in top):
             texts, source = _pieces(lines), PARSED
         elif suffixes & {".jsonl", ".ndjson", ".json"} or first.startswith('{"'):
             texts = self._records(lines)
         elif first.startswith("<doc "):
-            texts = self._articles(lines)
+            texts, self._is_wiki = self._articles(lines), True
         else:
             texts = _pieces(lines)
         for line, saved in texts:
@@ -81,20 +90,20 @@ class _Reader:
             if line > 1:
                 name += f", line {line}"
             # A sentence of CoNLL-U is refused singly, where it is read.
-            if source == SOURCE and _NOT_TEXT.search(text):
+            if source == FILES and _NOT_TEXT.search(text):
                 self._skip(f"{name} is not UTF-8 text. Save it again as UTF-8.")
             elif source == PARSED:
                 yield Document(source, self._file.as_posix(), _NOT_TEXT.sub("\0", text), line)
             elif len(text) > 2 * PIECE:
                 own = enumerate(part for each in paragraphs(text) for part in (each, "\n\n"))
-                yield from (Document(source, name, piece) for _, piece in _pieces(own))
+                yield from (Document(source, name, p, 1, self._is_wiki) for _, p in _pieces(own))
             elif text.strip():
-                yield Document(source, name, text)
+                yield Document(source, name, text, 1, self._is_wiki)
 
     def _lines(self, stream: TextIO) -> Lines:
         for number, line in enumerate(iter(lambda: stream.readline(LONGEST + 1), ""), start=1):
             if len(line) <= LONGEST:
-                yield number, line
+                yield number, line.lstrip("\ufeff")  # `cat` keeps each file's byte order mark
                 continue
             self._bad(number, f"is over the limit of {LONGEST:,} characters. Cut it into lines")
             while line and not line.endswith("\n"):
@@ -109,10 +118,10 @@ class _Reader:
                 continue
             if not isinstance(text := record.get(self._field.lower()), str):
                 self._bad(number, f"has no text under {self._field!r}. See --text-field")
-            elif self._file.name.startswith("wiki_") or "curid=" in str(record.get("url")):
-                yield number, wiki_prose(text, fewest_words=2)
-            else:
-                yield number, text
+                continue
+            url = str(record.get("url"))
+            self._is_wiki = self._file.name.startswith("wiki_") or "curid=" in url
+            yield number, wiki_prose(text, fewest_words=2) if self._is_wiki else text
 
     def _articles(self, lines: Lines) -> Texts:
         start, size, article = 0, 0, list[str]()

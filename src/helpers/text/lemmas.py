@@ -4,6 +4,7 @@ The cases were found by comparing each lemma of the corpus with the base forms a
 """
 
 import re
+from collections.abc import Container
 from functools import lru_cache
 
 _UNCHANGED = """athletics clothes economics electronics genetics mathematics odds politics
@@ -23,6 +24,29 @@ _VERBS |= {"bath": "bathe", "premier": "premiere"}
 _DOUBLES = re.compile(r"[^aeiou]+[aeiou][bdglmnprt]")
 # Without a vowel before it, an ending is no ending: "fling" is not from "fle".
 _NO_STEM = re.compile(r"([^aeiouy]+)(ing|ed)")
+
+_PREFIXES = """anti co counter cross de dis e ex inter mid mis multi neo non out over post pre pro
+    re self semi sub un under vice"""
+# With the first letter after it. "Over-the-counter" has no prefix.
+PREFIXED = re.compile(
+    rf"(?<![\w/@.-])(?:(?:{'|'.join(_PREFIXES.split())})-)+(?!(?:and|of|the|to)-)[^\W\d]", re.I
+)
+# Here the hyphen makes another word: to re-sign is not to resign.
+_KEPT_APART = """co-op re-collect re-count re-cover re-dress re-form re-fuse re-lay re-lease re-mark
+    re-pair re-place re-present re-press re-search re-serve re-side re-sign re-solve re-sort
+    re-store re-strain re-treat"""
+
+
+def with_prefix(text: str, stem: str, lemma: str, pos: str, words: Container[str]) -> str:
+    """The lemma of a `text` such as *re-elected*, given its `stem`, *elected*, and that one's.
+
+    A verb or one of the known `words` is closed up, as PropBank spells it. *Ex-wife* is *wife*.
+    """
+    lemma = mended(stem, lemma, pos)
+    hyphenated = (text.removesuffix(stem) + lemma).lower()
+    closed = hyphenated.replace("-", "")
+    is_word = (pos == "VERB" or closed in words) and hyphenated not in _KEPT_APART.split()
+    return closed if is_word else lemma
 
 
 @lru_cache(1 << 18)

@@ -6,16 +6,18 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import pyarrow as pa
 
 from helpers.errors import RolebookError
 from helpers.text.corpus import Document
+from helpers.text.lemmas import PREFIXED, with_prefix
+from helpers.text.tidying import Tidied, tidied
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Token
+    from spacy.tokens import Doc, Token
 
 MODEL = "en_core_web_sm"
 MISSING_MODEL = f"The parser's model is missing. Run: python -m spacy download {MODEL}"
@@ -28,7 +30,8 @@ SCHEMA = pa.schema(
         ("sentence", pa.int32()),
         ("index", pa.int32()),  # from 0 in the sentence
         ("start", pa.int32()),  # in characters of Document.text
-        ("text", pa.string()),
+        ("end", pa.int32()),
+        ("text", pa.string()),  # tidied, so not always what stands between those two
         ("lemma", pa.string()),
         ("pos", pa.string()),
         ("tag", pa.string()),
@@ -40,6 +43,8 @@ SCHEMA = pa.schema(
 
 # The parser's memory grows with the length of its input, so a longer paragraph is cut.
 _LONGEST_PARAGRAPH = 10_000
+_LONGEST_HEADING = 14  # tokens
+_SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 # The model learnt from straight quotes: with a curly one, "it’s" is not a form of "be".
 STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
@@ -83,7 +88,16 @@ def pipeline() -> "Language":
     for name in ("tok2vec", "tagger", "parser"):
         for layer in nlp.get_pipe(name).model.walk():  # type: ignore[attr-defined]
             layer.ops = ops
+    # Taken now, since the vocabulary grows with each text that is parsed.
+    nlp.meta["words"] = frozenset(word.lower() for word in nlp.vocab.strings if word.isalpha())
     return nlp
+
+
+def as_read(document: Document) -> Tidied:
+    """A document's text as the models read it."""
+    if document.is_users:
+        return tidied(document.text, pipeline().meta["words"])
+    return Tidied.unchanged(document.text)
 
 
 def paragraphs(text: str) -> Iterator[str]:
@@ -101,26 +115,50 @@ def paragraphs(text: str) -> Iterator[str]:
 
 def parse_documents(documents: Sequence[Document]) -> pa.Table:
     """Tokenise, tag and parse documents into a table of `SCHEMA`."""
-    nlp = pipeline()
+    nlp, texts = pipeline(), list(map(_Text.of, documents))
     inputs = (
-        (paragraph, (document, i))
-        for document in documents
-        for i, paragraph in enumerate(paragraphs(document.text.translate(STRAIGHT_QUOTES)))
+        (paragraph, (own, i))
+        for own in texts
+        for i, paragraph in enumerate(paragraphs(own.parsed.text))
     )
     rows = []
-    sentence, start, straight = 0, 0, ""
-    for parsed, (document, paragraph) in nlp.pipe(inputs, as_tuples=True, batch_size=64):
+    sentence, at = 0, 0
+    for analysed, (own, paragraph) in nlp.pipe(inputs, as_tuples=True, batch_size=64):
         if paragraph == 0:
-            sentence, start, straight = 0, 0, document.text.translate(STRAIGHT_QUOTES)
-        for span in parsed.sents:
+            sentence, at = 0, 0
+        document, tidy, parsed = own
+        if document.has_headings and _is_heading(analysed):
+            continue
+        for span in analysed.sents:
             place = (document.source, document.name, paragraph, sentence)
             for index, token in enumerate(span):
-                start = straight.index(token.text, start)
-                text = document.text[start : start + len(token)]
-                rows.append((*place, index, start, text, *_analysis(token, span.start)))
-                start += len(text)
+                at = parsed.text.index(token.text, at)
+                first, last = parsed.starts[at], parsed.ends[at + len(token) - 1]
+                at += len(token)
+                text, (lemma, *analysis) = tidy.text[first:last], _analysis(token, span.start)
+                if len(text) > len(token):
+                    lemma = with_prefix(text, token.text, lemma, token.pos_, nlp.meta["words"])
+                offsets = tidy.starts[first], tidy.ends[last - 1]
+                rows.append((*place, index, *offsets, text, lemma, *analysis))
             sentence += 1
     return _table(rows)
+
+
+class _Text(NamedTuple):
+    """A document, its `tidy` text, and what of that is `parsed`."""
+
+    document: Document
+    tidy: Tidied
+    parsed: Tidied
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        tidy = as_read(document)
+        parsed = Tidied.unchanged(tidy.text.translate(STRAIGHT_QUOTES))
+        if document.is_users:
+            # The parser would make three words of "re-elected", so it is shown only "elected".
+            parsed = parsed.edited(PREFIXED, lambda match: match[0][-1])
+        return cls(document, tidy, parsed)
 
 
 def parse_tokenised(sentences: Sequence[Sequence[str]]) -> pa.Table:
@@ -138,11 +176,19 @@ def parse_tokenised(sentences: Sequence[Sequence[str]]) -> pa.Table:
     )
     return _table(
         [
-            ("", "", 0, number, token.i, token.idx, token.text, *_analysis(token, 0))
+            ("", "", 0, number, t.i, t.idx, t.idx + len(t), t.text, *_analysis(t, 0))
             for number, parsed in enumerate(nlp.pipe(inputs, batch_size=128))
-            for token in parsed
+            for t in parsed
         ]
     )
+
+
+def _is_heading(paragraph: "Doc") -> bool:
+    """A few words that make no statement: their head has no subject and no auxiliary."""
+    if len(paragraph) > _LONGEST_HEADING:
+        return False
+    top = (token for token in paragraph if token.head.dep_ == "ROOT")
+    return not any(token.dep_ in _SUBJECTS or token.pos_ == "AUX" for token in top)
 
 
 def _analysis(token: "Token", first: int) -> tuple[str, str, str, str, int, str]:

@@ -1,5 +1,6 @@
 """A text as a row of short noun phrases and verbs, which is how the neural linker takes it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from helpers.text.discourse import Discourse
@@ -44,6 +45,15 @@ def in_full(sentence: Sentence, phrase: Phrase) -> list[Token]:
                 if 0 < noun.index - preposition.index <= _LONGEST and _heads_a_phrase(noun):
                     last = short_span(sentence, noun)[-1]
     return sentence[phrase.span[0].index : last.index + 1]
+
+
+def with_conjuncts(sentence: Sentence, head: Token, span: Sequence[Token]) -> list[Token]:
+    """A phrase with those that are joined to it: *Ann and Tom*, for which *they* stands."""
+    joined = [head]
+    for token in joined:
+        joined += token.dependents("conj")
+    last = max(span[-1].index, *(token.index for token in joined))
+    return sentence[span[0].index : last + 1]
 
 
 def _heads_a_phrase(token: Token) -> bool:

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import pandas as pd
 
-from helpers.text.sentences import Sentence, Token
+from helpers.text.sentences import Sentence, Token, as_written
 
 CORE = tuple(f"ARG{n}" for n in range(6))
 
@@ -26,8 +26,8 @@ class Argument:
 
     @property
     def text(self) -> str:
-        """The phrase's tokens, with spaces between."""
-        return " ".join(token.text for token in self.span)
+        """The phrase as it was written."""
+        return as_written(self.span)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 
 import pyarrow as pa
 
@@ -20,7 +21,8 @@ class Token:
     """A word in its dependency tree, with spaCy's labels. The root is its own head.
 
     `index` is its place in its sentence, `sentence` that sentence's place in the text, and
-    `start` its offset in the text's characters.
+    `start` its offset in the text's characters. `text` is tidied: a word that a line's end broke
+    is whole again. So a token also knows its `length` as written, and the `document` that it is in.
     """
 
     index: int
@@ -33,11 +35,13 @@ class Token:
     start: int = 0
     head: "Token" = field(init=False, repr=False)
     children: list["Token"] = field(default_factory=list, repr=False)
+    length: int = field(default=0, repr=False)
+    document: str = field(default="", repr=False)
 
     @property
     def end(self) -> int:
         """The offset just past its last character."""
-        return self.start + len(self.text)
+        return self.start + (self.length or len(self.text))
 
     def dependents(self, *deps: str) -> list["Token"]:
         """The children that bear one of the dependency labels `deps`."""
@@ -64,6 +68,21 @@ def sentences(tokens: pa.Table) -> Iterator[Sentence]:
         yield sentence
 
 
+def sentences_in(text: str, tokens: pa.Table) -> list[Sentence]:
+    """The sentences of one text's tokens, which can then be quoted as they were written."""
+    trees = list(sentences(tokens))
+    for token, end in zip(chain(*trees), tokens["end"].to_pylist(), strict=True):
+        token.length, token.document = end - token.start, text
+    return trees
+
+
+def as_written(tokens: Sequence[Token]) -> str:
+    """Some tokens in a row, on one line. Without their text, spaces stand between them."""
+    if not (text := tokens[0].document):
+        return " ".join(token.text for token in tokens)
+    return " ".join(text[tokens[0].start : tokens[-1].end].split())
+
+
 def parse(text: str) -> list[Sentence]:
     """Parse a short text with the pipeline that parsed the corpus.
 
@@ -73,7 +92,7 @@ def parse(text: str) -> list[Sentence]:
     Returns:
         A list of tokens for each sentence.
     """
-    return list(sentences(parse_documents([Document("", "", text)])))
+    return sentences_in(text, parse_documents([Document("", "", text)]))
 
 
 @contextmanager

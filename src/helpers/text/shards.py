@@ -16,7 +16,7 @@ from helpers.text.discourse import Discourse, discourse_of
 from helpers.text.parser import parse_documents, parser_name
 from helpers.text.propositions import RoleLabeller
 
-SHARD_FORMAT = 1
+SHARD_FORMAT = 2
 SHARD_CHARACTERS = 1_000_000  # about 15 seconds of parsing, the most that an interruption wastes
 
 
@@ -70,7 +70,8 @@ def batch_name(batch: list[Document]) -> str:
     documents = []
     for document in batch:
         line = [document.line] if document.line > 1 else []
-        documents.append([document.source, document.name, document.text, *line])
+        headings = ["headings"] if document.has_headings else []
+        documents.append([document.source, document.name, document.text, *line, *headings])
     content = json.dumps(documents)
     return hashlib.sha256(content.encode()).hexdigest()[:24]
 

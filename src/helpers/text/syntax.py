@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from helpers.text.sentences import Token
+from helpers.text.sentences import Sentence, Token
 
 _RELATIVE_PRONOUNS = {"that", "which", "who", "whom"}
 # "The day we ate" has a gap, but not where the object would be.
@@ -105,3 +105,33 @@ def _has_gap(verb: Token) -> bool:
     before = [child for child in verb.children if child.index < verb.index]
     opening = before + [grandchild for child in before for grandchild in child.children]
     return not any(token.tag.startswith("W") for token in opening)
+
+
+class Tree:
+    """Each token's `depth`, and its `clause`: the nearest word above it that has a subject.
+
+    A list is parsed as a chain as deep as it is long, so these are worked out once.
+    """
+
+    def __init__(self, sentences: Iterable[Sentence]) -> None:
+        self.depth: dict[Token, int] = {}
+        self.clause: dict[Token, Token | None] = {}
+        self._place: dict[Token, int] = {}  # a subtree comes straight after its head
+        pending = [token for sentence in sentences for token in sentence if token.head is token]
+        for root in pending:
+            self.depth[root], self.clause[root] = 0, None
+        while pending:
+            token = pending.pop()
+            self._place[token] = len(self._place)
+            clause = token if token.dependents("nsubj", "nsubjpass") else self.clause[token]
+            for child in token.children:
+                self.depth[child], self.clause[child] = self.depth[token] + 1, clause
+            pending += token.children
+        self._below = dict.fromkeys(self._place, 0)
+        for token in reversed(self._place):
+            if token.head is not token:
+                self._below[token.head] += self._below[token] + 1
+
+    def is_under(self, token: Token, head: Token) -> bool:
+        """Whether `token` depends on `head`, by however many steps."""
+        return 0 < self._place[token] - self._place[head] <= self._below[head]

@@ -13,7 +13,9 @@ from helpers.implicit.neural.restoring import (
     possible_prepositions,
     roles_of,
 )
-from helpers.text import Argument, Discourse, Proposition, Token, analyse
+from helpers.text import Argument, Discourse, Proposition, Token
+from helpers.text.corpus import Document
+from helpers.text.discourse import analyse_document
 from helpers.text.phrases import Phrase, phrases_of
 from helpers.text.propositions import CORE
 
@@ -121,7 +123,7 @@ def with_hidden_arguments(text: Discourse, entities: Mapping[Token, Hashable]) -
     shorter = text.text
     for start, end in reversed(cuts):
         shorter = shorter[:start] + shorter[end:]
-    example = Supervised(analyse(shorter, text.name, text.labeller))
+    example = Supervised(analyse_document(Document("tne", text.name, shorter), text.labeller))
     at = {token.start: token for sentence in example.text.sentences for token in sentence}
 
     def moved(token: Token) -> Token | None:

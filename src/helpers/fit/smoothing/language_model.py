@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -54,6 +55,8 @@ class LanguageModel:
         # In a notebook, tqdm asks for widgets to draw a bar that we switch off.
         warnings.filterwarnings("ignore", "IProgress not found")
         import torch
+        from huggingface_hub import try_to_load_from_cache
+        from huggingface_hub.utils import enable_progress_bars
         from transformers import AutoModelForCausalLM, AutoTokenizer
         from transformers.utils import logging
 
@@ -61,6 +64,9 @@ class LanguageModel:
         getLogger("huggingface_hub.utils._http").setLevel(ERROR)  # it asks for a token
         self.name = name
         try:
+            if not Path(name).exists() and not try_to_load_from_cache(name, "config.json"):
+                print(f"Downloading the language model {name}, once.", file=sys.stderr)
+                enable_progress_bars()  # the hub's, which show only on a terminal
             self._model = AutoModelForCausalLM.from_pretrained(
                 name, dtype=torch.float32, trust_remote_code=False, use_safetensors=True
             )

@@ -5,14 +5,17 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Set
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from helpers.implicit.linking.nouns import kind_of, noun_for
 from helpers.implicit.linking.open_roles import Slot
 from helpers.text import Argument, Chains, Discourse, Mention, Proposition, Token
 from helpers.text.coreference.speakers import turns
 from helpers.text.propositions import CORE
+from helpers.text.syntax import Tree
 
 WINDOW = 2  # sentences before the predicate's own
+_NEAREST = 50  # phrases of a sentence; only a long list has more
 _SALIENT = 8  # entities from beyond the window
 _FADING = 0.93  # what is left of a mention's salience after each sentence
 _PERSON = {
@@ -20,6 +23,8 @@ _PERSON = {
     **dict.fromkeys(("you", "your", "yours", "yourself", "yourselves"), "you"),
     **dict.fromkeys(("we", "us", "our", "ours", "ourselves"), "we"),
 }
+
+Phrase = TypeVar("Phrase")
 
 
 @dataclass(eq=False)
@@ -69,6 +74,8 @@ class Scene:
             entity = self.entity[mention.head] = self._parties.setdefault(party, Entity(party))
             entity.mentions.append(mention)
             self._mentions[mention.head.sentence].append(mention)
+        self._clauses = [list(_clauses(sentence)) for sentence in discourse.sentences]
+        self.tree = Tree(discourse.sentences)
         self._uses: dict[str, list[Proposition]] = defaultdict(list)
         self._parts: dict[Entity, list[tuple[Proposition, Argument]]] = defaultdict(list)
         for proposition in discourse.propositions:
@@ -83,10 +90,13 @@ class Scene:
         """The paper's candidates: each noun phrase and clause of the window."""
         predicate, found = slot.predicate, []
         for number in range(max(0, predicate.sentence - WINDOW), predicate.sentence + 1):
+            mentions = _nearest(self._mentions[number], predicate, lambda m: m.head)
+            found += [Candidate(m.head, m.span, self.entity[m.head]) for m in mentions]
             found += [
-                Candidate(m.head, m.span, self.entity[m.head]) for m in self._mentions[number]
+                Candidate(head, span, Entity())
+                for head, span in _nearest(self._clauses[number], predicate, lambda c: c[0])
+                if not self.tree.is_under(predicate, head)
             ]
-            found += _clauses(self.discourse.sentences[number], predicate)
         return [each for each in found if each.head is not predicate and each.head not in hidden]
 
     def entities(self, slot: Slot, hidden: Set[Token] = frozenset()) -> list[Candidate]:
@@ -155,12 +165,12 @@ def grammatical_person(token: Token) -> str:
     return _PERSON.get(token.text.lower(), "") if token.pos == "PRON" else ""
 
 
-def ancestors(token: Token) -> list[Token]:
-    """A token's head, and that one's, up to the root."""
-    found = []
-    while token.head is not token:
-        found.append(token := token.head)
-    return found
+def _nearest(
+    phrases: list[Phrase], predicate: Token, head: Callable[[Phrase], Token]
+) -> list[Phrase]:
+    place = bisect_right(phrases, predicate.start, key=lambda phrase: head(phrase).start)
+    start = max(0, min(place - _NEAREST // 2, len(phrases) - _NEAREST))
+    return phrases[start : start + _NEAREST]
 
 
 def _remoteness(mention: Mention, predicate: Token) -> tuple[int, bool, bool, int]:
@@ -170,13 +180,12 @@ def _remoteness(mention: Mention, predicate: Token) -> tuple[int, bool, bool, in
     return predicate.sentence - head.sentence, is_relative, head.start > predicate.start, distance
 
 
-def _clauses(sentence: list[Token], predicate: Token) -> Iterator[Candidate]:
-    """Main clauses and complements, but none that the predicate is part of."""
-    above = ancestors(predicate)
+def _clauses(sentence: list[Token]) -> Iterator[tuple[Token, tuple[Token, ...]]]:
+    """The head and the span of each main clause and complement."""
     for token in sentence:
-        if token.pos in ("VERB", "AUX") and token.dep in ("ROOT", "ccomp") and token not in above:
+        if token.pos in ("VERB", "AUX") and token.dep in ("ROOT", "ccomp"):
             own = [token]
             for each in own:
                 own.extend(each.children)
             places = [each.index for each in own if each.pos != "PUNCT"]
-            yield Candidate(token, tuple(sentence[min(places) : max(places) + 1]), Entity())
+            yield token, tuple(sentence[min(places) : max(places) + 1])

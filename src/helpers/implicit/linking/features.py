@@ -10,7 +10,6 @@ from helpers.implicit.linking.candidates import (
     Candidate,
     Entity,
     Scene,
-    ancestors,
     grammatical_person,
 )
 from helpers.implicit.linking.open_roles import Slot
@@ -124,7 +123,7 @@ def _salience(
     yield "recent mentions", math.log1p(sum(0.8**distance for distance in distances))
     yield "in the first sentence", float(said[0].sentence == 0)
     yield f"{function_of(head)} for {_sort(role)}", 1.0
-    yield "depth", math.log1p(len(ancestors(head))) / 2
+    yield "depth", math.log1p(scene.tree.depth[head]) / 2
     yield "name", float(any(token.pos == "PROPN" for token in said[-30:]))
     yield "pronoun", float(head.pos == "PRON")
     if entity in scene.settings(slot)[:1]:
@@ -163,7 +162,7 @@ def _grammar(
     for argument in slot.proposition.arguments:
         if argument.head is candidate.head or scene.entity.get(argument.head) is entity:
             yield "modifier"
-        elif candidate.head in argument.span:
+        elif argument.span[0].start <= candidate.head.start <= argument.span[-1].start:
             yield "inside another argument"
     if not entity.mentions:
         return
@@ -172,14 +171,13 @@ def _grammar(
             yield f"the predicate's own subject, for {_sort(role)}"
     if candidate.head.sentence != predicate.sentence:
         return
-    above, heads = ancestors(predicate), (m.head for m in entity.up_to(predicate.sentence)[-5:])
-    governor = next((token for token in above if token.dependents("nsubj", "nsubjpass")), None)
+    heads = (m.head for m in entity.up_to(predicate.sentence)[-5:])
     for head in (head for head in heads if head is candidate.head):
-        if head in above:
+        if scene.tree.is_under(predicate, head):
             yield "holds the predicate"
-        elif predicate in ancestors(head):
+        elif scene.tree.is_under(head, predicate):
             yield "under the predicate"
-        elif head.head is governor:
+        elif head.head is scene.tree.clause[predicate]:
             yield f"{function_of(head)} of the clause, for {_sort(role)}"
 
 

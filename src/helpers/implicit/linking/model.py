@@ -19,7 +19,9 @@ from helpers.memory import open_space
 from helpers.text import Discourse, Token
 from helpers.text.coreference.agreement import Agreement
 from helpers.text.coreference.mentions import without_aside
+from helpers.text.coreference.pronouns import is_plural_pronoun
 from helpers.text.discourse import check_analysed
+from helpers.text.phrases import with_conjuncts
 
 LINKER_FORMAT = 1
 SHIPPED = DATA / "models" / "linker"
@@ -129,4 +131,9 @@ def _name(antecedent: Candidate, predicate: Token, agreement: Agreement) -> list
         if not mention.is_pronoun and not agreement.rules_out(antecedent.head, mention.head)
     ]
     first = next((mention for mention in said if mention.is_name), said[0] if said else None)
-    return without_aside(first.head, first.span) if first else []
+    if not first:
+        return []
+    name = without_aside(first.head, first.span)
+    if any(is_plural_pronoun(mention.head) for mention in antecedent.entity.mentions):
+        return with_conjuncts(first.discourse.sentences[first.head.sentence], first.head, name)
+    return name

@@ -118,5 +118,17 @@ def _antecedent_and_name(
     """The best mention before the predicate, and the first name. A pronoun is the last resort."""
     nouns = [place for place in mentions if phrases[place].head.pos != "PRON"] or mentions
     earlier = [place for place in nouns if place < row]
-    names = [place for place in nouns if phrases[place].head.pos == "PROPN"]
-    return phrases[max(earlier or nouns, key=links.__getitem__)], phrases[(names or nouns)[0]]
+    best = phrases[max(earlier or nouns, key=links.__getitem__)]
+    # The head sometimes takes "Smith and Jones" for one, but Jones must not get Smith's name.
+    alike = [phrases[n] for n in nouns if not _are_joined(phrases[n].head, best.head)]
+    return best, next((phrase for phrase in alike if phrase.head.pos == "PROPN"), alike[0])
+
+
+def _are_joined(first: Token, second: Token) -> bool:
+    return first is not second and _first_conjunct(first) is _first_conjunct(second)
+
+
+def _first_conjunct(token: Token) -> Token:
+    while token.dep == "conj" and token.head is not token:
+        token = token.head
+    return token

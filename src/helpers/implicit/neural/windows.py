@@ -62,7 +62,7 @@ def windows_of(text: Discourse, encoder: Encoder, overlap: bool = True) -> Itera
     ]
     if not parts:
         return
-    lengths = encoder.lengths([text.text[part[0].start : part[-1].end] for part in parts])
+    lengths = encoder.lengths([text.as_read(part[0].start, part[-1].end) for part in parts])
     edges = [0, *accumulate(lengths)]
     phrases = phrases_of(text)
     places = [phrase.head.start for phrase in phrases]
@@ -102,9 +102,9 @@ def _passage(text: Discourse, tokens: Sequence[Token]) -> str:
         ends_sentence = token is text.sentences[token.sentence][-1]
         follows = (token.sentence + 1, 0) if ends_sentence else (token.sentence, token.index + 1)
         if (after.sentence, after.index) != follows:
-            parts.append(text.text[start : token.end])
+            parts.append(text.as_read(start, token.end))
             start = after.start
-    return " ".join([*parts, text.text[start : tokens[-1].end]])
+    return " ".join([*parts, text.as_read(start, tokens[-1].end)])
 
 
 def _relations(phrases: Sequence[Phrase]) -> NDArray[np.uint8]:

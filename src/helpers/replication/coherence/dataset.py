@@ -12,8 +12,9 @@ from helpers.io.arrays import digest_of
 from helpers.io.manifests import check_replaceable, read_manifest, write_manifest
 from helpers.io.paths import DATA, staged_folder
 from helpers.replication.coherence.pairs import Edit, MinimalPair, couple
-from helpers.text import Discourse, Proposition, analyse
-from helpers.text.corpus import read_corpus
+from helpers.text import Discourse, Proposition
+from helpers.text.corpus import Document, read_corpus
+from helpers.text.discourse import analyse_document
 
 PAIRS_FORMAT = 1
 SHIPPED = DATA / "induced" / "pairs"
@@ -26,7 +27,7 @@ def write_pairs(out: Path) -> Path:
     check_replaceable(out, "pairs", PAIRS_FORMAT)
     texts, instances = articles(), induced.load_induced(text=True)
     is_alike = instances["predicate"].str.lower() == instances["counterpart_predicate"].str.lower()
-    analysed = cache(lambda name: analyse(texts[name], name))
+    analysed = cache(lambda name: analyse_document(Document("allsides-news", name, texts[name])))
     rows: list[tuple[object, ...]] = []
     # A sentence is used once for a role, though it may be a counterpart or a copy many times.
     used: set[tuple[str, str]] = set()

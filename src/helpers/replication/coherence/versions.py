@@ -53,7 +53,7 @@ def parsed(text: str) -> Discourse:
 
 
 def _parse(text: str) -> pd.DataFrame:
-    return parse_documents([Document("", "", text)]).to_pandas()
+    return parse_documents([Document("pairs", "", text)]).to_pandas()
 
 
 def _discourse(text: str, tokens: pd.DataFrame) -> Discourse:
@@ -66,7 +66,7 @@ def _changed(tokens: pd.DataFrame, text: str, pair: MinimalPair, grown: int) -> 
     side = tokens["paragraph"] - number
     before, old, after = tokens[side < 0], tokens[side == 0], tokens[side > 0]
     first, last = old.iloc[0], old.iloc[-1]
-    new = _parse(text[first["start"] : last["start"] + len(last["text"]) + grown])
+    new = _parse(text[first["start"] : last["end"] + grown])
     new = new.assign(
         start=new["start"] + first["start"], sentence=new["sentence"] + first["sentence"]
     )

@@ -6,6 +6,7 @@ from itertools import takewhile
 from helpers.text.coreference.mentions import Mention
 from helpers.text.coreference.partition import Partition
 from helpers.text.lexicons import first_names, supersense
+from helpers.text.sentences import Token
 
 _KINDS = {
     "male": "he him his himself mr. mr sir king father son brother husband man boy spokesman",
@@ -46,6 +47,11 @@ def pronoun_match(mention: Mention, chains: Partition) -> Iterator[Mention]:
         and kind in _kinds(chains.of(other))
     ]
     yield from sorted(candidates, key=prominence, reverse=True)
+
+
+def is_plural_pronoun(token: Token) -> bool:
+    """True of *they* in any of its forms."""
+    return KIND_OF.get(token.text.lower()) == "plural"
 
 
 def _kinds(chain: list[Mention]) -> set[str]:

@@ -99,7 +99,7 @@ def _may_be_apposed(mention: Mention, other: Mention | None) -> bool:
         return False
     if mention.is_name and other.is_name:
         return initials_of(other) == mention.head.text
-    between = mention.discourse.text[other.span[-1].end : mention.span[0].start].strip()
+    between = mention.discourse.as_read(other.span[-1].end, mention.span[0].start).strip()
     description = other if mention.is_name else mention
     is_description = not description.is_name and (description.determiner or _is_person(description))
     agree = mention.is_plural == other.is_plural and mention.is_name != other.is_name

@@ -19,7 +19,7 @@ from helpers.text.labeller.features import Describer, keys
 from helpers.text.labeller.forest import Forest, Rows
 from helpers.text.labeller.lexicon import UNLISTED, Lexicon
 from helpers.text.propositions import CORE, Argument, Proposition
-from helpers.text.sentences import Sentence, Token
+from helpers.text.sentences import Sentence, Token, as_written
 
 LABELLER_FORMAT = 1
 SHIPPED = DATA / "models" / "labeller"
@@ -103,7 +103,7 @@ class Labeller:
         describer = self._describe(forest)
         found, margins = self._margins(describer, rows, self._rolesets(describer, rows))
         spans = zip(*forest.span(found.root, rows[found.predicate]), strict=True)
-        phrases = [" ".join(t.text for t in sentence[first : last + 1]) for first, last in spans]
+        phrases = [as_written(sentence[first : last + 1]) for first, last in spans]
         table = pd.DataFrame(margins, pd.Index(phrases, name="phrase"), self._roles, float)
         return table.loc[:, np.isfinite(table).all()].rename_axis(columns="role")
 
