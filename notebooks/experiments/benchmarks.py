@@ -13,7 +13,7 @@
 #     language: python
 #     name: python3
 #   rolebook:
-#     needs: [saarland-ratings, oanc-slate, allsides-news, ewt-text, parser, nltk_data, blend, consensus,
+#     needs: [saarland-ratings, sp-10k, oanc-slate, allsides-news, ewt-text, parser, nltk_data, blend, consensus,
 #       encoder]
 #     result: benchmarks
 # ---
@@ -45,6 +45,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -54,6 +55,7 @@ import numpy as np
 import pandas as pd
 import psutil
 import pyarrow as pa
+from dask.system import cpu_count
 from nltk.cluster import GAAClusterer
 from pyarrow import csv
 
@@ -64,10 +66,12 @@ from helpers.fit import (
     Dendrogram,
     ThematicFit,
     choose_k,
+    compare,
+    design,
     evaluate,
     load_ratings,
 )
-from helpers.implicit import Linker, induce, load_induced
+from helpers.implicit import Linker, NeuralLinker, induce, load_induced
 from helpers.lessons import say, show
 from helpers.memory import ROLE_LINKS, open_space, space_manifest
 from helpers.memory.links import typedm_links
@@ -253,7 +257,7 @@ timings = pd.DataFrame(
 )
 timings["tokens_a_second"] = tokens / timings["work"].map(of_tokens)
 timings["words_a_second"] = timings["work"].map(of_words) / timings["seconds"]
-timings["cores"] = os.cpu_count()
+timings["cores"] = cpu_count()
 show(timings)
 options = {"tolerance": None, "record": record, "out": out}
 print(report("performance", {"timings": timings}, {"repeats": repeats}, **options))
@@ -381,6 +385,43 @@ for name, work in WORK.items():
         for size in (length, 10 * length)
     )
     add(f"{name}, ten times as long", long, "the usual length", short, 15)
+
+# %% [markdown]
+# A list is parsed as one deep sentence, in which any noun could fill a gap of any other. We time one beside prose of its length.
+
+# %%
+nouns = pd.Series(memory.frequencies).filter(regex="-n$").nlargest(2_000).index
+listed = "We bought " + ", ".join(f"the {noun[:-2]}" for noun in nouns)
+size = int(10_000 * share)
+for name, model in {"linear": linker, "neural": NeuralLinker()}.items():
+    of_list, of_prose = (
+        timed(lambda text=text, model=model: model.link(analyse(text)))
+        for text in (listed[:size], joined[0][:size])
+    )
+    add(f"link, {name}, a list", of_list, "prose of its length", of_prose)
+
+# %% [markdown]
+# ### The workbench
+#
+# The usual sizes are 200 items to score with norms, 20 verbs to design for, 500 ratings to compare three methods on, and 200 sentences.
+
+# %%
+quick, common = ThematicFit(memory, "quick"), load_ratings("sp-10k")
+patients = common.query("role == 'patient'")
+rated = pd.concat([common, pool], ignore_index=True)
+noise = pd.DataFrame(np.random.default_rng(0).random((len(rated), 3)), columns=[*"abc"])
+events = "They will " + patients["verb"] + " the " + patients["noun"] + "."
+verbs = patients[["verb", "role"]].drop_duplicates()
+WORKBENCH = {
+    "score --norms": (200, lambda n: quick.score_table(patients[:n], norms=True)),
+    "design": (20, lambda n: design(verbs[:n])),
+    "compare": (500, lambda n: compare(rated[:n], noise[:n])),
+    "score --sentence-column": (200, lambda n: quick.score_sentences(events[:n])),
+}
+for name, (count, work) in WORKBENCH.items():
+    work(count := max(int(count * share), 1))
+    few, many = (timed(partial(work, n)) for n in (count, 10 * count))
+    add(f"{name}, ten times as many", many, "the usual number", few, 15)
 
 # %% [markdown]
 # ### Importing a space of TypeDM's size

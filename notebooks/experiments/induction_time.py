@@ -38,6 +38,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
+from dask.system import cpu_count
 
 from helpers.datasets.news import read_news
 from helpers.implicit import SecondLook
@@ -79,7 +80,7 @@ with TemporaryDirectory() as scratch:
 # ## This run
 
 # %%
-timings = pd.DataFrame(rows).assign(cores=os.cpu_count())
+timings = pd.DataFrame(rows).assign(cores=cpu_count())
 show(timings, 1)
 
 # %%

@@ -29,7 +29,8 @@ _PREFIXES = """anti co counter cross de dis e ex inter mid mis multi neo non out
     re self semi sub un under vice"""
 # With the first letter after it. "Over-the-counter" has no prefix.
 PREFIXED = re.compile(
-    rf"(?<![\w/@.-])(?:(?:{'|'.join(_PREFIXES.split())})-)+(?!(?:and|of|the|to)-)[^\W\d]", re.I
+    rf"\b(?<![/@.-])(?=\w{{1,7}}-)(?:(?:{'|'.join(_PREFIXES.split())})-)+(?!(?:and|of|the|to)-)[^\W\d]",
+    re.I,
 )
 # Here the hyphen makes another word: to re-sign is not to resign.
 _KEPT_APART = """co-op re-collect re-count re-cover re-dress re-form re-fuse re-lay re-lease re-mark

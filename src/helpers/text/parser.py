@@ -3,10 +3,11 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, NamedTuple, Self
+from operator import add
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import pyarrow as pa
 
@@ -17,7 +18,7 @@ from helpers.text.tidying import Tidied, tidied
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc, Token
+    from spacy.tokens import Doc
 
 MODEL = "en_core_web_sm"
 MISSING_MODEL = f"The parser's model is missing. Run: python -m spacy download {MODEL}"
@@ -129,17 +130,19 @@ def parse_documents(documents: Sequence[Document]) -> pa.Table:
         document, tidy, parsed = own
         if document.has_headings and _is_heading(analysed):
             continue
+        words = _words(analysed)
         for span in analysed.sents:
             place = (document.source, document.name, paragraph, sentence)
-            for index, token in enumerate(span):
-                at = parsed.text.index(token.text, at)
-                first, last = parsed.starts[at], parsed.ends[at + len(token) - 1]
-                at += len(token)
-                text, (lemma, *analysis) = tidy.text[first:last], _analysis(token, span.start)
-                if len(text) > len(token):
-                    lemma = with_prefix(text, token.text, lemma, token.pos_, nlp.meta["words"])
-                offsets = tidy.starts[first], tidy.ends[last - 1]
-                rows.append((*place, index, *offsets, text, lemma, *analysis))
+            for index, row in enumerate(words[span.start : span.end]):
+                word, lemma, pos = row[:3]
+                at = parsed.text.index(word, at) + len(word)
+                first, last = parsed.starts[at - len(word)], parsed.ends[at - 1]
+                text, start, end = tidy.text[first:last], tidy.starts[first], tidy.ends[last - 1]
+                if len(text) > len(word):
+                    row = text, with_prefix(text, word, lemma, pos, nlp.meta["words"]), *row[2:]
+                elif text != word:  # a curly quote
+                    row = text, *row[1:]
+                rows.append((*place, index, start, end, *row))
             sentence += 1
     return _table(rows)
 
@@ -176,9 +179,9 @@ def parse_tokenised(sentences: Sequence[Sequence[str]]) -> pa.Table:
     )
     return _table(
         [
-            ("", "", 0, number, t.i, t.idx, t.idx + len(t), t.text, *_analysis(t, 0))
+            ("", "", 0, number, t.i, t.idx, t.idx + len(t), *word)
             for number, parsed in enumerate(nlp.pipe(inputs, batch_size=128))
-            for t in parsed
+            for t, word in zip(parsed, _words(parsed), strict=True)
         ]
     )
 
@@ -191,8 +194,20 @@ def _is_heading(paragraph: "Doc") -> bool:
     return not any(token.dep_ in _SUBJECTS or token.pos_ == "AUX" for token in top)
 
 
-def _analysis(token: "Token", first: int) -> tuple[str, str, str, str, int, str]:
-    return token.lemma_, token.pos_, token.tag_, str(token.morph), token.head.i - first, token.dep_
+def _words(parsed: "Doc") -> list[tuple[Any, ...]]:
+    """For each token, the columns of `SCHEMA` from `text` on."""
+    # A column at a time, which is much quicker than asking each token.
+    keys = parsed.to_array(["ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP"]).T.tolist()
+    texts, lemmas, parts, tags, morphs, deps = (map(_string, column) for column in keys)
+    features = ("" if morph == "_" else morph for morph in morphs)
+    indices = (index for sentence in parsed.sents for index in range(len(sentence)))
+    heads = map(add, indices, parsed.to_array("HEAD").astype("int64").tolist())
+    return list(zip(texts, lemmas, parts, tags, features, heads, deps, strict=True))
+
+
+@lru_cache(1 << 16)
+def _string(key: int) -> str:
+    return str(pipeline().vocab.strings[key])
 
 
 def _table(rows: Sequence[tuple[object, ...]]) -> pa.Table:

@@ -1,6 +1,7 @@
 """Undo what web pages and PDFs do to a text, and remember where each character came from."""
 
 import re
+from array import array
 from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple, Self
 from unicodedata import normalize
@@ -19,8 +20,8 @@ _CITATIONS = re.compile(
 _INVISIBLE = re.compile(
     "\xad(?:[ \t]*\r?\n[ \t]*(?=\\w))?|[\u200b-\u200f\u202a-\u202e\u2060\ufeff]"
 )
-_COMPOSED = re.compile("[\ufb00-\ufb06]|[^\\W\\d][\u0300-\u036f]+")  # ligatures; accents set apart
-_HYPHENS = re.compile("[\u2010\u2011]")
+# Ligatures, accents that are set apart, and the two other hyphens.
+_COMPOSED = re.compile("[\ufb00-\ufb06\u2010\u2011]|[^\\W\\d][\u0300-\u036f]+")
 _BROKEN = re.compile(r"-(?<=[^\W\d]-)[ \t]*\r?\n[ \t\f]*(?=([^\W\d]+))")
 _LONGEST_WORD = 40
 
@@ -49,9 +50,14 @@ class Tidied(NamedTuple):
             lasts += [kept, np.full(len(new), match.end() - 1)]
             done = match.end()
         rest = np.arange(done, len(self.text))
-        starts = np.asarray(self.starts)[np.concatenate([*firsts, rest])]
-        ends = np.asarray(self.ends)[np.concatenate([*lasts, rest])]
-        return Tidied("".join(pieces) + self.text[done:], starts.tolist(), ends.tolist())
+        starts, ends = _taken(self.starts, [*firsts, rest]), _taken(self.ends, [*lasts, rest])
+        return Tidied("".join(pieces) + self.text[done:], starts, ends)
+
+
+def _taken(offsets: Sequence[int], places: list[np.ndarray]) -> Sequence[int]:
+    rows = np.concatenate(places)
+    taken = rows + offsets.start if isinstance(offsets, range) else np.asarray(offsets)[rows]
+    return array("q", taken.astype(np.int64).tobytes())  # quicker to index than NumPy's
 
 
 def tidied(text: str, words: Container[str]) -> Tidied:
@@ -73,8 +79,7 @@ def tidied(text: str, words: Container[str]) -> Tidied:
     return (
         Tidied.unchanged(text)
         .edited(_INVISIBLE, lambda _: "")
-        .edited(_COMPOSED, lambda match: normalize("NFKC", match[0]))
-        .edited(_HYPHENS, lambda _: "-")
+        .edited(_COMPOSED, lambda match: normalize("NFKC", match[0]).replace("\u2010", "-"))
         .edited(_CITATIONS, _in_place_of_citation)
         .edited(_BROKEN, joint)
     )
