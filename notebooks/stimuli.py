@@ -77,7 +77,14 @@ from helpers.memory import open_space
 path = Path(file).expanduser() if file else DATA / "example_stimuli.csv"
 pairs = [part.partition("=") for part in columns.split(",") if part.strip()]
 headings = {ours: theirs for ours, _, theirs in pairs}
-table, items = read_stimuli(path, role or None, headings, sheet or None)
+try:
+    table, items = read_stimuli(path, role or None, headings, sheet or None)
+except RolebookError as error:
+    advice = (
+        "\nIn this notebook those options are written as in: -p columns verb=1,noun=2"
+    )
+    raise RolebookError(f"{error}{advice * ('-column' in str(error))}") from error
+items = items[items["role"] != ""]  # a warning has named them
 if items.empty:
     raise RolebookError(f"{path} has a header, but no stimuli.")
 if out:

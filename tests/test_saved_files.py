@@ -196,3 +196,17 @@ def test_a_failed_write_names_the_file_and_keeps_the_old_one(tmp_path, out, rows
     )
     assert (done.returncode, done.stderr) == (2, f"Error: {out}: File too large.\n")
     assert (tmp_path / out).read_text() == "old" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_missing_cell_costs_a_design_only_its_row(run, tmp_path):
+    (tmp_path / "a.csv").write_text("verb,role\nsip,obj\ncut,\nNA,obj\n")
+    rows, warnings = run("design a.csv")
+    assert {row["verb"] for row in rows} == {"sip"}
+    assert "line 3: the role" in warnings and "line 4: the verb" in warnings
+
+
+def test_a_missing_cell_costs_a_report_only_its_row(run, tmp_path):
+    rows = "sip,tea,obj,6\nsip,ink,,2\ncut,,obj,1\ncut,pie,obj,#DIV/0!\ncut,bread,obj,7\n"
+    (tmp_path / "a.csv").write_text(f"verb,noun,role,rating\n{rows}")
+    run("run stimuli -p file a.csv -p out b.csv --out a.ipynb")
+    assert pd.read_csv("b.csv")["score"].notna().tolist() == [True, False, False, True, True]

@@ -32,11 +32,17 @@ DIRTY = [
         ("a hippo-\npotamus", "a hippopotamus"),
         ("well-\nknown", "well-known"),
         ("Anglo-\nSaxon", "Anglo-Saxon"),
-        ("pre-\nand post-war", "pre- and post-war"),
+        ("pre-\nand post-war", None),
+        ("a bud- get", "a budget"),
+        ("a bud-\n\nget", "a budget"),
+        ("well\u200bknown bud\u200bget\u200b.", "well known budget."),
+        ("It fell.[failed verification][N 1][ii] Then[3]: 45 it rose", "It fell. Then it rose"),
+        ("In 1990.¹² To France.12 It rose", "In 1990. To France. It rose"),
+        ('In [0, 1], a[i] is b[0], and "[a] man" is in Fig.2 At 3.14 It ends', None),
         ("It fell.[1]:\u200a23–25\u200a Then [2–4], it rose", "It fell. Then, it rose"),
         ("[t]he rest [sic] came in [2005]", None),
         ("so -\nthen 1990-\n1995", None),
-        ("a bud-\n\nget", None),
+        ("well-\n\nknown", None),
         ("ten m² of it", None),
     ],
 )
@@ -110,6 +116,8 @@ def test_induction_reads_through_it(model, tmp_path, capsys):
     [
         ("The club re-appointed the coach.", "re-appointed", "reappoint"),
         ("The club re\u2011appointed the coach.", "re-appointed", "reappoint"),
+        ("The army pre-empted the king.", "pre-empted", "preempt"),
+        ("She self-published the book.", "self-published", "publish"),
         ("She co-wrote the song.", "co-wrote", "cowrite"),
         ("The club re-signed the coach.", "re-signed", "sign"),
     ],
@@ -156,9 +164,10 @@ def test_another_format_is_named(content, name, command, tmp_path, cache, capsys
     assert name in last and "plain text" in last
 
 
-def test_they_is_both_of_two_people():
+@pytest.mark.parametrize("model", [Linker, NeuralLinker])
+def test_they_is_both_of_two_people(model):
     text = "Eve and Bob own a bakery. They bake bread. They are tired. The sale was announced."
-    links = Linker().link(analyse(text), 0.02)
+    links = model().link(analyse(text), 0.02)
     assert set(links.query("antecedent == 'They'")["entity"]) == {"Eve and Bob"}
 
 

@@ -1,6 +1,7 @@
 """Which of a user's columns is which: by our names, by their own, or by position."""
 
 import re
+import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -52,10 +53,12 @@ def table_with(
     def is_header(cells: list[str]) -> bool:
         # Headings may be numbers too, but then a number stands where the verb or noun would.
         words = {str(place) for place, cell in enumerate(cells, 1) if number(cell) is None}
+        if {"verb", "noun"} <= set(map(heading_key, cells)):
+            return True
         return not by_position or ({verb, noun} <= set(cells) and not {verb, noun} <= words)
 
     try:
-        return read_table(path, is_first, f"the columns {verb} and {noun}", sheet, is_header)
+        read = read_table(path, is_first, f"the columns {verb} and {noun}", sheet, is_header)
     except NoHeader as error:
         if by_position:
             raise
@@ -65,6 +68,12 @@ def table_with(
             raise RolebookError(f"{path} has no column {own[key]!r}. It has: {found}.") from error
         message = str(no_column(path, key, error.cells)) + _by_position(error.cells)
         raise RolebookError(message) from error
+    if by_position and (start := read[2]) > 1:
+        warnings.warn(
+            f"{path}: no line before line {start} has {least} cells, so the table starts there.",
+            stacklevel=3,
+        )
+    return read
 
 
 def no_column(path: Path, key: str, headings: Iterable[str]) -> RolebookError:

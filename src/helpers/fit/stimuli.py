@@ -17,8 +17,9 @@ from helpers.memory.roles import any_role
 
 _WORDS = ("verb", "role", "noun")
 NORMED = ("score", "percentile", "frequency", "length")
-# As R, pandas, Excel, SPSS and people write it.
-NO_NUMBER = ("", "na", "nan", "n/a", "#n/a", "null", "none", ".", "-", "–")
+# An empty cell, as R, pandas, Excel, SPSS and people write it.
+NO_WORD = ("NA", "N/A", "#N/A")
+NO_NUMBER = ("", "na", "nan", "n/a", "#n/a", "#div/0!", "null", "none", ".", "-", "–")
 _PARTICIPANT = r"(participant|rater|ppt|worker)[ ._-]?(id)?"
 
 
@@ -55,7 +56,7 @@ def read_stimuli(
         elif key in ("verb", "noun"):
             raise no_column(path, key, table)
     words = [column for column in items if column != "rating"]
-    items = items.astype(str).replace({column: {"NA": ""} for column in words})  # R's empty cell
+    items = items.astype(str).replace({column: dict.fromkeys(NO_WORD, "") for column in words})
     _warn_of_slips(path, [h for h in headings.values() if heading_key(h) not in wanted.values()])
     if "role" in items:
         if default_role:
@@ -66,7 +67,7 @@ def read_stimuli(
     else:
         raise RolebookError(f"{no_column(path, 'role', table)} Or give --role.")
     for column in _WORDS:
-        _warn_of_missing(path, column, items[column] == "")
+        warn_of_missing(path, column, items[column] == "")
     _check_given(path, items)
     return table, items
 
@@ -84,7 +85,7 @@ def read_rated_stimuli(
     if "rating" not in items:
         raise no_column(path, "rating", table)
     items["rating"] = ratings_of(path, items)
-    _warn_of_missing(path, "rating", items["rating"].isna())
+    warn_of_missing(path, "rating", items["rating"].isna())
     rows = items[is_whole(items) & items["rating"].notna()][[c for c in KNOWN if c in items]]
     if (raters := participants(path, table, named)) is not None:
         rows["participant"] = raters
@@ -201,7 +202,8 @@ def _warn_of_slips(path: Path, other_headings: list[str]) -> None:
             )
 
 
-def _warn_of_missing(path: Path, column: str, is_missing: pd.Series) -> None:
+def warn_of_missing(path: Path, column: str, is_missing: pd.Series) -> None:
+    """Name the first line on which a column is empty. If it is so on all, that is an error."""
     if len(is_missing) and is_missing.all():
         raise RolebookError(f"{path}: the {column} is missing in every row.")
     if is_missing.any():

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.errors import RolebookError
+from helpers.fit.stimuli import NO_WORD, warn_of_missing
 from helpers.io.decoding import decoded
 from helpers.io.delimited import listed
 from helpers.io.tables import read_table
@@ -28,17 +29,22 @@ def read_verbs(
         lines = [line.strip() for line in decoded(path).splitlines()]
         # One column has no separator to find, and its spaces are those of particle verbs.
         if not any(mark in line for line in lines for mark in "\t,;|"):
-            verbs = [line.strip('"') for line in lines if line]
+            verbs = [line.strip('"') for line in lines if line and line not in NO_WORD]
             start = next((n + 1 for n, verb in enumerate(verbs) if is_header([verb])), 0)
             return pd.DataFrame({"verb": verbs[start:], "role": role or "patient"})
     expected = f"a verb on each line, or a header with the column {wanted['verb']}"
     table = read_table(path, is_header, expected, sheet)[0].map(as_text)
     names = {name.strip().lower(): name for name in table}
-    verbs = table[next(name for name in table if is_header([name]))].str.strip()
+    items = pd.DataFrame({"verb": table[next(name for name in table if is_header([name]))]})
     if wanted["role"] in names:
         if role:
             warnings.warn(f"{path} has a column of roles, so {role!r} is not used.", stacklevel=2)
-        return pd.DataFrame({"verb": verbs, "role": table[names[wanted["role"]]]})[verbs != ""]
-    if "role" in columns:
+        items["role"] = table[names[wanted["role"]]]
+    elif "role" in columns:
         raise RolebookError(f"{path} has no column {columns['role']!r}. It has: {listed(table)}.")
-    return pd.DataFrame({"verb": verbs[verbs != ""], "role": role or "patient"})
+    else:
+        items["role"] = role or "patient"
+    items = items.map(str.strip).replace(dict.fromkeys(NO_WORD, ""))
+    for column in items:
+        warn_of_missing(path, column, items[column] == "")
+    return items[(items != "").all(axis=1)]

@@ -1,6 +1,7 @@
 """A user's file as text, and clear words for one that is not."""
 
 import gzip
+from codecs import BOM_UTF8, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -46,6 +47,8 @@ def decoded(path: Path) -> str:
     if len(content) > MOST_BYTES:
         raise RolebookError(f"{path} is over the limit of 200 MB. Split it into parts.")
     refuse_other_formats(path, content)
+    if content in (b"", BOM_UTF8, BOM_UTF16_LE):
+        return ""
     # A byte order mark says UTF-16. Without one these are tried in turn, so nothing is guessed.
     found = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"

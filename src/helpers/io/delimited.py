@@ -60,7 +60,8 @@ def rows_of(
     if (start := next(starts, None)) is None:
         if not "".join(top).strip():
             raise RolebookError(f"{path} is empty.")
-        in_most = (d for d in _DELIMITERS if 2 * sum(d in line for line in top) > _filled(top))
+        # A comma comes late, since it may be a decimal mark.
+        in_most = (d for d in "\t;|, " if 2 * sum(d in line for line in top) > _filled(top))
         used = next(in_most, ",")
         raise NoHeader(path, expected, enumerate((_cells(line, used) for line in top), 1))
     skipped, delimiter = start

@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from helpers.errors import RolebookError, unknown
-from helpers.io.paths import spare_inputs, staged
+from helpers.io.paths import check_writable, spare_inputs, staged
 from helpers.io.workbooks import write_workbook
 
 FORMATS = ("table", "csv", "json")
@@ -35,6 +35,7 @@ def check_out(out: Path, *inputs: str | Path, also: tuple[str, ...] = ()) -> Non
     if out.suffix.lower() not in (allowed := also + _FILES) or out.is_dir():
         raise RolebookError(f"--out must name a file that ends in {', '.join(allowed)}, not {out}.")
     spare_inputs(out, *inputs)
+    check_writable(out)
 
 
 def save_table(table: pd.DataFrame, out: Path) -> None:

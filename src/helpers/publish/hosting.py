@@ -35,7 +35,8 @@ def how_to_install() -> str:
     """A note for the top of a downloaded notebook."""
     url = repository()
     command = f"`pip install git+{url}`" if url else "`pip install .` in a clone of the project"
-    return f"*This notebook runs in any folder, once its package is installed: {command}.*"
+    more = "One that parses text also needs `python -m spacy download en_core_web_sm`.*"
+    return f"*This notebook runs in any folder, once its package is installed: {command}. " + more
 
 
 def site_address() -> str | None:

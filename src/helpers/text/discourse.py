@@ -14,7 +14,7 @@ from helpers.text.corpus import FILES, Document, read_text
 from helpers.text.labeller.model import shipped_labeller
 from helpers.text.parser import as_read, parse_documents
 from helpers.text.propositions import Proposition, RoleLabeller
-from helpers.text.sentences import Sentence, Token, sentences_in, uncollected
+from helpers.text.sentences import Sentence, Token, on_one_line, sentences_in, uncollected
 from helpers.text.tidying import Tidied
 
 LONGEST = 200_000  # characters: aligning two texts takes memory for each two of their predicates
@@ -33,7 +33,7 @@ class Discourse:
 
     def quote(self, tokens: Sequence[Token]) -> str:
         """The text from the first of `tokens` to the last, on one line."""
-        return " ".join(self.text[tokens[0].start : tokens[-1].end].split())
+        return on_one_line(self.text[tokens[0].start : tokens[-1].end])
 
     def as_read(self, start: int, end: int) -> str:
         """The text from the offset `start` to `end` as the models read it, once it is tidied."""

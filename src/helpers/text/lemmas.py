@@ -7,6 +7,8 @@ import re
 from collections.abc import Container
 from functools import lru_cache
 
+from helpers.text.meanings import predicates
+
 _UNCHANGED = """athletics clothes economics electronics genetics mathematics odds politics
     scissors species subspecies trousers specimen"""
 _PLAIN_S = """comics cookies dies doses ellipses graves hippies junkies motives raves reveries
@@ -41,13 +43,20 @@ _KEPT_APART = """co-op re-collect re-count re-cover re-dress re-form re-fuse re-
 def with_prefix(text: str, stem: str, lemma: str, pos: str, words: Container[str]) -> str:
     """The lemma of a `text` such as *re-elected*, given its `stem`, *elected*, and that one's.
 
-    A verb or one of the known `words` is closed up, as PropBank spells it. *Ex-wife* is *wife*.
+    It is closed up if that makes one of PropBank's verbs or of the known `words`. If not, the
+    stem's stands in, as *wife* does for *ex-wife*.
     """
     lemma = mended(stem, lemma, pos)
     hyphenated = (text.removesuffix(stem) + lemma).lower()
+    if hyphenated in _KEPT_APART.split():
+        return lemma
     closed = hyphenated.replace("-", "")
-    is_word = (pos == "VERB" or closed in words) and hyphenated not in _KEPT_APART.split()
-    return closed if is_word else lemma
+    if pos != "VERB":
+        return closed if closed in words else lemma
+    # spaCy gives a stem that is no word an e: "pre-empted" would be "preempte".
+    return next(
+        (each for each in (closed, closed.removesuffix("e")) if each in predicates()), lemma
+    )
 
 
 @lru_cache(1 << 18)

@@ -27,6 +27,12 @@ def meaning_of(roleset: str, role: str) -> str:
 
 
 @cache
+def predicates() -> frozenset[str]:
+    """The lemmas that PropBank has a roleset for."""
+    return frozenset(roleset.rpartition(".")[0] for roleset, _ in _meanings())
+
+
+@cache
 def _meanings() -> dict[tuple[str, str], str]:
     read_manifest(SHIPPED, NAME, MEANINGS_FORMAT)
     rows = pd.read_parquet(SHIPPED / TABLE).to_numpy().tolist()

@@ -13,6 +13,7 @@ from helpers.text.corpus import Document
 from helpers.text.lemmas import mended
 from helpers.text.parser import parse_documents
 
+_BROKEN = re.compile(r"(?<=\w[-\xad])[ \t]*\r?\n[ \t]*(?=\w)")
 _CLITIC = re.compile(r"[,.;:!?)]|'(s|d|ll|m|re|ve)|n't")
 
 
@@ -80,7 +81,12 @@ def as_written(tokens: Sequence[Token]) -> str:
     """Some tokens in a row, on one line. Without their text, spaces stand between them."""
     if not (text := tokens[0].document):
         return " ".join(token.text for token in tokens)
-    return " ".join(text[tokens[0].start : tokens[-1].end].split())
+    return on_one_line(text[tokens[0].start : tokens[-1].end])
+
+
+def on_one_line(text: str) -> str:
+    """A text with single spaces. A word that a line's end broke keeps its hyphen, and no space."""
+    return " ".join(_BROKEN.sub("", text).split())
 
 
 def parse(text: str) -> list[Sentence]:

@@ -8,21 +8,26 @@ from unicodedata import normalize
 
 import numpy as np
 
-_ONE_CITATION = (
-    r"\[(?:\d{1,3}(?:\s*[-–,;]\s*\d{1,3})*|(?:[Nn]ote|nb) \d{1,3}|[a-z ]{3,24} needed"
-    r"|[a-z ]{3,20}\?|edit|dead link|update)\]|\[[a-z]\](?!\w)"  # but not "[t]he"
+_NUMBERS = r"\[(?:(?:[Nn]ote|nb|[Nn]|lower-alpha) )?[1-9]\d{0,2}(?:\s*[-–,;]\s*[1-9]\d{0,2})*\]"
+_REMARKS = (
+    r"\[(?:[a-z -]{3,24} (?:needed|link|verification)|[a-z ]{3,20}\?|dubious[^][]{0,12}"
+    r"|edit(?: source)?|update)\]"
 )
-# Wikipedia puts a page's number after the mark, between hair spaces.
-_CITATIONS = re.compile(
-    rf"[ \xa0]?(?:(?:{_ONE_CITATION})(?::\u200a[\d–, ]+\u200a)?)+|(?<=[a-z][.,;:!?”\"])[⁰¹²³⁴-⁹]+"
+_LETTERS = r"(?:(?<=\w\w)|(?<=\S[].,;:!?)”\"]))\[(?:[A-Za-z]|[ivx]{2,4})\](?!\w)"  # not "[t]he"
+_PAGES = r"(?::[\u200a ]\d+(?:[–,] ?\d+)*\u200a?)?"
+_CITATIONS = re.compile(rf"[ \xa0]?(?=\[)(?:(?:{_NUMBERS}|{_REMARKS}|{_LETTERS}){_PAGES})+")
+# After a stop, a raised number, or one that was raised until it was copied. Not "Fig.2" or "3.14".
+_FOOTNOTES = re.compile(
+    r"[\d⁰¹²³⁴-⁹](?:(?<=\w[.,;:!?”\"]\D)[⁰¹²³⁴-⁹]*|(?<=[a-z]{4}[.,]\d)\d{0,2}(?=\s+[A-Z]|\s*\Z))"
 )
 # A soft hyphen takes a line break with it.
 _INVISIBLE = re.compile(
-    "\xad(?:[ \t]*\r?\n[ \t]*(?=\\w))?|[\u200b-\u200f\u202a-\u202e\u2060\ufeff]"
+    "\xad(?:[ \t]*\r?\n[ \t]*(?=\\w))?|[\u200c-\u200f\u202a-\u202e\u2060\ufeff]"
 )
 # Ligatures, accents that are set apart, and the two other hyphens.
 _COMPOSED = re.compile("[\ufb00-\ufb06\u2010\u2011]|[^\\W\\d][\u0300-\u036f]+")
-_BROKEN = re.compile(r"-(?<=[^\W\d]-)[ \t]*\r?\n[ \t\f]*(?=([^\W\d]+))")
+# A hyphen with white space after it, or a zero-width space.
+_BROKEN = re.compile(r"(?:-(?<=[^\W\d]-)\s+(?=([^\W\d]+))|\u200b+(?=([^\W\d]*)))")
 _LONGEST_WORD = 40
 
 
@@ -68,19 +73,23 @@ def tidied(text: str, words: Container[str]) -> Tidied:
 
     def joint(match: re.Match[str]) -> str:
         before = match.string[max(match.start() - _LONGEST_WORD, 0) : match.start()]
-        first, second = re.split(r"[\W\d]", before)[-1].lower(), match[1].lower()
-        if first + second in words:
+        first, second = re.split(r"[\W\d]", before)[-1].lower(), (match[1] or match[2]).lower()
+        are_words = first in words and second in words
+        if first + second in words and first != "so":  # so-called
             return ""
-        if second in ("and", "or"):  # pre- and post-war
-            return "- "
-        is_compound = match[1].istitle() or (first in words and second in words)
-        return "-" if is_compound else ""
+        if match[1] is None:
+            return " " if are_words else ""
+        # "Pre- and post-war" is not broken, and nor is anything but a line's end for sure.
+        if second in ("and", "or", "to") or match[0].count("\n") != 1:
+            return match[0]
+        return "-" if are_words or match[1].istitle() else ""
 
     return (
         Tidied.unchanged(text)
         .edited(_INVISIBLE, lambda _: "")
         .edited(_COMPOSED, lambda match: normalize("NFKC", match[0]).replace("\u2010", "-"))
         .edited(_CITATIONS, _in_place_of_citation)
+        .edited(_FOOTNOTES, lambda _: "")
         .edited(_BROKEN, joint)
     )
 

@@ -1,6 +1,7 @@
 """A trained neural linker: its stored form, and the table that it makes of a text."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,11 +18,12 @@ from helpers.implicit.neural.restoring import MODIFIER, Restoration, may_be_take
 from helpers.io.arrays import ARRAYS, digest_of, stored_arrays
 from helpers.io.manifests import read_manifest, write_manifest
 from helpers.io.paths import DATA, staged_folder
-from helpers.text import Discourse, Proposition
+from helpers.text import Chains, Discourse, Proposition, Token
+from helpers.text.coreference.pronouns import is_plural_pronoun
 from helpers.text.discourse import check_analysed
 from helpers.text.encoder import Encoder, Pretrained
 from helpers.text.meanings import meaning_of
-from helpers.text.phrases import in_full
+from helpers.text.phrases import in_full, with_conjuncts
 from helpers.text.propositions import CORE
 
 NAME, NEURAL_FORMAT = "neural-linker", 1
@@ -109,6 +111,7 @@ def link_table(
     ranked = [scored[place] for place in order]
     roles = roles_of(text, [Restoration(p, c.preposition, c.antecedent) for p, c, _ in ranked])
     rows, filled = {}, {(p.predicate, a.role) for p, _, _ in ranked for a in p.arguments}
+    chains = cache(lambda: Chains([text]))
     for place, wanted in zip(order, roles, strict=True):
         proposition, candidate, confidence = scored[place]
         predicate = candidate.predicate
@@ -121,12 +124,23 @@ def link_table(
             in_full(text.sentences[phrase.head.sentence], phrase)
             for phrase in (candidate.antecedent, candidate.name)
         )
+        if is_plural_pronoun(candidate.name.head):
+            name = _people(chains(), candidate.name.head) or name
         meaning = meaning_of(proposition.roleset, role)
         link = Found(
             proposition, role, meaning, candidate.preposition, antecedent, name, confidence
         )
         rows[place] = link_row(text, link, "neural")
     return pd.DataFrame([*rows.values()], [*rows], COLUMNS)
+
+
+def _people(chains: Chains, they: Token) -> list[Token]:
+    """*Ann and Tom* for *they*. The head cannot say that, since it knows the two only apart."""
+    mention = chains.at(they)
+    first = chains.of(mention)[0] if mention else None
+    if not first or not first.head.dependents("conj"):
+        return []
+    return with_conjuncts(first.discourse.sentences[first.head.sentence], first.head, first.span)
 
 
 def write_neural_linker(
