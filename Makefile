@@ -1,6 +1,8 @@
 # Needs conda, mamba or micromamba on the PATH; everything else goes into .conda/.
 ENV := $(CURDIR)/.conda
-CONDA ?= $(firstword $(foreach c,micromamba mamba conda,$(shell command -v $(c))) $(MAMBA_EXE) $(CONDA_EXE))
+FOUND := $(foreach c,micromamba mamba conda,$(shell command -v $(c))) $(MAMBA_EXE) $(CONDA_EXE)
+# CONDA may name the program. GitHub's runners set it to a folder, which is passed over.
+CONDA := $(firstword $(if $(wildcard $(CONDA)/.),,$(CONDA)) $(FOUND))
 RUN := PATH="$(ENV)/bin:$$PATH"
 PYTEST := $(RUN) OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 pytest
 SCRIPTS := $(wildcard notebooks/*.py notebooks/experiments/*.py)

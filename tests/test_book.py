@@ -85,14 +85,17 @@ def test_the_readme_repeats_the_recorded_figures():
     read = recorded("neural_linking", "genres").set_index("links")["precision"]
     assert f"{read.news:.0%} are right in long news articles, and only {read.fiction:.0%}" in prose
     f1 = recorded("linking", "linking").set_index("system")["f1"]
-    assert f"paper's system has {f1['with induced']:.2f} on SemEval" in prose
+    assert (
+        f"{f1['SemEval alone']:.2f} on SemEval without it, and {f1['with induced']:.2f} with"
+        in prose
+    )
     fair = recorded("omission", "omission").set_index("system").loc["full"]
     assert (
         f"On {fair.pairs} pairs that are drawn fairly, the paper's model scores {fair.f1:.2f}"
         in prose
     )
     induced = recorded("coherence", "coherence").set_index(["system", "subset"])["f1"]
-    assert f"induced data it scores {induced['full', 'all']:.2f}" in prose
+    assert f"induced data the paper's model scores {induced['full', 'all']:.2f}" in prose
     lead = recorded("verdicts", "verdicts").set_index("name").loc["nearest subject"]
     assert ("on SemEval is not significant" in prose) == (lead.p_corrected >= 0.05)
 

@@ -2,7 +2,9 @@
 
 import ast
 import inspect
+import os
 import re
+import subprocess
 import sys
 from graphlib import TopologicalSorter
 from importlib import import_module
@@ -105,3 +107,14 @@ def test_the_reading_order_names_files_that_exist():
     guide = (Path(__file__).parents[1] / "book/contributing.md").read_text()
     files = re.findall(r"^\| \d+ \| `(\S+)`", guide, re.M)
     assert len(files) == 12 and all((PACKAGE / file).is_file() for file in files)
+
+
+@pytest.mark.parametrize(
+    ("named", "used"), [("/usr", "micromamba"), ("/opt/my-conda", "/opt/my-conda")]
+)
+def test_make_takes_conda_from_the_environment_only_if_it_is_no_folder(named, used, tmp_path):
+    (tmp_path / "micromamba").touch(0o755)
+    own = {"CONDA": named, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    command = ["make", "--dry-run", "--always-make", "packages"]
+    printed = subprocess.check_output(command, cwd=Path(__file__).parents[1], env=own, text=True)
+    assert f'{used}" env create' in printed

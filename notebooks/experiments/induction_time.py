@@ -90,7 +90,8 @@ print(report("induction_time", {"timings": timings}, {"events": events}, **optio
 # %% [markdown]
 # ## The whole collection
 #
-# A first run pays for finding pairs, for parsing, and for one of the two models.
+# A first run pays for finding pairs, for parsing, and for one of the two models. The timed run was stricter about confidence than
+# [the shipped data](../../book/induced.md), and kept fewer instances. That cut is made last, and takes no time.
 
 # %% tags=["hide-input"]
 show(recorded("induction_time", "timings"), 1)

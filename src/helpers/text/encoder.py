@@ -160,6 +160,7 @@ def located(pretrained: Pretrained, folder: str | Path | None, hint: str = _OR_F
         return str(Path(folder).expanduser())
     import huggingface_hub as hub
     from huggingface_hub.errors import HfHubHTTPError
+    from huggingface_hub.utils import enable_progress_bars
 
     logging.getLogger("huggingface_hub.utils._http").setLevel(logging.ERROR)  # asks for a token
     try:
@@ -171,7 +172,7 @@ def located(pretrained: Pretrained, folder: str | Path | None, hint: str = _OR_F
                     hub.get_hf_file_metadata(hub.hf_hub_url(pretrained.name, name))
                 if name == _WEIGHTS:
                     print(f"Downloading the encoder {pretrained.name}, once.", file=sys.stderr)
-                    hub.utils.enable_progress_bars()  # which show only on a terminal
+                    enable_progress_bars()  # which show only on a terminal
             file = hub.hf_hub_download(pretrained.name, name, revision=pretrained.revision)
     except Exception as error:  # the hub and its HTTP library each have their own errors
         raise NeuralUnavailable(
