@@ -388,6 +388,7 @@ for name, work in WORK.items():
 
 # %% [markdown]
 # A list is parsed as one deep sentence, in which any noun could fill a gap of any other. We time one beside prose of its length.
+# The linear linker also builds prototypes for each predicate that it has not met, and this list has about 200.
 
 # %%
 nouns = pd.Series(memory.frequencies).filter(regex="-n$").nlargest(2_000).index
