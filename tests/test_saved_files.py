@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -93,6 +94,12 @@ def test_a_missing_cell_costs_only_its_row(run, column, empty, method):
     assert rows[1]["note"] == f"the {column} is missing" and "line 3" in warning
     rows, warning = run("evaluate a.csv")
     assert rows[-1]["items"] == 2 and "line 3" in warning
+
+
+def test_a_missing_noun_has_no_length(run):
+    Path("a.csv").write_text("verb,noun,role\ncut,knife,with\ncut,NA,with\ncut,axe,\n")
+    rows, _ = run("score a.csv --method quick --norms")
+    assert [repr(row["length"]) for row in rows] == ["5", "None", "None"]
 
 
 @pytest.mark.parametrize(

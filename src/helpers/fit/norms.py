@@ -33,7 +33,9 @@ def with_norms(scored: pd.DataFrame, scorer: Scorer, sample: int | None) -> pd.D
     own_words = [None if "its head" in note else word for word, note in found]
     letters = [sum(map(str.isalpha, bare(suffixed(noun, "n")))) for noun in scored["noun"]]
     frequency = vocabulary.nouns["frequency"].reindex(own_words).to_numpy()
-    return scored.assign(percentile=percentile, frequency=frequency, length=letters)
+    # A missing noun has no length. A 0 would lower its condition's mean.
+    length = pd.array([count or None for count in letters], dtype="Int64")
+    return scored.assign(percentile=percentile, frequency=frequency, length=length)
 
 
 def percentiles(scores: pd.Series, rivals: np.ndarray) -> np.ndarray:
