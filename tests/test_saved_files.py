@@ -10,7 +10,6 @@ import pytest
 from openpyxl import Workbook
 from openpyxl.styles import PatternFill
 
-from helpers.cli import main
 from helpers.fit import load_ratings
 from helpers.io.tables import read_table
 from helpers.memory import open_space, space_manifest
@@ -26,12 +25,13 @@ helpers.__main__.run()
 
 
 @pytest.fixture
-def run(tmp_path, capsys, monkeypatch):
+def run(tmp_path, rolebook, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def command(line, status=0):
-        assert main(line.split() + ["--format", "json"] * ("--out" not in line)) == status
-        out, err = capsys.readouterr()
+        style = [] if "--out" in line else ["--format", "json"]
+        returned, out, err = rolebook(*line.split(), *style)
+        assert returned == status
         return (json.loads(out) if out.startswith("[") else None), err
 
     return command

@@ -8,7 +8,7 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 from helpers.fit import load_ratings
-from helpers.io import tables
+from helpers.io import decoding, tables
 
 ROWS = [
     ["id", "verb", "role", "noun", "rating"],
@@ -138,7 +138,7 @@ def test_a_broken_or_oversized_file_is_refused(run, clean, tmp_path, monkeypatch
         (tmp_path / name).write_text(CLEAN)
         assert message in run("score", tmp_path / name)
     with (huge := tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(tables.MOST_BYTES + 1)
+        file.truncate(decoding.MOST_BYTES + 1)
     assert "limit of 200 MB" in run("score", huge)
     monkeypatch.setattr(tables, "MOST_ROWS", 3)
     assert len(run("score", clean)) == 3

@@ -1,13 +1,11 @@
 """Text from the web and from PDFs gives what the clean text does."""
 
-import json
 import unicodedata
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers.cli import main
 from helpers.implicit import Linker, NeuralLinker
 from helpers.memory import open_space
 from helpers.text import Labeller, analyse, argument_table, parse
@@ -99,14 +97,13 @@ def test_links_are_the_clean_texts_and_quote_the_file(model):
 
 
 @pytest.mark.parametrize("model", ["linear", "neural"])
-def test_induction_reads_through_it(model, tmp_path, capsys):
+def test_induction_reads_through_it(model, tmp_path, json_of):
     def induced(text):
         (tmp_path / "a.txt").write_text(text)
         (tmp_path / "b.txt").write_text("The official's visit to Japan lasted a week.")
-        files = [str(tmp_path / name) for name in ("a.txt", "b.txt")]
-        options = ["--model", model, "--min-confidence", "0", "--format", "json"]
-        assert main(["induce", *files, *options]) == 0
-        return [(r["role"], r["confidence"]) for r in json.loads(capsys.readouterr().out)]
+        files = tmp_path / "a.txt", tmp_path / "b.txt"
+        rows = json_of("induce", *files, "--model", model, "--min-confidence", "0")
+        return [(row["role"], row["confidence"]) for row in rows]
 
     assert induced(DIRTY[0]) == induced(DIRTY[1]) == induced(CLEAN) != []
 
@@ -141,10 +138,10 @@ def test_a_source_is_parsed_as_it_stands_so_that_what_we_ship_can_be_rebuilt():
     assert words.to_pylist() == ["They", "re", "-", "elected", "her", "."]
 
 
-def test_a_space_is_the_clean_texts(tmp_path, cache):
+def test_a_space_is_the_clean_texts(tmp_path, cache, rolebook):
     def triples(name, text):
         (tmp_path / f"{name}.txt").write_text(text)
-        assert main(["space", str(tmp_path / f"{name}.txt"), "--out", str(tmp_path / name)]) == 0
+        assert rolebook("space", tmp_path / f"{name}.txt", "--out", tmp_path / name)[0] == 0
         return open_space(tmp_path / name / "typedm").fillers("welcome", "patient").to_dict()
 
     clean = triples("clean", CLEAN)
@@ -157,10 +154,11 @@ def test_a_space_is_the_clean_texts(tmp_path, cache):
     [(rb"{\rtf1\ansi It sank.}", "RTF"), (b"PK\x03\x04\xff\0", "Word"), (b"%PDF-1.7\n", "PDF")],
 )
 @pytest.mark.parametrize("command", ["link", "space", "score"])
-def test_another_format_is_named(content, name, command, tmp_path, cache, capsys):
+def test_another_format_is_named(content, name, command, tmp_path, cache, rolebook):
     (tmp_path / "story").write_bytes(content)
-    assert main([command, str(tmp_path / "story"), "--out", str(tmp_path / "out.csv")]) == 2
-    last = capsys.readouterr().err.splitlines()[-1]
+    status, _, said = rolebook(command, tmp_path / "story", "--out", tmp_path / "out.csv")
+    assert status == 2
+    last = said.splitlines()[-1]
     assert name in last and "plain text" in last
 
 

@@ -64,10 +64,8 @@ def table_with(
             raise
         key = "noun" if verb in map(heading_key, error.cells) else "verb"
         if key in own:
-            found = listed(error.cells)
-            raise RolebookError(f"{path} has no column {own[key]!r}. It has: {found}.") from error
-        message = str(no_column(path, key, error.cells)) + _by_position(error.cells)
-        raise RolebookError(message) from error
+            raise no_column(path, own[key], error.cells) from error
+        raise unnamed_column(path, key, error.cells, _by_position(error.cells)) from error
     if by_position and (start := read[2]) > 1:
         warnings.warn(
             f"{path}: no line before line {start} has {least} cells, so the table starts there.",
@@ -76,11 +74,16 @@ def table_with(
     return read
 
 
-def no_column(path: Path, key: str, headings: Iterable[str]) -> RolebookError:
-    """The error for a file that has some `headings`, but none for one of ours."""
-    return RolebookError(
-        f"{path} has no column {key!r}. It has: {listed(headings)}. Name yours with --{key}-column."
-    )
+def no_column(path: Path, name: str, headings: Iterable[str], advice: str = "") -> RolebookError:
+    """The error for a file that has some `headings`, but not `name`."""
+    return RolebookError(f"{path} has no column {name!r}. It has: {listed(headings)}.{advice}")
+
+
+def unnamed_column(
+    path: Path, key: str, headings: Iterable[str], advice: str = ""
+) -> RolebookError:
+    """As `no_column`, for one of ours that the user has given no other name."""
+    return no_column(path, key, headings, f" Name yours with --{key}-column.{advice}")
 
 
 def _by_position(cells: list[str]) -> str:

@@ -9,8 +9,15 @@ import pandas as pd
 
 from helpers.errors import RolebookError
 from helpers.fit.context import GIVEN
-from helpers.fit.headings import KNOWN, heading_key, no_column, own_headings, table_with
-from helpers.io.delimited import listed, number
+from helpers.fit.headings import (
+    KNOWN,
+    heading_key,
+    no_column,
+    own_headings,
+    table_with,
+    unnamed_column,
+)
+from helpers.io.delimited import number
 from helpers.io.tables import read_table, unused
 from helpers.io.workbooks import as_text
 from helpers.memory.roles import any_role
@@ -52,9 +59,9 @@ def read_stimuli(
         if found:
             items[key] = [as_text(cell).strip() for cell in table[found[0]]]
         elif key in own:
-            raise RolebookError(f"{path} has no column {heading!r}. It has: {listed(table)}.")
+            raise no_column(path, heading, table)
         elif key in ("verb", "noun"):
-            raise no_column(path, key, table)
+            raise unnamed_column(path, key, table)
     words = [column for column in items if column != "rating"]
     items = items.astype(str).replace({column: dict.fromkeys(NO_WORD, "") for column in words})
     _warn_of_slips(path, [h for h in headings.values() if heading_key(h) not in wanted.values()])
@@ -65,7 +72,7 @@ def read_stimuli(
     elif default_role:
         items["role"] = default_role
     else:
-        raise RolebookError(f"{no_column(path, 'role', table)} Or give --role.")
+        raise unnamed_column(path, "role", table, " Or give --role.")
     for column in _WORDS:
         warn_of_missing(path, column, items[column] == "")
     _check_given(path, items)
@@ -83,20 +90,16 @@ def read_rated_stimuli(
     named = columns.pop("participant", None)
     table, items = read_stimuli(path, role, columns, sheet)
     if "rating" not in items:
-        raise no_column(path, "rating", table)
+        raise unnamed_column(path, "rating", table)
     items["rating"] = ratings_of(path, items)
     warn_of_missing(path, "rating", items["rating"].isna())
-    rows = items[is_whole(items) & items["rating"].notna()][[c for c in KNOWN if c in items]]
+    is_whole = (items[list(_WORDS)] != "").all(axis=1)
+    rows = items[is_whole & items["rating"].notna()][[c for c in KNOWN if c in items]]
     if (raters := participants(path, table, named)) is not None:
         rows["participant"] = raters
     rows = rows.reset_index(drop=True)
     rows.attrs["has_score"] = "score" in map(heading_key, table)
     return rows
-
-
-def is_whole(items: pd.DataFrame) -> pd.Series:
-    """Whether each row has its verb, its role and its noun."""
-    return (items[list(_WORDS)] != "").all(axis=1)
 
 
 def participants(path: Path, table: pd.DataFrame, named: str | None = None) -> pd.Series | None:
@@ -107,7 +110,7 @@ def participants(path: Path, table: pd.DataFrame, named: str | None = None) -> p
     pattern = re.escape(heading_key(named)) if named else _PARTICIPANT
     found = [name for name in table if re.fullmatch(pattern, heading_key(name))]
     if named and not found:
-        raise RolebookError(f"{path} has no column {named!r}. It has: {listed(table)}.")
+        raise no_column(path, named, table)
     return table[found[0]].map(as_text).str.strip() if found else None
 
 

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from helpers.errors import RolebookError
+from helpers.fit.headings import no_column
 from helpers.fit.stimuli import NO_WORD, warn_of_missing
 from helpers.io.decoding import decoded
-from helpers.io.delimited import listed
 from helpers.io.tables import read_table
 from helpers.io.workbooks import SUFFIXES, as_text
 
@@ -41,7 +40,7 @@ def read_verbs(
             warnings.warn(f"{path} has a column of roles, so {role!r} is not used.", stacklevel=2)
         items["role"] = table[names[wanted["role"]]]
     elif "role" in columns:
-        raise RolebookError(f"{path} has no column {columns['role']!r}. It has: {listed(table)}.")
+        raise no_column(path, columns["role"], table)
     else:
         items["role"] = role or "patient"
     items = items.map(str.strip).replace(dict.fromkeys(NO_WORD, ""))

@@ -30,6 +30,12 @@ def reading(path: Path) -> Iterator[None]:
         raise RolebookError(f"Cannot read {path}: {cause}.") from error
 
 
+def check_size(path: Path, size: int) -> None:
+    """Refuse a file of `size` bytes, if that is too much to read whole."""
+    if size > MOST_BYTES:
+        raise RolebookError(f"{path} is over the limit of 200 MB. Split it into parts.")
+
+
 def refuse_other_formats(path: Path, start: bytes) -> None:
     """Name the format of a file that `start`s as a word processor's does."""
     for signature, name in _SIGNATURES.items():
@@ -44,8 +50,7 @@ def decoded(path: Path) -> str:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     with reading(path), opener(path, "rb") as file:
         content = file.read(MOST_BYTES + 1)
-    if len(content) > MOST_BYTES:
-        raise RolebookError(f"{path} is over the limit of 200 MB. Split it into parts.")
+    check_size(path, len(content))
     refuse_other_formats(path, content)
     if content in (b"", BOM_UTF8, BOM_UTF16_LE):
         return ""

@@ -10,7 +10,7 @@ import pandas as pd
 
 from helpers.errors import RolebookError
 from helpers.io import workbooks
-from helpers.io.decoding import MOST_BYTES, decoded, reading
+from helpers.io.decoding import check_size, decoded, reading
 from helpers.io.delimited import rows_of
 
 MOST_ROWS = 1_000_000  # which a sheet of Excel can still hold
@@ -31,8 +31,7 @@ def read_table(
     If that row is no header, the columns are named 1, 2, 3.
     """
     with reading(path):
-        if path.stat().st_size > MOST_BYTES:
-            raise RolebookError(f"{path} is over the limit of 200 MB. Split it into parts.")
+        check_size(path, path.stat().st_size)
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise RolebookError(f"Cannot read a {path.suffix} file. Save {path} as .xlsx or .csv.")
     if is_workbook := path.suffix.lower() in workbooks.SUFFIXES:

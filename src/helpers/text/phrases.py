@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from helpers.text.discourse import Discourse
 from helpers.text.sentences import Sentence, Token
+from helpers.text.syntax import conjuncts
 
 _MODIFIERS = ("compound", "nmod", "amod", "nummod", "quantmod")
 _BEFORE_THE_HEAD = (*_MODIFIERS, "det", "predet", "poss")
@@ -49,10 +50,7 @@ def in_full(sentence: Sentence, phrase: Phrase) -> list[Token]:
 
 def with_conjuncts(sentence: Sentence, head: Token, span: Sequence[Token]) -> list[Token]:
     """A phrase with those that are joined to it: *Ann and Tom*, for which *they* stands."""
-    joined = [head]
-    for token in joined:
-        joined += token.dependents("conj")
-    last = max(span[-1].index, *(token.index for token in joined))
+    last = max(span[-1].index, *(token.index for token in conjuncts(head)))
     return sentence[span[0].index : last + 1]
 
 

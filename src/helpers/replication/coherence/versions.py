@@ -67,9 +67,14 @@ def _changed(tokens: pd.DataFrame, text: str, pair: MinimalPair, grown: int) -> 
     before, old, after = tokens[side < 0], tokens[side == 0], tokens[side > 0]
     first, last = old.iloc[0], old.iloc[-1]
     new = _parse(text[first["start"] : last["end"] + grown])
-    new = new.assign(
-        start=new["start"] + first["start"], sentence=new["sentence"] + first["sentence"]
-    )
+    new = _moved(new, first["start"], first["sentence"])
     more = new["sentence"].iloc[-1] - last["sentence"]
-    after = after.assign(start=after["start"] + grown, sentence=after["sentence"] + more)
-    return pd.concat([before, new, after], ignore_index=True)
+    return pd.concat([before, new, _moved(after, grown, more)], ignore_index=True)
+
+
+def _moved(tokens: pd.DataFrame, by_characters: int, by_sentences: int) -> pd.DataFrame:
+    return tokens.assign(
+        start=tokens["start"] + by_characters,
+        end=tokens["end"] + by_characters,
+        sentence=tokens["sentence"] + by_sentences,
+    )
