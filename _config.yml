@@ -21,8 +21,8 @@ sphinx:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
     - sphinx_exercise
-    - helpers.publish.glossary
-    - helpers.publish.scripts
+    - rolebook.publish.glossary
+    - rolebook.publish.scripts
   recursive_update: true
   config:
     myst_heading_anchors: 3

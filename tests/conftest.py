@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from hypothesis import settings
 
-from helpers.cli import main
 from helpers.memory import Space, open_space
 from helpers.sources import overview
+from rolebook.cli import main
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")

@@ -8,7 +8,7 @@ from helpers.fit.items import Item
 from helpers.fit.smoothing import language_model
 from helpers.fit.smoothing.clozes import clozes, event
 from helpers.fit.smoothing.weights import LAST_IDEA, read_weights
-from helpers.training.fit_weights import train
+from rolebook.training.fit_weights import train
 
 needs_extra = pytest.mark.skipif(not find_spec("torch"), reason="needs the extra blend")
 

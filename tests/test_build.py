@@ -8,12 +8,12 @@ import pytest
 
 from helpers import RolebookError
 from helpers.memory import SPACES, lmi, open_space, space_counts, space_manifest
-from helpers.memory.build import Recipe, build_spaces
 from helpers.sources import catalogue
 from helpers.text.corpus import CORPORA
 from helpers.text.labeller.model import shipped_labeller
 from helpers.text.parser import parser_name
-from helpers.text.shards import SHARD_CHARACTERS, batches
+from rolebook.corpora.build import Recipe, build_spaces
+from rolebook.corpora.shards import SHARD_CHARACTERS, batches
 
 TEXT = (
     "He kicked the bucket. " * 6
@@ -80,7 +80,7 @@ def test_one_command_builds_all_three_and_role_spaces_count_occurrences(text, tm
 
 
 def test_sddmx_names_only_the_most_frequent_verbs(tmp_path, cache, monkeypatch):
-    monkeypatch.setattr("helpers.memory.counting.NAMED_VERBS", 1)
+    monkeypatch.setattr("rolebook.corpora.counting.NAMED_VERBS", 1)
     (tmp_path / "a.txt").write_text("The dog ate the bone. " * 2 + "The cat chased the mouse.")
     (built,) = build_spaces(Recipe((tmp_path / "a.txt",), kinds=("sddmx",)), tmp_path, workers=1)
     assert counted(built, "head.str.endswith('-n')") == {

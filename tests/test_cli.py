@@ -54,7 +54,7 @@ def test_fit_explains_and_keeps_markup_as_text(rolebook, toy_file):
 
 def test_scoring_imports_neither_spacy_nor_dask():
     script = (
-        "import sys; from helpers.cli import main; assert main(['fit', 'eat', 'obj', 'cake']) == 0;"
+        "import sys; from rolebook.cli import main; assert main(['fit', 'eat', 'obj', 'cake']) == 0;"
         "assert not {'spacy', 'dask', 'distributed', 'altair'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

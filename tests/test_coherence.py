@@ -5,16 +5,16 @@ import pandas as pd
 import pytest
 
 from helpers import RolebookError
-from helpers.replication.coherence import models
-from helpers.replication.coherence.dataset import judged_pairs, load_pairs
-from helpers.replication.coherence.features import OCCURRENCES, decision_features
-from helpers.replication.coherence.grids import EntityGrid, entity_grid
-from helpers.replication.coherence.nouns import ROLES, Noun, nouns_of
-from helpers.replication.coherence.pairs import bracketed, couple
-from helpers.replication.coherence.reference import DiscourseNew, PronounModel
-from helpers.replication.coherence.versions import parsed, versions_of
-from helpers.replication.measures import scores
+from helpers.implicit.coherence.features import OCCURRENCES, decision_features
+from helpers.implicit.coherence.grids import EntityGrid, entity_grid
+from helpers.implicit.coherence.nouns import ROLES, Noun, nouns_of
+from helpers.implicit.coherence.pairs import bracketed, couple
+from helpers.implicit.coherence.versions import parsed, versions_of
 from helpers.text import analyse
+from rolebook.replication.coherence import models
+from rolebook.replication.coherence.dataset import judged_pairs, load_pairs
+from rolebook.replication.coherence.reference import DiscourseNew, PronounModel
+from rolebook.replication.measures import scores
 
 OPENING = "The minister landed in France on Monday.\n\n"
 ENDING = "\n\nFrance was pleased. The minister flew home."

@@ -6,9 +6,9 @@ from helpers import RolebookError
 from helpers.memory.links import typedm_links
 from helpers.memory.role_links import sddm_links
 from helpers.text import Labeller, parse
-from helpers.text.conll import read_sentence
 from helpers.text.parser import parse_tokenised
 from helpers.text.sentences import sentences
+from rolebook.corpora.conll import read_sentence
 
 # Each word has its relation and its head, by UD's guidelines.
 TREES = """\

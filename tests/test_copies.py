@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup
 
 from helpers.checks import check
 from helpers.io.paths import NOTEBOOKS
-from helpers.publish import course
-from helpers.publish.hosting import free_links
+from rolebook.publish import course
+from rolebook.publish.hosting import free_links
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from helpers import RolebookError
-from helpers.datasets.ecb import read_ecb, same_story
-from helpers.datasets.gum import read_gum
 from helpers.text import SIEVES, Chains, analyse, lexicons
+from rolebook.datasets.ecb import read_ecb, same_story
+from rolebook.datasets.gum import read_gum
 
 
 def links(*texts, sieves=SIEVES):

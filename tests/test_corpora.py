@@ -20,11 +20,12 @@ from distributed import Client
 
 from helpers import RolebookError
 from helpers.io.paths import DATA, PACKAGE
-from helpers.memory import extraction, space_counts, space_manifest
-from helpers.memory.build import Recipe, build_spaces
+from helpers.memory import space_counts, space_manifest
 from helpers.memory.links import typedm_links
-from helpers.text import Labeller, files
+from helpers.text import Labeller
 from helpers.text.parser import paragraphs
+from rolebook.corpora import extraction, files
+from rolebook.corpora.build import Recipe, build_spaces
 
 TEXTS = [
     "The farmer sharpened the knives. The old farmer sold the red ball.",
@@ -154,7 +155,7 @@ def test_a_changed_link_rule_outdates_the_cache(cache, tmp_path):
         command = ["space", "a.txt", "--kind", "typedm", "--out", "out"]
         environment = os.environ | {"PYTHONPATH": str(package.parent)}
         subprocess.run(
-            [sys.executable, "-m", "helpers", *command], cwd=tmp_path, env=environment, check=True
+            [sys.executable, "-m", "rolebook", *command], cwd=tmp_path, env=environment, check=True
         )
         return set(space_counts(tmp_path / "out/typedm")["link"])
 
@@ -165,7 +166,7 @@ def test_a_changed_link_rule_outdates_the_cache(cache, tmp_path):
 
 
 def test_every_layer_that_extraction_imports_is_in_its_digest():
-    code = "import sys, helpers.memory.extraction; print(*sys.modules)"
+    code = "import sys, rolebook.corpora.extraction; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     files = {Path(find_spec(name).origin) for name in loaded if name.startswith("helpers.")}
     outside = {file.relative_to(PACKAGE).parts[0] for file in files - set(extraction.rule_files())}
@@ -209,7 +210,7 @@ def wait_until(condition):
 
 def test_a_killed_build_goes_on_and_gives_the_same_space(corpus, cache, tmp_path, rolebook):
     command = ["space", corpus[0], "--out", tmp_path / "out", "--workers", 1]
-    with start("helpers", *command) as build:
+    with start("rolebook", *command) as build:
         wait_until(lambda: len(done(cache)) >= 2)
         build.kill()
     kept = done(cache)
@@ -259,7 +260,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_space(corpus, cache, tmp_p
         with Client(address, timeout=120, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
         flags = ["--out", tmp_path / "out", "--scheduler", address]
-        processes.append(build := start("helpers", "space", corpus[0], *flags))
+        processes.append(build := start("rolebook", "space", corpus[0], *flags))
         wait_until(lambda: done(cache))
         processes[1].kill()
         assert len(done(cache)) < 8 and build.wait(300) == 0
@@ -273,7 +274,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_space(corpus, cache, tmp_p
 
 
 def test_a_scheduler_that_is_not_there_is_named(corpus, cache, tmp_path, rolebook, monkeypatch):
-    monkeypatch.setattr("helpers.io.workers._SECONDS_TO_CONNECT", 0.2)
+    monkeypatch.setattr("rolebook.workers._SECONDS_TO_CONNECT", 0.2)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"

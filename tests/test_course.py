@@ -13,8 +13,8 @@ import pytest
 
 from helpers.checks import check
 from helpers.fit import ThematicFit
-from helpers.publish.exercises import blank, has_tag
-from helpers.publish.reuse import Executed
+from rolebook.publish.exercises import blank, has_tag
+from rolebook.publish.reuse import Executed
 
 ROOT = Path(__file__).parents[1]
 LESSON = '''\

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.datasets.tne import Annotation
-from helpers.replication.coherence import models
-from helpers.replication.coherence.fair_pairs import judged_fair_pairs, load_fair_pairs
-from helpers.replication.coherence.features import decision_features
-from helpers.replication.coherence.omissions import MATCHED, matched, omissions
-from helpers.replication.coherence.surprisal import predictor, surprisals
-from helpers.replication.coherence.versions import versions_of
+from helpers.implicit.coherence.features import decision_features
+from helpers.implicit.coherence.versions import versions_of
 from helpers.results import recorded
 from helpers.text import analyse
+from rolebook.datasets.tne import Annotation
+from rolebook.replication.coherence import models
+from rolebook.replication.coherence.fair_pairs import judged_fair_pairs, load_fair_pairs
+from rolebook.replication.coherence.omissions import MATCHED, matched, omissions
+from rolebook.replication.coherence.surprisal import predictor, surprisals
 
 OPENING = "Talks end\n\nThe minister landed in France on Monday.\n\n"
 

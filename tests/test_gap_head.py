@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from helpers.datasets.annotated import Case, Linked
 from helpers.implicit.linking.open_roles import Slot
-from helpers.replication.linking.gap_examples import slot_examples, with_random_fillers
 from helpers.text import analyse
+from rolebook.datasets.annotated import Case, Linked
+from rolebook.replication.linking.gap_examples import slot_examples, with_random_fillers
 
 TEXT = "The minister and the mayor flew from Spain to France. Rain fell. Her visit upset farmers."
 
@@ -51,7 +51,7 @@ def test_the_control_keeps_the_distance_and_forgets_the_filler():
 @pytest.mark.parametrize("filler", ["France", "mayor"])
 def test_the_head_learns_the_filler_that_it_is_taught(filler):
     pytest.importorskip("torch")
-    from helpers.replication.linking.gap_head import curve_links
+    from rolebook.replication.linking.gap_head import curve_links
 
     taught = examples(filler)
     (links,) = curve_links(taught * 20, [taught], [taught], seed=0)

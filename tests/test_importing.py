@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 from helpers import RolebookError
 from helpers.fit import ThematicFit
-from helpers.memory import importing, open_space, triple_file
-from helpers.memory.importing import import_triples
+from helpers.memory import open_space, triple_file
+from rolebook.corpora import importing
+from rolebook.corpora.importing import import_triples
 
 STORED = Path(__file__).with_name("stored")
 # As in the original, each triple is there both ways, and a verb's link has no suffix.

@@ -8,12 +8,10 @@ import pytest
 
 from helpers import RolebookError
 from helpers.charts import marked_instances
-from helpers.datasets.judged import held_out, load_judgements, load_tuning
 from helpers.implicit import (
     GUARDS,
     RESTRICTIONS,
     SecondLook,
-    collection,
     induce,
     induced_manifest,
     load_induced,
@@ -31,7 +29,9 @@ from helpers.implicit.induction import candidates
 from helpers.sources import catalogue
 from helpers.text import Labeller, analyse, discourse, encoder
 from helpers.text.labeller.model import shipped_labeller
-from helpers.training.confidence import fitted_weights
+from rolebook.datasets.judged import held_out, load_judgements, load_tuning
+from rolebook.texts import collection
+from rolebook.training.confidence import fitted_weights
 
 SHORT = "The minister landed in France on Monday. The visit lasted three days."
 FULL = "The minister's visit to France lasted three days, officials said on Monday."

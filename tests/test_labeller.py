@@ -10,14 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import RolebookError
-from helpers.datasets.propbank import SOURCES, read_frames, read_treebank
 from helpers.memory.role_links import co_argument_links, sddm_links
-from helpers.replication.measures import agreement
 from helpers.sources import catalogue
 from helpers.text import Labeller, argument_table, parse
 from helpers.text.labeller import model
 from helpers.text.parser import parser_name
-from helpers.training.labeller import train, unseen_examples
+from rolebook.datasets.propbank import SOURCES, read_frames, read_treebank
+from rolebook.replication.measures import agreement
+from rolebook.training.labeller import train, unseen_examples
 
 STORY = (
     "After the storm, the farmer who owned the field tried to sell his horses and cows at the "

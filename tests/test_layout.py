@@ -13,7 +13,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from helpers._released import MOVED
 from helpers.fit import PAPER_METHODS, Fit, ThematicFit, methods
 from helpers.io.paths import NOTEBOOKS, PACKAGE
 
@@ -65,13 +64,6 @@ def test_there_are_few_loose_modules():
     assert len(list(PACKAGE.glob("*.py"))) <= 8
 
 
-def test_only_released_copies_use_a_forwarded_module():
-    files = [*MODULES.values(), *NOTEBOOKS.rglob("*.py")]
-    used = {module.removeprefix("helpers.") for file in files for module in uses(file)}
-    assert not used & set(MOVED)
-    assert not {f"helpers.{old}" for old in MOVED} & set(MODULES)
-
-
 @pytest.mark.parametrize("lesson", sorted(NOTEBOOKS.glob("*.py")), ids=lambda file: file.stem)
 def test_a_lesson_imports_public_names_only(lesson):
     for module, name in imported(lesson):
@@ -79,7 +71,7 @@ def test_a_lesson_imports_public_names_only(lesson):
             assert name in getattr(import_module(module), "__all__", ()), (module, name)
 
 
-@pytest.mark.parametrize("module", sorted(set(PUBLIC) - {"helpers.cli"}))
+@pytest.mark.parametrize("module", sorted(set(PUBLIC) - {"rolebook.cli"}))
 def test_a_public_function_says_what_each_parameter_is(module):
     found = [getattr(import_module(module), name) for name in import_module(module).__all__]
     if not module.startswith("helpers.lessons"):

@@ -12,7 +12,6 @@ from scipy.special import softmax
 
 from helpers import RolebookError
 from helpers.charts import marked_links
-from helpers.datasets.judged import judged_links
 from helpers.implicit import Linker, align, edge_weights, induce
 from helpers.implicit.linking.features import GROUPS
 from helpers.implicit.linking.model import SHIPPED
@@ -20,6 +19,7 @@ from helpers.implicit.linking.open_roles import open_slots, unfilled
 from helpers.text import Chains, Labeller, analyse, argument_table, discourse
 from helpers.text.labeller.model import shipped_labeller
 from helpers.text.parser import parser_name
+from rolebook.datasets.judged import judged_links
 
 VISIT = "The prime minister landed in France on Monday. The visit lasted three days."
 STORED = Path(__file__).parent / "stored" / "linker-v1"

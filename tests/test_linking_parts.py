@@ -8,20 +8,21 @@ from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import CategoricalNB
 
-from helpers.datasets.annotated import Case, Linked
-from helpers.datasets.semeval import TRAINING, read_semeval
-from helpers.datasets.semeval_columns import Columns
 from helpers.implicit import Linker, load_induced
+from helpers.implicit.linking import paper
 from helpers.implicit.linking.candidates import WINDOW, Scene
 from helpers.implicit.linking.open_roles import Slot
-from helpers.replication.linking import conditions, paper
-from helpers.replication.linking.scorer import count_links, official_outcomes, outcomes
-from helpers.replication.measures import scores
 from helpers.sources import fetch
 from helpers.text import Labeller, analyse
-from helpers.training.examples import induced_examples
-from helpers.training.linker import FOLDS, Trainer, examples_of, folded
-from helpers.training.ranker import fit_ranker, softmax
+from rolebook.datasets.annotated import Case, Linked
+from rolebook.datasets.semeval import TRAINING, read_semeval
+from rolebook.datasets.semeval_columns import Columns
+from rolebook.replication.linking import conditions
+from rolebook.replication.linking.scorer import count_links, official_outcomes, outcomes
+from rolebook.replication.measures import scores
+from rolebook.training.examples import induced_examples
+from rolebook.training.linker import FOLDS, Trainer, examples_of, folded
+from rolebook.training.ranker import fit_ranker, softmax
 
 
 @pytest.fixture(scope="module")

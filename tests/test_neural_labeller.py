@@ -10,10 +10,7 @@ import pandas as pd
 import pytest
 
 from helpers import RolebookError
-from helpers.datasets.propbank import read_treebank
-from helpers.datasets.treebank import Treebank
 from helpers.io.arrays import ARRAYS
-from helpers.replication.measures import agreement
 from helpers.results import recorded
 from helpers.text import Labeller, NeuralLabeller, analyse, argument_table, encoder, parse
 from helpers.text.labeller.model import shipped_labeller
@@ -22,9 +19,12 @@ from helpers.text.meanings import meaning_of
 from helpers.text.parser import parse_tokenised, parser_name
 from helpers.text.propositions import CORE
 from helpers.text.sentences import sentences
-from helpers.training import neural_labeller as training
-from helpers.training.epochs import Schedule
-from helpers.training.meanings import short_name
+from rolebook.datasets.propbank import read_treebank
+from rolebook.datasets.treebank import Treebank
+from rolebook.replication.measures import agreement
+from rolebook.training import neural_labeller as training
+from rolebook.training.epochs import Schedule
+from rolebook.training.meanings import short_name
 
 STORED = Path(__file__).parent / "stored"
 STONE = "The boy broke the window with a stone."

@@ -13,11 +13,7 @@ import pandas as pd
 import pytest
 
 from helpers import RolebookError
-from helpers.datasets.judged import NEURAL_SAMPLE, judged_neural_links
-from helpers.datasets.tne import read_tne
-from helpers.datasets.tne_gaps import Gaps
 from helpers.implicit import Linker, NeuralLinker
-from helpers.implicit.linkers import LinkerOptions, open_linker
 from helpers.implicit.neural.model import SHIPPED
 from helpers.io.arrays import ARRAYS
 from helpers.results import recorded
@@ -25,6 +21,10 @@ from helpers.text import analyse, encoder
 from helpers.text.labeller.model import shipped_labeller
 from helpers.text.parser import parser_name
 from helpers.text.propositions import CORE
+from rolebook.datasets.judged import NEURAL_SAMPLE, judged_neural_links
+from rolebook.datasets.tne import read_tne
+from rolebook.datasets.tne_gaps import Gaps
+from rolebook.texts.linkers import LinkerOptions, open_linker
 
 VISIT = "The prime minister landed in France on Monday. The visit lasted three days."
 FIRE = (
@@ -183,7 +183,7 @@ def test_without_pytorch_only_the_default_falls_back(rolebook, story, monkeypatc
 
 def test_without_the_hub_the_default_falls_back_in_one_line(story, tmp_path):
     offline = {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_ENDPOINT": "http://127.0.0.1:9"}
-    command = [sys.executable, "-m", "helpers", "link", story, "--format", "json"]
+    command = [sys.executable, "-m", "rolebook", "link", story, "--format", "json"]
     done = subprocess.run(command, env=os.environ | offline, capture_output=True, text=True)
     (line,) = done.stderr.splitlines()
     assert "--encoder" in line and {row["model"] for row in json.loads(done.stdout)} == {"linear"}

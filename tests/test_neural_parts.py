@@ -9,9 +9,6 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers.datasets.tne import Annotation
-from helpers.datasets.tne_gaps import Gaps
-from helpers.datasets.x_amr import Events
 from helpers.implicit.linking.protocol import restored
 from helpers.implicit.neural import windows
 from helpers.implicit.neural.candidates import entities_of
@@ -20,8 +17,11 @@ from helpers.implicit.questions import question_word
 from helpers.text import analyse
 from helpers.text.coreference.agreement import Agreement
 from helpers.text.phrases import in_full, phrases_of
-from helpers.training import neural_head
-from helpers.training.neural_examples import from_tne, with_hidden_arguments
+from rolebook.datasets.tne import Annotation
+from rolebook.datasets.tne_gaps import Gaps
+from rolebook.datasets.x_amr import Events
+from rolebook.training import neural_head
+from rolebook.training.neural_examples import from_tne, with_hidden_arguments
 
 VISIT = "The minister landed in France. The visit to Paris pleased him."
 # A piece for each word, and a vector that depends on the word alone.
@@ -198,7 +198,7 @@ def test_the_measure_on_x_amr():
 
 
 def test_a_hidden_argument_is_gone_from_the_text_and_is_the_answer(monkeypatch):
-    monkeypatch.setattr("helpers.training.neural_examples._HIDDEN_SHARE", 1)
+    monkeypatch.setattr("rolebook.training.neural_examples._HIDDEN_SHARE", 1)
     text = analyse("Anna likes Oslo. She arrived in the city yesterday.")
     known = with_hidden_arguments(text, {token(text, "Oslo"): 1, token(text, "city"): 1})
     assert known.text.text == "Anna likes Oslo. She arrived yesterday."

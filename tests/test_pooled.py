@@ -15,8 +15,8 @@ from helpers.fit.items import Item
 from helpers.fit.pooled.judges import question
 from helpers.fit.pooled.vocabulary import SHIPPED, shipped_vocabulary
 from helpers.results import recorded
-from helpers.training import pooled_weights
-from helpers.training.vocabulary import chosen_words, possible_classes
+from rolebook.training import pooled_weights
+from rolebook.training.vocabulary import chosen_words, possible_classes
 
 
 @pytest.fixture(scope="module")
@@ -174,8 +174,8 @@ def test_the_vocabulary_is_chosen_by_counts_and_pools_spellings(space_of):
 
 def test_tuning_reads_no_test_set(needs, tmp_path, monkeypatch):
     needs("sp-10k", "dtfit", "tne")
-    from helpers.datasets import tne
     from helpers.fit import ratings
+    from rolebook.datasets import tne
 
     fetched, real = set(), ratings.fetch
     for module in (ratings, tne):

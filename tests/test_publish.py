@@ -12,9 +12,9 @@ import pytest
 
 from helpers import RolebookError, results
 from helpers.lessons import em
-from helpers.publish.notebooks import execute
-from helpers.publish.parameters import typed_parameters
-from helpers.publish.reuse import Executed
+from rolebook.publish.notebooks import execute
+from rolebook.publish.parameters import typed_parameters
+from rolebook.publish.reuse import Executed
 
 LESSON = """\
 # %% [markdown]

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from helpers.replication.coherence.pairs import bracketed
-from helpers.replication.coherence.study import write_study
+from helpers.implicit.coherence.pairs import bracketed
+from rolebook.replication.coherence.study import write_study
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
 

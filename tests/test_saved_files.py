@@ -18,9 +18,9 @@ ROWS = [("sip", "tea", "obj", 6.5), ("sip", "rock", "obj", 1), ("bark", "dog", "
 TREE = "1\tDogs\tdog\t{}\tNNS\t_\t2\tnsubj\t_\t_\n2\tbark\tbark\t{}\tVBP\t_\t0\troot\t_\t_\n\n"
 TREES = TREE + TREE.replace("og", "uck").replace("bark", "quack")
 ON_A_FULL_DISK = """
-import resource, helpers.fit, helpers.__main__
+import resource, helpers.fit, rolebook.__main__
 resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
-helpers.__main__.run()
+rolebook.__main__.run()
 """
 
 

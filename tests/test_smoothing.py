@@ -9,15 +9,15 @@ import pytest
 from scipy.special import expit
 
 from helpers import RolebookError, sources
-from helpers.datasets.propbank import read_treebank
 from helpers.fit import ThematicFit
 from helpers.fit.items import Item
 from helpers.fit.smoothing.count_features import CountFeatures
 from helpers.fit.smoothing.embedding import embedding
 from helpers.fit.smoothing.weights import IDEAS, LAST_IDEA, SHIPPED, read_weights
 from helpers.memory import ROLES
-from helpers.training import held_out
-from helpers.training.fit_weights import cross_validate, fit_weights, tuning_cases
+from rolebook.datasets.propbank import read_treebank
+from rolebook.training import held_out
+from rolebook.training.fit_weights import cross_validate, fit_weights, tuning_cases
 
 STORED = Path(__file__).parent / "stored" / "weights-v1"
 

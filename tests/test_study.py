@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from helpers import RolebookError
-from helpers.replication.coherence.pairs import bracketed
-from helpers.replication.coherence.ratings import load_preferences, read_ratings
-from helpers.replication.coherence.study import write_study
+from helpers.implicit.coherence.pairs import bracketed
+from rolebook.replication.coherence.ratings import load_preferences, read_ratings
+from rolebook.replication.coherence.study import write_study
 
 STORED = Path(__file__).parent / "stored" / "study-v1"
 MARKUP = "</script><img src=x onerror=alert(1)> &amp; STUDY_DATA"

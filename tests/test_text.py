@@ -4,11 +4,12 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from helpers.io.workers import room_for
-from helpers.text import corpus, parse, shards
+from helpers.text import corpus, parse
 from helpers.text.corpus import Document, read_corpus
 from helpers.text.parser import SCHEMA, paragraphs, parse_documents
-from helpers.text.shards import parse_corpus
+from rolebook.corpora import shards
+from rolebook.corpora.shards import parse_corpus
+from rolebook.workers import room_for
 
 FILES = {
     "simple-wikipedia": (

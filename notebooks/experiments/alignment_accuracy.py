@@ -38,13 +38,13 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
-from helpers.datasets.ecb import ECB_TEST_TOPICS, read_ecb, same_story
 from helpers.implicit import edge_weights
 from helpers.implicit.alignment import COEFFICIENTS, INTERCEPT, THRESHOLD, minimum_cuts
 from helpers.implicit.similarity import similarities
 from helpers.lessons import say, show
 from helpers.results import report
 from helpers.stats import share
+from rolebook.datasets.ecb import ECB_TEST_TOPICS, read_ecb, same_story
 
 tuning, test = same_story(read_ecb(range(1, 36))), same_story(read_ecb(ECB_TEST_TOPICS))
 print(f"{len(tuning):,} pairs to tune on, and {len(test):,} to test on")

@@ -79,10 +79,10 @@ from helpers.memory.space import checked_count
 from helpers.results import recorded, report
 from helpers.sources import fetch
 from helpers.text import Labeller, analyse, parse
-from helpers.text.conll import blocks, read_sentence
 from helpers.text.corpus import read_corpus
 from helpers.text.parser import parse_tokenised
 from helpers.text.sentences import sentences
+from rolebook.corpora.conll import blocks, read_sentence
 
 if not 4 <= scale <= 100:
     raise RolebookError(f"scale must be from 4 to 100, not {scale}.")
@@ -153,10 +153,10 @@ def cold(*arguments):
 
 measured = {
     "rolebook fit, from a cold start": cold(
-        "-m", "helpers", "fit", "eat", "instrument", "fork"
+        "-m", "rolebook", "fit", "eat", "instrument", "fork"
     ),
     "rolebook suggest, from a cold start": cold(
-        "-m", "helpers", "suggest", "bake", "agent"
+        "-m", "rolebook", "suggest", "bake", "agent"
     ),
     "baseline: importing the libraries": cold(
         "-c", "import pandas, scipy.cluster, pyarrow.parquet"
@@ -247,7 +247,7 @@ for work, model, count in [
     words = re.findall(r"\S+\s*", "\n\n".join(news))[: of_words[work]]
     (folder / "news.txt").write_text("".join(words), encoding="utf-8")
     measured[work] = cold(
-        "-m", "helpers", "link", folder / "news.txt", "--model", model
+        "-m", "rolebook", "link", folder / "news.txt", "--model", model
     )
 
 # %% tags=["hide-input"]
@@ -349,7 +349,7 @@ for _ in pipeline().pipe(paragraphs(open(sys.argv[1], encoding="utf-8").read()),
 
 def build(text, workers):
     flags = ["--out", folder / text.stem, "--workers", workers]
-    return command("-m", "helpers", "space", text, *flags)
+    return command("-m", "rolebook", "space", text, *flags)
 
 
 small, one, two = build(usual, 1), build(large, 1), build(large, 2)
@@ -462,13 +462,13 @@ def generate(file, lines):
 def imported(lines):
     generate(folder / "typedm.txt", lines)
     flags = [folder / "typedm.txt", "--out", folder / "imported"]
-    return command("-m", "helpers", "import", *flags)
+    return command("-m", "rolebook", "import", *flags)
 
 
 def first_score(space):
     question = ["fit", "eat", "patient", "cake", "--space", space]
     return pd.concat(
-        [command("-m", "helpers", *question) for _ in range(3)], axis=1
+        [command("-m", "rolebook", *question) for _ in range(3)], axis=1
     ).median(axis=1)
 
 

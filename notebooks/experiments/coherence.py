@@ -40,24 +40,24 @@ import numpy as np
 import pandas as pd
 
 from helpers import RolebookError
-from helpers.implicit.guards import is_definite
-from helpers.lessons import say, show
-from helpers.memory.space import checked_count
-from helpers.replication.coherence import models
-from helpers.replication.coherence.dataset import articles, judged_pairs, load_pairs
-from helpers.replication.coherence.features import (
+from helpers.implicit.coherence.features import (
     GROUPS,
     OCCURRENCES,
     decision_features,
     token_at,
 )
-from helpers.replication.coherence.grids import entity_grid
-from helpers.replication.coherence.nouns import ROLES, nouns_of
-from helpers.replication.coherence.ratings import load_preferences
-from helpers.replication.coherence.versions import parsed, versions_of
-from helpers.replication.measures import difference, scores, verdict
+from helpers.implicit.coherence.grids import entity_grid
+from helpers.implicit.coherence.nouns import ROLES, nouns_of
+from helpers.implicit.coherence.versions import parsed, versions_of
+from helpers.implicit.guards import is_definite
+from helpers.lessons import say, show
+from helpers.memory.space import checked_count
 from helpers.results import report
 from helpers.stats import proportion, share
+from rolebook.replication.coherence import models
+from rolebook.replication.coherence.dataset import articles, judged_pairs, load_pairs
+from rolebook.replication.coherence.ratings import load_preferences
+from rolebook.replication.measures import difference, scores, verdict
 
 if (events and checked_count(events, "events") < 20) or checked_count(
     documents, "documents"

@@ -37,12 +37,12 @@ from itertools import combinations
 
 import pandas as pd
 
-from helpers.datasets.ecb import ECB_TEST_TOPICS, read_ecb, same_story
-from helpers.datasets.gum import read_gum
 from helpers.lessons import one_of, say, show
 from helpers.results import report
 from helpers.stats import share
 from helpers.text import SIEVES, Chains
+from rolebook.datasets.ecb import ECB_TEST_TOPICS, read_ecb, same_story
+from rolebook.datasets.gum import read_gum
 
 split = one_of("split", split, ["dev", "test"])
 corpora = {

@@ -49,9 +49,9 @@ from helpers import RolebookError
 from helpers.fit import METHODS, TEST_SETS, ThematicFit, lmi_baseline, load_ratings
 from helpers.lessons import NAMES, corpus_words, one_of, show
 from helpers.memory import open_space, space_manifest
-from helpers.memory.build import Recipe, build_spaces
 from helpers.results import report
 from helpers.stats import contrast
+from rolebook.corpora.build import Recipe, build_spaces
 
 chosen = [one_of("method", name, [*METHODS, "lmi"]) for name in methods.split(",")]
 fractions = str(every).replace(",", " ").split()

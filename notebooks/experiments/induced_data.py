@@ -40,22 +40,22 @@ import pandas as pd
 from IPython.display import display
 
 from helpers.charts import marked_instances
-from helpers.datasets.ecb import ECB_TEST_TOPICS, read_ecb, same_story
-from helpers.datasets.judged import held_out, load_judgements
-from helpers.datasets.news import read_news
 from helpers.implicit import (
     GUARDS,
     RESTRICTIONS,
     induced_manifest,
     load_induced,
 )
-from helpers.implicit.collection import induce_collection
 from helpers.implicit.comparable import comparable_pairs
 from helpers.implicit.dataset import with_text
 from helpers.implicit.induction import checks_without, instances
 from helpers.lessons import say, show
 from helpers.results import report
 from helpers.stats import proportion, share
+from rolebook.datasets.ecb import ECB_TEST_TOPICS, read_ecb, same_story
+from rolebook.datasets.judged import held_out, load_judgements
+from rolebook.datasets.news import read_news
+from rolebook.texts.collection import induce_collection
 
 articles = {article.document.name: article for article in read_news()}
 pairs = comparable_pairs(list(articles.values()))

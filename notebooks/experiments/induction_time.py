@@ -40,14 +40,14 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 from dask.system import cpu_count
 
-from helpers.datasets.news import read_news
 from helpers.implicit import SecondLook
-from helpers.implicit.collection import induce_by_recipe
 from helpers.implicit.comparable import comparable_pairs
 from helpers.implicit.recipe import recipe_of
 from helpers.lessons import show
 from helpers.results import recorded, report
-from helpers.text.shards import parse_corpus
+from rolebook.corpora.shards import parse_corpus
+from rolebook.datasets.news import read_news
+from rolebook.texts.collection import induce_by_recipe
 
 articles, recipes = read_news(), {"linear": recipe_of()}
 recipes["neural"] = recipes["neural, repeated"] = recipe_of(second_look=SecondLook())

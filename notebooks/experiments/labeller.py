@@ -37,12 +37,12 @@ record = False  # replace the recorded tables; only a run with the defaults can
 import pandas as pd
 
 from helpers.charts import parse_and_roles
-from helpers.datasets.propbank import read_treebank
-from helpers.datasets.treebank import Treebank
 from helpers.lessons import one_of, say, show
-from helpers.replication.measures import agreement
 from helpers.results import report
 from helpers.text import Argument, Labeller, Proposition, argument_table
+from rolebook.datasets.propbank import read_treebank
+from rolebook.datasets.treebank import Treebank
+from rolebook.replication.measures import agreement
 
 model = Labeller(labeller or None)
 labelled, lost = read_treebank(one_of("split", split, ["dev", "test"]))

@@ -42,29 +42,30 @@ from IPython.display import display
 from sklearn.metrics import roc_auc_score
 
 from helpers.charts import marked_links
-from helpers.datasets.annotated import Case
-from helpers.datasets.judged import judged_links
-from helpers.datasets.semeval import TEST, read_semeval
-from helpers.datasets.semeval_columns import Columns
 from helpers.implicit import Linker
+from helpers.implicit.linking import paper
 from helpers.implicit.linking.candidates import WINDOW
 from helpers.implicit.linking.features import GROUPS
 from helpers.implicit.linking.open_roles import open_slots, unfilled
 from helpers.lessons import say, show
 from helpers.memory.space import checked_count
-from helpers.replication.linking import conditions, paper
-from helpers.replication.linking.scorer import official_outcomes, outcomes
-from helpers.replication.measures import (
+from helpers.results import report
+from helpers.sources import fetch
+from helpers.stats import proportion, share
+from rolebook.datasets.annotated import Case
+from rolebook.datasets.judged import judged_links
+from rolebook.datasets.semeval import TEST, read_semeval
+from rolebook.datasets.semeval_columns import Columns
+from rolebook.replication.linking import conditions
+from rolebook.replication.linking.scorer import official_outcomes, outcomes
+from rolebook.replication.measures import (
     difference,
     scores,
     verdict,
     with_intervals,
 )
-from helpers.results import report
-from helpers.sources import fetch
-from helpers.stats import proportion, share
-from helpers.training import linker as training
-from helpers.training.role_mapping import role_table
+from rolebook.training import linker as training
+from rolebook.training.role_mapping import role_table
 
 draws = checked_count(draws, "draws")
 sample = checked_count(documents, "documents") if documents else None

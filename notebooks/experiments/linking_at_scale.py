@@ -43,33 +43,33 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from helpers.datasets.annotated import Case, Linked
-from helpers.datasets.tne import read_tne
-from helpers.datasets.tne_gaps import Gaps
 from helpers.implicit import Linker, induced_manifest
 from helpers.implicit.dataset import SHIPPED_WITHOUT_LINKER
+from helpers.implicit.linking import paper
 from helpers.implicit.linking.open_roles import unfilled
-from helpers.io.workers import results
 from helpers.lessons import say, show
-from helpers.replication.linking import paper
-from helpers.replication.linking.conditions import (
+from helpers.results import recorded, report
+from helpers.text import Labeller
+from helpers.text.encoder import Encoder
+from rolebook.datasets.annotated import Case, Linked
+from rolebook.datasets.tne import read_tne
+from rolebook.datasets.tne_gaps import Gaps
+from rolebook.replication.linking.conditions import (
     bayes_picks,
     constituent_table,
     solvable,
 )
-from helpers.replication.linking.gap_examples import (
+from rolebook.replication.linking.gap_examples import (
     gold_examples,
     is_gap,
     slot_examples,
     with_random_fillers,
 )
-from helpers.replication.linking.gap_head import curve_links
-from helpers.replication.measures import difference, scores, with_intervals
-from helpers.results import recorded, report
-from helpers.text import Labeller
-from helpers.text.encoder import Encoder
-from helpers.training.examples import heuristic_examples, induced_examples
-from helpers.training.neural_examples import from_tne
+from rolebook.replication.linking.gap_head import curve_links
+from rolebook.replication.measures import difference, scores, with_intervals
+from rolebook.training.examples import heuristic_examples, induced_examples
+from rolebook.training.neural_examples import from_tne
+from rolebook.workers import results
 
 SIZES = (2, 3, 4, 5) if trial else (5, 15, 50, 150)  # gold texts
 SMALL, LARGE = SIZES[1], SIZES[-1]

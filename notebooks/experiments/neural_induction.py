@@ -44,10 +44,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score
 
 from helpers.charts import marked_instances
-from helpers.datasets.ecb import ECB_TEST_TOPICS, read_ecb, same_story
-from helpers.datasets.judged import held_out, load_neural_judgements, load_tuning
-from helpers.datasets.news import read_news
-from helpers.datasets.x_amr import read_x_amr
 from helpers.implicit import (
     GUARDS,
     SecondLook,
@@ -58,7 +54,6 @@ from helpers.implicit import (
     same_event,
 )
 from helpers.implicit.alignment import THRESHOLD as LINEAR_THRESHOLD
-from helpers.implicit.collection import induce_by_recipe
 from helpers.implicit.comparable import comparable_pairs
 from helpers.implicit.confidence.model import WEIGHTS
 from helpers.implicit.dataset import with_text
@@ -69,7 +64,12 @@ from helpers.stats import proportion, share
 from helpers.text import analyse
 from helpers.text.corpus import Document
 from helpers.text.encoder import Encoder
-from helpers.training.confidence import cross_validated
+from rolebook.datasets.ecb import ECB_TEST_TOPICS, read_ecb, same_story
+from rolebook.datasets.judged import held_out, load_neural_judgements, load_tuning
+from rolebook.datasets.news import read_news
+from rolebook.datasets.x_amr import read_x_amr
+from rolebook.texts.collection import induce_by_recipe
+from rolebook.training.confidence import cross_validated
 
 second_look = SecondLook()
 RECIPES = {

@@ -41,12 +41,12 @@ import numpy as np
 import pandas as pd
 
 from helpers import RolebookError
-from helpers.datasets.propbank import read_treebank
-from helpers.datasets.treebank import Treebank
 from helpers.lessons import one_of, say, show
-from helpers.replication.measures import agreement, difference
 from helpers.results import recorded, report
 from helpers.text import Labeller, NeuralLabeller, argument_table, parse
+from rolebook.datasets.propbank import read_treebank
+from rolebook.datasets.treebank import Treebank
+from rolebook.replication.measures import agreement, difference
 
 if not (isinstance(sentences, int) and (sentences == 0 or sentences >= 150)):
     raise RolebookError(f"sentences must be 0, or 150 or more, not {sentences!r}.")

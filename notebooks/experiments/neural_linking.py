@@ -48,26 +48,26 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from helpers import RolebookError
 from helpers.charts import marked_links
-from helpers.datasets.judged import judged_neural_links
-from helpers.datasets.semeval import TEST, TRAINING, read_semeval
-from helpers.datasets.tne import read_tne
-from helpers.datasets.tne_gaps import Gaps
-from helpers.datasets.x_amr import read_x_amr
 from helpers.implicit import Linker, NeuralLinker
 from helpers.implicit.linking.candidates import Scene
 from helpers.implicit.linking.model import MIN_CONFIDENCE as LINEAR_DEFAULT
 from helpers.implicit.neural.candidates import FEATURES
 from helpers.implicit.neural.model import MIN_CONFIDENCE
 from helpers.lessons import say, show
-from helpers.replication.linking.neural import pair_links, slot_scores
-from helpers.replication.linking.scorer import outcomes
-from helpers.replication.measures import MEASURES, difference, scores, with_intervals
 from helpers.results import recorded, report
 from helpers.stats import proportion, share
 from helpers.text import analyse
 from helpers.text.encoder import Encoder
-from helpers.training.linker import examples_of
-from helpers.training.neural_linker import judged_candidates, split_story
+from rolebook.datasets.judged import judged_neural_links
+from rolebook.datasets.semeval import TEST, TRAINING, read_semeval
+from rolebook.datasets.tne import read_tne
+from rolebook.datasets.tne_gaps import Gaps
+from rolebook.datasets.x_amr import read_x_amr
+from rolebook.replication.linking.neural import pair_links, slot_scores
+from rolebook.replication.linking.scorer import outcomes
+from rolebook.replication.measures import MEASURES, difference, scores, with_intervals
+from rolebook.training.linker import examples_of
+from rolebook.training.neural_linker import judged_candidates, split_story
 
 if not (isinstance(texts, int) and (texts == 0 or texts >= 15)):
     raise RolebookError(f"texts must be 0, or 15 or more, not {texts!r}.")

@@ -52,10 +52,10 @@ from helpers.fit.smoothing.regression import MethodFeatures
 from helpers.fit.smoothing.weights import LAST_IDEA
 from helpers.lessons import NAMES, say, show
 from helpers.memory import SPACES, open_space
-from helpers.replication.ablation import ablation, feature_table, parts_of
 from helpers.results import report
 from helpers.stats import contrast, mean_test, paired_test, share, slopes, spearman
 from helpers.text.lexicons import corpus
+from rolebook.replication.ablation import ablation, feature_table, parts_of
 
 memory = open_space(space)
 rated = pd.concat({name: load_ratings(name) for name in TEST_SETS}, names=["ratings"])

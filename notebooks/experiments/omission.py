@@ -43,23 +43,23 @@ import numpy as np
 import pandas as pd
 from scipy.stats import false_discovery_control
 
-from helpers.datasets.tne import tne_texts
-from helpers.lessons import say, show
-from helpers.replication.coherence import models
-from helpers.replication.coherence.fair_pairs import judged_fair_pairs, load_fair_pairs
-from helpers.replication.coherence.features import (
+from helpers.implicit.coherence.features import (
     GROUPS,
     OCCURRENCES,
     decision_features,
 )
-from helpers.replication.coherence.nouns import nouns_of
-from helpers.replication.coherence.omissions import MATCHED
-from helpers.replication.coherence.ratings import load_preferences
-from helpers.replication.coherence.surprisal import predictor, surprisals
-from helpers.replication.coherence.versions import parsed, versions_of
-from helpers.replication.measures import scores
+from helpers.implicit.coherence.nouns import nouns_of
+from helpers.implicit.coherence.versions import parsed, versions_of
+from helpers.lessons import say, show
 from helpers.results import recorded, report
 from helpers.stats import mean_test, proportion, slopes
+from rolebook.datasets.tne import tne_texts
+from rolebook.replication.coherence import models
+from rolebook.replication.coherence.fair_pairs import judged_fair_pairs, load_fair_pairs
+from rolebook.replication.coherence.omissions import MATCHED
+from rolebook.replication.coherence.ratings import load_preferences
+from rolebook.replication.coherence.surprisal import predictor, surprisals
+from rolebook.replication.measures import scores
 
 table, pairs = load_fair_pairs()
 table["set"] = np.where(table["is_predicate"], "predicates", "other nouns")

@@ -13,7 +13,7 @@ from helpers.io.manifests import read_manifest, write_manifest
 from helpers.io.notebooks import declared_parameters, read_notebook
 from helpers.io.paths import DATA, NOTEBOOKS, staged
 
-__all__ = ["published", "recorded", "report"]
+__all__ = ["published", "recorded", "recorded_tables", "report"]
 
 RESULTS = DATA / "results"
 RESULTS_FORMAT = 1
@@ -43,6 +43,12 @@ def recorded(experiment: str, table: str) -> pd.DataFrame:
     return pd.read_csv(folder / f"{table}.csv", keep_default_na=False, na_values=[""])
 
 
+def recorded_tables(record: str) -> dict[str, pd.DataFrame]:
+    """Every table of a `record`, by its name."""
+    names = read_manifest(RESULTS / record, "results", RESULTS_FORMAT)["tables"]
+    return {name: recorded(record, name) for name in names}
+
+
 def report(
     experiment: str,
     tables: Mapping[str, pd.DataFrame],
@@ -54,6 +60,7 @@ def report(
     record: bool = False,
     out: str = "",
     in_full: Mapping[str, Any] | None = None,
+    notebook: str = "",
 ) -> str:
     """Compare an experiment's fresh tables with its record, or record them. Say which was done.
 
@@ -71,13 +78,14 @@ def report(
         record: Replace the record.
         out: A folder that gets a copy of the tables, whatever the settings.
         in_full: The settings of the record, if the defaults are for a short trial.
+        notebook: The experiment that writes this record, if its name is another.
 
     Returns:
         A sentence to print.
     """
-
-    notebook = read_notebook(NOTEBOOKS / "experiments" / f"{experiment}.py")
-    defaults = declared_parameters(notebook) | dict(in_full or {})
+    notebook = notebook or experiment
+    source = read_notebook(NOTEBOOKS / "experiments" / f"{notebook}.py")
+    defaults = declared_parameters(source) | dict(in_full or {})
     if out:
         if Path(out).resolve().is_relative_to(RESULTS.resolve()):
             raise RolebookError(f"{out} is where the recorded tables are. Choose another folder.")
@@ -87,12 +95,12 @@ def report(
 
     strict = bool(os.environ.get("ROLEBOOK_STRICT"))
     flags = "".join(f" -p {name} {value}" for name, value in (in_full or {}).items())
-    command = f"rolebook run experiments/{experiment}{flags} -p record true"
+    command = f"rolebook run experiments/{notebook}{flags} -p record true"
     if record or not (strict or (RESULTS / experiment).is_dir()):
         with staged(RESULTS / experiment) as draft:
             draft.mkdir()
             _write(draft, {name: table for name, table in tables.items() if name != experiment})
-            sources = notebook.metadata.get("rolebook", {}).get("needs", [])
+            sources = source.metadata.get("rolebook", {}).get("needs", [])
             fields = {"sources": sources, "settings": dict(settings), "tolerance": tolerance}
             fields |= {"tighter": dict(tighter)} if tighter else {}
             write_manifest(

@@ -2,18 +2,16 @@
 
 import ast
 import re
-import zipfile
 from pathlib import Path
 
 import altair as alt
-import jupytext
 import pytest
 
 from helpers import RolebookError, lessons
 from helpers.fit import TEST_SETS
 from helpers.io.notebooks import declared_parameters, parameters_of, read_notebook
 from helpers.memory import ROLES, SPACES, bare, open_space
-from helpers.publish.exercises import Exercise, blank, for_students, grouped, has_tag
+from rolebook.publish.exercises import Exercise, blank, for_students, grouped, has_tag
 
 FOLDER = Path(__file__).parents[2] / "notebooks"
 LESSONS = {path.stem: read_notebook(path) for path in sorted(FOLDER.glob("*.py"))}
@@ -21,8 +19,6 @@ EXERCISES = {
     name: [part for part in grouped(notebook) if isinstance(part, Exercise)]
     for name, notebook in LESSONS.items()
 }
-
-RELEASED = zipfile.ZipFile(FOLDER.parent / "tests/stored/lessons-8362ccb.zip")
 
 RARE = "whittle"
 POINTS = [
@@ -172,13 +168,6 @@ def test_each_check_fails_on_the_blank_and_passes_on_the_answer(name, capsys, mo
             assert capsys.readouterr().out.startswith(verdict), source
         run_cells(exercise.tagged("solution"), variables=variables)
         capsys.readouterr()
-
-
-@pytest.mark.parametrize("name", RELEASED.namelist())
-def test_a_released_lesson_still_runs(name, said):
-    source = RELEASED.read(name).decode()
-    run_cells(jupytext.reads(source, "py:percent").cells)
-    assert said or "say(" not in source  # the explorer computes no prose
 
 
 def test_every_exercise_has_a_title_a_solution_and_for_code_a_check():

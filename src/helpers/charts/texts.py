@@ -13,7 +13,7 @@ from helpers.charts.theme import BLUE, GREY, ORANGE, PALETTE
 from helpers.text import Chains, Discourse
 
 if TYPE_CHECKING:
-    from helpers.replication.coherence.pairs import MinimalPair
+    from helpers.implicit.coherence.pairs import MinimalPair
 
 Row = Mapping[Hashable, Any]
 

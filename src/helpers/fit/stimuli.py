@@ -18,7 +18,7 @@ from helpers.fit.headings import (
     unnamed_column,
 )
 from helpers.io.delimited import number
-from helpers.io.tables import read_table, unused
+from helpers.io.tables import read_table, with_columns
 from helpers.io.workbooks import as_text
 from helpers.memory.roles import any_role
 
@@ -165,16 +165,6 @@ def with_scores(table: pd.DataFrame, scored: pd.DataFrame) -> pd.DataFrame:
     """A user's `table` with the `score` and `note` of `scored`, and none of its columns lost."""
     added = [name for name in (*NORMED, "note") if name in scored]
     return with_columns(table, scored[added])
-
-
-def with_columns(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
-    """A user's table with some columns more. One of theirs that has the same name is renamed."""
-    for name in added:
-        if name in table:
-            kept = unused(f"{name}_input", list(table))
-            warnings.warn(f"The file's own column {name!r} is kept as {kept!r}.", stacklevel=2)
-            table = table.rename(columns={name: kept})
-    return table.join(added)
 
 
 def _role_names(path: Path, items: pd.DataFrame) -> pd.Series:

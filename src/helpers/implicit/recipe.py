@@ -1,6 +1,5 @@
 """What a run of induction is asked to do, and which model does it."""
 
-import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,6 @@ from helpers.implicit.gaps import RESTRICTIONS
 from helpers.implicit.guards import GUARDS
 from helpers.implicit.linking.protocol import checked_confidence
 from helpers.io.models import asked_for
-from helpers.text.encoder import NeuralUnavailable
 from helpers.text.parser import require_model
 
 CHECKS = RESTRICTIONS | GUARDS
@@ -52,7 +50,7 @@ def asked_recipe(
     encoder: Path | None,
     device: str | None,
 ) -> Recipe:
-    """The recipe for a command's options. Only a model that nobody asked for can fall back."""
+    """The recipe for a command's options."""
     off = _switched_off(without)
     if min_confidence is not None:
         checked_confidence(min_confidence)
@@ -65,15 +63,7 @@ def asked_recipe(
     second_look = None
     if model != "linear":
         require_model()  # before a long download
-        try:
-            second_look = SecondLook(encoder, device or "cpu")
-        except NeuralUnavailable as error:
-            if model:
-                raise
-            warnings.warn(
-                f"The linear model answers, and a third of its instances are wrong. {error}",
-                stacklevel=2,
-            )
+        second_look = SecondLook(encoder, device or "cpu")
     return recipe_of(off, second_look, min_confidence)
 
 

@@ -28,4 +28,5 @@ def stored_arrays(kind: str, folder: Path) -> Iterator[dict[str, Any]]:
 
 def digest_of(file: Path) -> str:
     """What tells a file from any other."""
-    return hashlib.sha256(file.read_bytes()).hexdigest()
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -10,12 +11,17 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from helpers import __version__
 from helpers.errors import RolebookError, unknown
 from helpers.io.paths import check_writable, spare_inputs, staged
+from helpers.io.tables import with_columns
 from helpers.io.workbooks import write_workbook
 
 FORMATS = ("table", "csv", "json")
 _FILES = (".csv", ".tsv", ".xlsx", ".json")
+
+# What made a table of scores or links, such as its method and space. The version is added to it.
+MadeBy = Mapping[str, str] | None
 
 
 def format_name(name: str) -> str:
@@ -38,26 +44,30 @@ def check_out(out: Path, *inputs: str | Path, also: tuple[str, ...] = ()) -> Non
     check_writable(out)
 
 
-def save_table(table: pd.DataFrame, out: Path) -> None:
+def save_table(table: pd.DataFrame, out: Path, made_by: MadeBy = None) -> None:
     """Write `table` whole or not at all, in the format of the suffix of `out`."""
     with staged(out) as draft:
         match out.suffix.lower():
+            case ".xlsx" if made_by is None:
+                write_workbook({"scores": table}, draft)
             case ".xlsx":
-                write_workbook(table, draft)
+                about = _signed(pd.DataFrame(index=[0]), made_by)
+                write_workbook({"scores": table, "made by": about}, draft)
             case ".json":
-                draft.write_text(_json(table) + "\n", encoding="utf-8")
+                draft.write_text(_json(_signed(table, made_by)) + "\n", encoding="utf-8")
             case suffix:
                 separator = "\t" if suffix == ".tsv" else ","
-                table.to_csv(draft, sep=separator, index=False, lineterminator="\n")
+                signed = _signed(table, made_by)
+                signed.to_csv(draft, sep=separator, index=False, lineterminator="\n")
 
 
-def print_table(table: pd.DataFrame, style: str) -> None:
-    """Write a table to standard output. Only `table` rounds its numbers."""
+def print_table(table: pd.DataFrame, style: str, made_by: MadeBy = None) -> None:
+    """Write a table to standard output. Only `table` rounds its numbers, and is not signed."""
     if style == "csv":
-        table.to_csv(sys.stdout, index=False, lineterminator="\n")
+        _signed(table, made_by).to_csv(sys.stdout, index=False, lineterminator="\n")
         return
     if style == "json":
-        print(_json(table))
+        print(_json(_signed(table, made_by)))
         return
     shown = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in table:
@@ -69,18 +79,27 @@ def print_table(table: pd.DataFrame, style: str) -> None:
     Console(width=None if sys.stdout.isatty() else 10_000).print(shown)
 
 
-def print_quotations(table: pd.DataFrame, style: str, last_shown: str = "") -> None:
+def print_quotations(
+    table: pd.DataFrame, style: str, last_shown: str = "", made_by: MadeBy = None
+) -> None:
     """Write a table whose cells quote a text. A person gets its columns up to `last_shown`."""
     if style == "table" and last_shown:
         table = table.iloc[:, : list(table).index(last_shown) + 1]
     elif style == "csv":
         table = without_formulas(table)
-    print_table(table, style)
+    print_table(table, style, made_by)
 
 
 def without_formulas(table: pd.DataFrame) -> pd.DataFrame:
     """A spreadsheet would run a phrase that starts like a formula, so it gets an apostrophe."""
     return table.replace(r"^(?=[-=+@][\s\S])", "'", regex=True)
+
+
+def _signed(table: pd.DataFrame, made_by: MadeBy) -> pd.DataFrame:
+    if made_by is None:
+        return table
+    columns = {**made_by, "rolebook_version": __version__}
+    return with_columns(table, pd.DataFrame(columns, table.index))
 
 
 def _rows(table: pd.DataFrame) -> list[list[object]]:

@@ -1,5 +1,6 @@
 """A user's table, from delimited text or a workbook, with its cells as they were saved."""
 
+import warnings
 from collections import Counter
 from collections.abc import Callable, Container
 from io import StringIO
@@ -68,6 +69,16 @@ def read_table(
         dtype=object if is_workbook else "string",
     )
     return table, {name: header[n] for n, name in kept}, start
+
+
+def with_columns(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    """A user's table with some columns more. One of theirs that has the same name is renamed."""
+    for name in added:
+        if name in table:
+            kept = unused(f"{name}_input", list(table))
+            warnings.warn(f"The file's own column {name!r} is kept as {kept!r}.", stacklevel=2)
+            table = table.rename(columns={name: kept})
+    return table.assign(**added)
 
 
 def unused(name: str, taken: Container[str], first: int = 2) -> str:

@@ -1,10 +1,10 @@
 """Read and write Excel workbooks."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from io import BytesIO
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -54,29 +54,27 @@ def read_sheet(
         yield from (row for row in _rows(values[name], formulas[name]) if row[0] >= start)
 
 
-def write_workbook(table: pd.DataFrame, file: Path) -> None:
-    """Write a table as one sheet, in which no text is ever taken for a formula."""
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+def write_workbook(sheets: Mapping[str, pd.DataFrame], file: Path) -> None:
+    """Write each table as a sheet, in which no text is ever taken for a formula."""
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-    columns = [[name, *_with_numbers(table[name])] for name in table]
-    for name, *cells in columns:
-        for text in (cell for cell in (name, *cells) if isinstance(cell, str)):
+    for name, column in (pair for table in sheets.values() for pair in table.items()):
+        for text in (cell for cell in (name, *column) if isinstance(cell, str)):
             if len(text) > _LONGEST_CELL or ILLEGAL_CHARACTERS_RE.search(text):
                 raise RolebookError(
                     f"The column {name!r} has a cell that is too long for Excel, or holds a "
                     "control character. Write a .csv file instead."
                 )
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("scores")
-    for row in zip(*columns, strict=True):
-        cells = [WriteOnlyCell(sheet, None if pd.isna(v) or v == "" else v) for v in row]
-        for cell in cells:
-            if isinstance(cell.value, str):
-                cell.data_type = "s"
-        sheet.append(cells)
-    # A failed write would leave the library's archive open, to complain again as it is freed.
-    book.save(content := BytesIO())
+    # A failed write to a file would leave the library's archive open, to complain as it is freed.
+    with pd.ExcelWriter(content := BytesIO(), engine="openpyxl") as writer:
+        for name, table in sheets.items():
+            cells = pd.DataFrame({each: _with_numbers(table[each]) for each in table}, dtype=object)
+            cells.to_excel(writer, sheet_name=name, index=False)
+            for cell in chain.from_iterable(writer.sheets[name].iter_rows()):
+                if cell.value == "":
+                    cell.value = None
+                elif isinstance(cell.value, str):
+                    cell.data_type = "s"
     file.write_bytes(content.getvalue())
 
 

@@ -18,6 +18,7 @@ __all__ = [
     "choose",
     "corpus_words",
     "em",
+    "glue",
     "known_nouns",
     "listing",
     "one_of",
@@ -121,6 +122,14 @@ def short_text(name: str, text: str, command: str = "induce A.txt B.txt") -> str
 def say(text: str) -> None:
     """Show `text` as Markdown. Put words through `em` or `listing`, so that they are no markup."""
     display(Markdown(text))
+
+
+def glue(**numbers: object) -> None:
+    """Name the `numbers` that a notebook's Markdown quotes, in a cell that is tagged `glue`.
+
+    The site and every copy have them filled in. Only the source shows them as this table.
+    """
+    show(pd.Series(numbers, dtype=object).to_frame("glued into the prose"), 3)
 
 
 def em(word: str) -> str:

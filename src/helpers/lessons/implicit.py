@@ -9,7 +9,6 @@ from helpers.implicit.alignment import COEFFICIENTS, INTERCEPT, minimum_cuts
 from helpers.implicit.comparable import runs
 from helpers.implicit.confidence.model import WEIGHTS
 from helpers.implicit.induction import candidates, examined
-from helpers.implicit.linkers import LinkerOptions, open_linker
 from helpers.implicit.linking.candidates import Scene
 from helpers.implicit.linking.choices import Choice
 from helpers.implicit.linking.features import GROUPS
@@ -68,7 +67,7 @@ def first_evidence(first: Discourse, second: Discourse) -> pd.DataFrame:
 
 def default_linker() -> ArgumentLinker:
     """The linker that `rolebook link` would use."""
-    return open_linker(LinkerOptions().settled())
+    return NeuralLinker()
 
 
 def word_vectors(linker: NeuralLinker, text: str) -> pd.DataFrame:

@@ -1,12 +1,8 @@
 """A pretrained encoder, cut after some layers, which gives each word a vector in its context."""
 
 import hashlib
-import logging
-import sys
-import warnings
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,20 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from helpers.errors import RolebookError
+from helpers.io.hub import PINS, hush, located, require_extra
 from helpers.io.paths import cache, staged
 from helpers.text.parser import STRAIGHT_QUOTES, paragraphs
 from helpers.text.sentences import Token
 
-MISSING_EXTRA = "A neural model needs PyTorch. In the project's folder: pip install '.[neural]'"
 MOST_PIECES = 512
 _CACHE_FORMAT = 1
-_WEIGHTS = "model.safetensors"
-_OR_FOLDER = ", or name a folder that holds it with --encoder"
 _PROBE = "The visit lasted three days."
-
-
-class NeuralUnavailable(RolebookError):
-    """A neural model's packages or its encoder cannot be had."""
 
 
 class Pretrained(NamedTuple):
@@ -38,13 +28,7 @@ class Pretrained(NamedTuple):
     layers: int
 
 
-ROBERTA = Pretrained("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b", 9)
-
-
-def require_extra() -> None:
-    """Refuse, in one line, where the optional packages are not installed."""
-    if not (find_spec("torch") and find_spec("transformers")):
-        raise NeuralUnavailable(MISSING_EXTRA)
+ROBERTA = Pretrained("FacebookAI/roberta-base", PINS["FacebookAI/roberta-base"]["revision"], 9)
 
 
 class Encoder:
@@ -61,8 +45,7 @@ class Encoder:
         keep: bool = False,
     ) -> None:
         require_extra()
-        # In a notebook, tqdm asks for widgets to draw its bar.
-        warnings.filterwarnings("ignore", "IProgress not found")
+        hush()
         import torch
         import transformers
 
@@ -71,9 +54,10 @@ class Encoder:
         except (RuntimeError, AssertionError, ImportError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise RolebookError(f"PyTorch cannot use the device {device!r}: {cause}") from error
-        source = located(pretrained, folder)
-        transformers.logging.set_verbosity_error()  # or it lists the layers that we leave out
-        transformers.logging.disable_progress_bar()
+        if folder is None and pretrained.name not in PINS:
+            raise RolebookError(f"Name a folder that holds {pretrained.name}, with --encoder.")
+        is_pinned = pretrained.name in PINS
+        source = located(pretrained.name, folder, "--encoder") if is_pinned else str(folder)
         try:
             self._tokenise = transformers.AutoTokenizer.from_pretrained(source)
             self.model = transformers.AutoModel.from_pretrained(
@@ -150,33 +134,3 @@ class Encoder:
 def plain(text: str) -> str:
     """A text as the encoder reads it, however its lines were wrapped: a line for each paragraph."""
     return "\n".join(paragraphs(text.translate(STRAIGHT_QUOTES)))
-
-
-def located(pretrained: Pretrained, folder: str | Path | None, hint: str = _OR_FOLDER) -> str:
-    """The folder with the encoder's files, which are downloaded if they are not at hand."""
-    if folder is not None:
-        if not Path(folder, "config.json").expanduser().is_file():
-            raise RolebookError(f"{folder} is not an encoder's folder: it has no config.json.")
-        return str(Path(folder).expanduser())
-    import huggingface_hub as hub
-    from huggingface_hub.errors import HfHubHTTPError
-    from huggingface_hub.utils import enable_progress_bars
-
-    logging.getLogger("huggingface_hub.utils._http").setLevel(logging.ERROR)  # asks for a token
-    try:
-        # With a full revision, a file that is in the hub's cache needs no network.
-        for name in ("config.json", "tokenizer.json", _WEIGHTS):
-            if not hub.try_to_load_from_cache(pretrained.name, name, revision=pretrained.revision):
-                # Offline, this fails at once, where the download would retry for half a minute.
-                with suppress(HfHubHTTPError):
-                    hub.get_hf_file_metadata(hub.hf_hub_url(pretrained.name, name))
-                if name == _WEIGHTS:
-                    print(f"Downloading the encoder {pretrained.name}, once.", file=sys.stderr)
-                    enable_progress_bars()  # which show only on a terminal
-            file = hub.hf_hub_download(pretrained.name, name, revision=pretrained.revision)
-    except Exception as error:  # the hub and its HTTP library each have their own errors
-        raise NeuralUnavailable(
-            f"The encoder {pretrained.name} could not be downloaded ({type(error).__name__}). "
-            f"Go online once{hint}."
-        ) from error
-    return str(Path(file).parent)

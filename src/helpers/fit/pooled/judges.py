@@ -1,21 +1,17 @@
 """The two language models whose opinions `consensus` adds to those of `quick`."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
 
-from helpers.errors import RolebookError
 from helpers.fit.items import Item
 from helpers.fit.smoothing.language_model import cloze_features, opened_model
+from helpers.io.hub import located, require_extra
 from helpers.memory import bare
-from helpers.text.encoder import Pretrained, located
 
-FLAN = Pretrained("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", 12)
-MISSING_EXTRA = "consensus needs PyTorch. In the project's folder, run: pip install '.[neural]'"
+FLAN = "google/flan-t5-base"
 _INTRODUCED = {"patient": "", "recipient": "to ", "instrument": "with ", "location": "in "}
 _BATCH = 32
 
@@ -24,8 +20,7 @@ class Judges:
     """FLAN-T5, which answers a question, and a left-to-right model, which completes sentences."""
 
     def __init__(self, language_model: str | Path | None = None) -> None:
-        if not all(map(find_spec, ("torch", "transformers", "lemminflect"))):
-            raise RolebookError(MISSING_EXTRA)
+        require_extra("lemminflect")
         self.model, self.answerer = opened_model(language_model), _answerer()
 
     def of(self, items: Sequence[Item]) -> pd.DataFrame:
@@ -63,13 +58,10 @@ class Answerer:
     """FLAN-T5, asked for one word."""
 
     def __init__(self) -> None:
-        warnings.filterwarnings("ignore", "IProgress not found")  # tqdm's, in a notebook
         import torch
         import transformers
 
-        folder = located(FLAN, None, hint="")
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
+        folder = located(FLAN)
         self._tokenise = transformers.AutoTokenizer.from_pretrained(folder)
         self._model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
             folder, dtype=torch.float32

@@ -4,8 +4,7 @@ from functools import cache
 
 from helpers.fit.items import Item
 from helpers.memory import bare
-
-Cloze = tuple[str, str]  # the start of a sentence, and the word that ends it
+from helpers.text.language_model import Cloze
 
 # Chosen among six or seven for each role, on the tuning data. The capitals are Penn Treebank tags.
 NOUN_LAST = {

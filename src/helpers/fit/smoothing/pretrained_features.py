@@ -9,8 +9,9 @@ from sklearn.preprocessing import normalize
 from helpers.fit.items import Item
 from helpers.fit.smoothing.count_features import CountFeatures, by_context, by_role, likeness
 from helpers.fit.smoothing.embedding import Dense, centred
-from helpers.fit.smoothing.language_model import VECTORS, LanguageModel, cloze_features
+from helpers.fit.smoothing.language_model import VECTORS, cloze_features
 from helpers.memory import bare
+from helpers.text.language_model import LanguageModel
 
 _PIPES = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer", "ner"]
 

@@ -1,0 +1,1 @@
+"""The machinery around `helpers`: the command, publishing, data sets, training and scoring."""

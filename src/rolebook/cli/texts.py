@@ -1,0 +1,217 @@
+"""Commands on semantic roles and implicit arguments."""
+
+import os
+import sys
+import warnings
+from itertools import compress
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from helpers.errors import RolebookError, unknown
+from helpers.io.paths import spare_inputs, staged
+from rolebook.cli.options import Format, Scheduler, Workers
+
+app = Typer()
+
+EncoderFolder = Annotated[Path | None, Option(help="A folder with a copy of the encoder.")]
+Device = Annotated[str | None, Option(help="For PyTorch: cpu, cuda, mps.")]
+NeuralFirst = Annotated[
+    str | None, Option(help="neural or linear. Default: neural, if it can be had.")
+]
+PairSource = Annotated[str, Option(help="induced, or tne, whose pairs are fair and open.")]
+
+
+@app.command()
+def roles(
+    text: Annotated[list[str] | None, Argument(help="One or more sentences.")] = None,
+    file: Annotated[Path | None, Option(help="A text file, in place of sentences.")] = None,
+    model: Annotated[
+        str | None, Option(help="linear, the default, or neural, which is slower and better.")
+    ] = None,
+    labeller: Annotated[Path | None, Option(help="A folder that `rolebook train` wrote.")] = None,
+    encoder: EncoderFolder = None,
+    device: Device = None,
+    style: Format = "table",
+) -> None:
+    """Label the semantic roles of a text."""
+    from helpers.io.models import asked_for
+    from helpers.io.printing import format_name, print_quotations
+    from helpers.text import Labeller, NeuralLabeller, argument_table, parse
+    from helpers.text.discourse import checked_file
+    from helpers.text.meanings import meaning_of
+    from helpers.text.parser import import_without_torch, require_model
+
+    style = format_name(style)
+    if (text is None) == (file is None):
+        raise RolebookError("Give some sentences, or else a text file with --file.")
+    words = checked_file(file).text if file else " ".join(text or ())
+    if not file and os.path.isfile(words):  # noqa: PTH113 (Path fails on a long name)
+        warnings.warn("These words are labelled, and not the file. Add --file.", stacklevel=1)
+    if asked_for("labeller", model, labeller, encoder, device) == "neural":
+        require_model()  # before a long download
+        opened: Labeller = NeuralLabeller(labeller, encoder, device or "cpu")
+    else:
+        import_without_torch()
+        opened = Labeller(labeller)
+    table = argument_table(opened.label(parse(words)))
+    table["meaning"] = [*map(meaning_of, table["roleset"], table["role"])]
+    shown = ["sentence", "predicate", "roleset", "role", "head", "text", "meaning"]
+    print_quotations(table[shown] if style == "table" else table, style)
+
+
+@app.command()
+def link(
+    paths: Annotated[list[Path], Argument(help="Text files in English, or folders of them.")],
+    model: NeuralFirst = None,
+    min_confidence: Annotated[
+        float | None, Option(help="From 0 to 1. Higher gives fewer, surer links.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(help="A .html page of the filled text, or a .csv, .xlsx or .json file.")
+    ] = None,
+    linker: Annotated[Path | None, Option(help="A folder that `rolebook train` wrote.")] = None,
+    encoder: EncoderFolder = None,
+    device: Device = None,
+    workers: Annotated[int | None, Option(min=1, help="Processes; 1 by default.")] = None,
+    scheduler: Scheduler = None,
+    style: Format = "table",
+) -> None:
+    """Restore what a text leaves out.
+
+    A link is a guess, and a wrong one can accuse a real person. Check it before you repeat it.
+    """
+    from helpers.implicit.linking.protocol import COLUMNS, checked_confidence
+    from helpers.io import printing
+    from rolebook.texts.inputs import read_documents
+    from rolebook.texts.linkers import LinkerOptions, link_collection
+
+    style = printing.format_name(style)
+    least = None if min_confidence is None else checked_confidence(min_confidence)
+    if workers and scheduler:
+        raise RolebookError("A cluster has its own workers. Give --workers or --scheduler.")
+    if out:
+        printing.check_out(out, *paths, also=(".html", ".htm"))
+    if not (documents := read_documents(paths)):
+        raise RolebookError("None of the files can be read as a text.")
+    options = LinkerOptions(model, linker, encoder, device).settled()
+    table = link_collection(documents, options, least, workers or 1, scheduler)
+    if not out:
+        shown = [*COLUMNS[: COLUMNS.index("entity") + 1], "phrase"]
+        printing.print_quotations(table[shown] if style == "table" else table, style)
+        return
+    if out.suffix.lower() in (".html", ".htm"):
+        from helpers.charts.texts import links_page
+
+        with staged(out) as draft:
+            draft.write_text(links_page({d.name: d.text for d in documents}, table), "utf-8")
+    else:
+        is_plain = out.suffix.lower() in (".csv", ".tsv")
+        printing.save_table(printing.without_formulas(table) if is_plain else table, out)
+    print(out)
+
+
+@app.command()
+def induce(
+    paths: Annotated[
+        list[Path] | None, Argument(help="Two text files, or a collection: a folder or more files.")
+    ] = None,
+    source: Annotated[str | None, Option(help="allsides-news, in place of files.")] = None,
+    without: Annotated[
+        list[str] | None,
+        Option(help="A restriction or guard to switch off, or guards, or linker. Repeatable."),
+    ] = None,
+    model: NeuralFirst = None,
+    min_confidence: Annotated[
+        float | None, Option(help="From 0 to 1. Higher gives fewer, surer instances.")
+    ] = None,
+    out: Annotated[Path | None, Option(help="With --source, a folder for the data set.")] = None,
+    encoder: EncoderFolder = None,
+    device: Device = None,
+    workers: Workers = None,
+    style: Format = "table",
+) -> None:
+    """Find implicit arguments in texts that tell one event."""
+    from helpers.implicit.induction import COLUMNS
+    from helpers.implicit.recipe import asked_recipe
+    from helpers.io.printing import format_name, print_quotations
+    from helpers.text import Labeller
+    from rolebook.texts.inputs import induce_paths
+    from rolebook.training.induced_data import induce_source
+
+    style = format_name(style)
+    if bool(paths) == bool(source):
+        raise RolebookError("Name two text files or a folder, or else a collection with --source.")
+    if out and not source:
+        raise RolebookError("--out goes with --source. To save a table, add: --format csv > FILE")
+    recipe = asked_recipe(without or (), min_confidence, model, encoder, device)
+    if source:
+        table = induce_source(source, recipe, workers, out, Labeller())
+    else:
+        table = induce_paths(paths or (), recipe, workers, Labeller())
+    if out:
+        print(out)
+    else:
+        shown = [*COLUMNS[: COLUMNS.index("counterpart") + 1], "confidence"]
+        print_quotations(table[shown] if style == "table" else table, style)
+
+
+@app.command()
+def pairs(
+    out: Annotated[Path, Option(help="The folder that gets the pairs.")],
+    source: PairSource = "induced",
+) -> None:
+    """Make minimal pairs from the induced data, or from TNE."""
+    from rolebook.replication.coherence.dataset import write_pairs
+    from rolebook.replication.coherence.fair_pairs import write_fair_pairs
+
+    print(write_fair_pairs(out) if _is_tne(source) else write_pairs(out))
+
+
+def _is_tne(source: str) -> bool:
+    if (name := source.strip().lower()) not in ("induced", "tne"):
+        raise unknown("source of minimal pairs", source, ["induced", "tne"])
+    return name == "tne"
+
+
+@app.command()
+def study(
+    out: Annotated[Path, Option(help="The .html file to write.")],
+    size: Annotated[int, Option(min=1, help="How many pairs to rate.")] = 150,
+    seed: Annotated[int, Option(min=0, help="Picks the pairs, their order and their sides.")] = 0,
+    source: PairSource = "induced",
+) -> None:
+    """Write a page on which people rate minimal pairs."""
+    from rolebook.replication.coherence.dataset import load_pairs
+    from rolebook.replication.coherence.fair_pairs import CREDIT, load_fair_pairs
+    from rolebook.replication.coherence.study import check_page, write_study
+
+    check_page(out)
+    if _is_tne(source):
+        table, found = load_fair_pairs()
+        main_set = list(compress(found, table["is_predicate"]))
+        print(write_study(main_set, out, size, seed, CREDIT))
+    else:
+        print(write_study(load_pairs()[1], out, size, seed))
+
+
+@app.command()
+def preferences(
+    files: Annotated[list[Path], Argument(help="What two raters or more saved from a study.")],
+    out: Annotated[Path | None, Option(help="A .json file for the clear preferences.")] = None,
+    least: Annotated[int, Option(min=1, max=50, help="The weakest rating that is clear.")] = 10,
+    style: Format = "table",
+) -> None:
+    """Report how far raters agree, and keep the pairs on which they do."""
+    from helpers.io.printing import format_name, print_quotations
+    from rolebook.replication.coherence import ratings
+
+    style, table = format_name(style), ratings.read_ratings(files)
+    outcomes = ratings.outcomes(table, least)
+    if out:
+        spare_inputs(out, *files)
+        ratings.write_preferences(out, outcomes, raters=table.shape[1], least=least)
+    print_quotations(ratings.agreement(table, least), style, "same_side")
+    counts = outcomes.value_counts().reindex(ratings.OUTCOMES, fill_value=0)
+    print(*(f"{name}: {count}" for name, count in counts.items()), sep=", ", file=sys.stderr)

@@ -1,0 +1,117 @@
+"""Model-labelled samples of our own output: induced instances, and each linker's links."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from helpers.errors import RolebookError
+from helpers.implicit import ArgumentLinker
+from helpers.implicit.dataset import (
+    INSTANCES,
+    SHIPPED,
+    SHIPPED_NEURAL,
+    load_induced,
+    read_instances,
+)
+from helpers.implicit.linking.model import SHIPPED as SHIPPED_LINKER
+from helpers.implicit.linking.model import WEIGHTS
+from helpers.implicit.neural import model as neural
+from helpers.io.arrays import ARRAYS, digest_of
+from helpers.io.manifests import read_manifest
+from helpers.io.paths import DATA
+from helpers.text.corpus import read_corpus
+from helpers.text.discourse import analyse_document
+from rolebook.datasets.genres import GENRES, genre_texts
+from rolebook.datasets.news import NEWS
+
+JUDGEMENTS_FORMAT = 1
+JUDGED_INSTANCES = SHIPPED.with_name("judgements")
+JUDGED_NEURAL_INSTANCES = SHIPPED.with_name("judgements-neural")
+TUNING = SHIPPED.with_name("tuning")
+JUDGED_LINKS_FORMAT = 1
+JUDGED_LINKS = DATA / "judged" / "links"
+_BANDS = {0.07: "0.07 to 0.15", 0.15: "0.15 to 0.3", 0.3: "0.3 or more"}
+_EVERY, _OF_EACH = 50, 40  # articles; links
+JUDGED_NEURAL_LINKS = DATA / "judged" / "neural-links"
+# For each genre, how many texts are linked and how many of their links are drawn.
+NEURAL_SAMPLE = {"news": (40, 100), "fiction": (45, 50), "reviews": (120, 50), "forums": (80, 50)}
+
+
+def held_out(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of the events that were never read for a guard or a weight: three in four."""
+    return table[table["event"] % 4 != 0]
+
+
+def load_judgements() -> pd.DataFrame:
+    """Instances with their `recipe`, whether each is `right`, and the kind of `error` if not."""
+    return _judgements_in(JUDGED_INSTANCES, SHIPPED)
+
+
+def load_neural_judgements() -> pd.DataFrame:
+    """As `load_judgements`, for one judge's sample of each `model`'s data set."""
+    return _judgements_in(JUDGED_NEURAL_INSTANCES, SHIPPED_NEURAL)
+
+
+def load_tuning() -> pd.DataFrame:
+    """Judged candidates from the events that are not `held_out`, with all the evidence on each."""
+    read_manifest(TUNING, "tuning-judgements", JUDGEMENTS_FORMAT)
+    return read_instances(TUNING / "judgements.csv")
+
+
+def _judgements_in(folder: Path, data_set: Path) -> pd.DataFrame:
+    judged = read_manifest(folder, "judgements", JUDGEMENTS_FORMAT)["instances_digest"]
+    if judged != digest_of(data_set / INSTANCES):
+        raise RolebookError("The judgements are of another version of the induced data.")
+    return read_instances(folder / "judgements.csv")
+
+
+def drawn_links(linker: ArgumentLinker) -> pd.DataFrame:
+    """Draw the sample, shuffled: equally many links from each band of confidence."""
+    seen = set(load_induced()["document"])
+    articles = [each for each in read_corpus(NEWS) if each.name not in seen][::_EVERY]
+    links = pd.concat(linker.link(analyse_document(a), min(_BANDS)) for a in articles)
+    links["band"] = pd.cut(
+        links["confidence"], [*_BANDS, 2], right=False, labels=[*_BANDS.values()]
+    )
+    drawn = links.groupby("band").sample(_OF_EACH, random_state=0)
+    return drawn.sample(frac=1, random_state=0, ignore_index=True)
+
+
+def weights_digest() -> str:
+    """What tells the shipped linker from another."""
+    return digest_of(SHIPPED_LINKER / WEIGHTS)
+
+
+def judged_links() -> tuple[pd.DataFrame, dict[str, str]]:
+    """The sample, stand-off, with whether each link is `right`; and the text of each article."""
+    links = _links_in(JUDGED_LINKS, weights_digest())
+    wanted = set(links["document"])
+    return links, {each.name: each.text for each in read_corpus(NEWS) if each.name in wanted}
+
+
+def drawn_neural_links(linker: ArgumentLinker) -> pd.DataFrame:
+    """Draw the sample of default links at random from each genre, and shuffle it."""
+    drawn = []
+    for genre, (texts, size) in NEURAL_SAMPLE.items():
+        links = pd.concat(linker.link(analyse_document(t)) for t in genre_texts(genre)[:texts])
+        drawn.append(links.sample(min(size, len(links)), random_state=0).assign(genre=genre))
+    return pd.concat(drawn).sample(frac=1, random_state=0, ignore_index=True)
+
+
+def neural_digest() -> str:
+    """What tells the shipped neural linker from another."""
+    return digest_of(neural.SHIPPED / ARRAYS)
+
+
+def judged_neural_links() -> tuple[pd.DataFrame, dict[str, str]]:
+    """As `judged_links`, for the neural linker. Each link has its `genre`."""
+    links = _links_in(JUDGED_NEURAL_LINKS, neural_digest())
+    wanted = set(links["document"])
+    texts = (each for genre in GENRES for each in genre_texts(genre))
+    return links, {each.name: each.text for each in texts if each.name in wanted}
+
+
+def _links_in(folder: Path, digest: str) -> pd.DataFrame:
+    if read_manifest(folder, "judged-links", JUDGED_LINKS_FORMAT)["weights_digest"] != digest:
+        raise RolebookError("The judged links are those of another version of the linker.")
+    return read_instances(folder / "links.csv")

@@ -1,0 +1,225 @@
+"""Places where a writer could have named a known entity after a noun, drawn from TNE by one rule.
+
+The rule first takes any overt argument out. All else that it asks, and both versions that it
+writes, depend only on what is left, so they cannot depend on what the writer chose.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+import pandas as pd
+
+from helpers.implicit.coherence.pairs import MinimalPair
+from helpers.text import Discourse, Token
+from helpers.text.lexicons import supersense
+from rolebook.datasets.tne import Annotation
+
+# The two members of a couple are alike in all of these.
+MATCHED = ["word", "preposition", "followed_by"]
+# These cannot stand alone in the sense that they have before "of".
+_RELATIONAL = """amount bit bulk case couple deal front half kind lack lot majority matter number
+one part percent portion range remainder rest result series side sort spite term top total type
+variety way behalf addition favour favor charge course time wake light point form sake
+means end direction""".split()  # noqa: SIM905
+_UNUSED = ("member(s) of", "between", "among")  # no word of a text; or they need two entities
+_ARTICLES = ("the", "a", "an", "this", "these")
+_PLAIN = ("NOUN", "ADJ", "VERB", "NUM")
+_MASSES = ("substance", "food", "state", "phenomenon")
+_LONGEST = 7  # words
+_OFTEN = 0.25  # a word is a predicate if the labeller takes this share of its uses for one
+
+
+class Omission(NamedTuple):
+    """A minimal pair as offsets into a text of TNE.
+
+    The writer's own argument, if any, runs from `noun_end` to `cut_end`. The one that the explicit
+    version has is an earlier mention, from `words_start` to `words_end`, after *the* if `definite`.
+    """
+
+    document: str
+    chose: str
+    word: str
+    preposition: str
+    followed_by: str
+    is_predicate: bool
+    sentence_start: int
+    sentence_end: int
+    noun_start: int
+    noun_end: int
+    cut_end: int
+    definite: bool
+    words_start: int
+    words_end: int
+    head_start: int
+
+    def applied(self, texts: Mapping[str, str]) -> MinimalPair:
+        """Write out both versions."""
+        text = texts[self.document]
+        before, after = text[: self.noun_end], text[self.cut_end :]
+        opener = f"{self.preposition} the " if self.definite else f"{self.preposition} "
+        argument = opener + text[self.words_start : self.words_end]
+        start, end = len(before) + 1, len(before) + 1 + len(argument)
+        return MinimalPair(
+            f"{self.document}:{self.noun_start}:{self.preposition}",
+            self.chose,
+            f"{before} {argument}{after}",
+            before + after,
+            roleset=None,
+            sentence=(self.sentence_start, end + self.sentence_end - self.cut_end),
+            predicate=(self.noun_start, self.noun_end),
+            argument=(start, end),
+            head=start + len(opener) + self.head_start - self.words_start,
+        )
+
+
+def omissions(text: Discourse, annotation: Annotation) -> Iterator[Omission]:
+    """Each link of a text that could be either spoken or left out, once for each entity."""
+    tokens = [token for sentence in text.sentences for token in sentence]
+    phrases = [[t for t in tokens if start <= t.start < end] for start, end in annotation.spans]
+    entities, predicates = annotation.entities, {each.predicate for each in text.propositions}
+    links = {(a, entities[c], p) for (a, c), own in annotation.links.items() for p in own}
+    for anchor, entity, preposition in sorted(links):
+        if preposition in _UNUSED or not _can_stand_alone(phrases[anchor], preposition):
+            continue
+        noun = phrases[anchor][-1]
+        sentence = text.sentences[noun.sentence]
+        mentions = [own for own, e in zip(phrases, entities, strict=True) if own and e == entity]
+        spoken = _spoken(sentence, noun, preposition, mentions)
+        if spoken and not (spoken := _lifted(sentence, spoken)):
+            continue
+        rest = [token for token in sentence if token not in spoken]
+        words = _wording([own for own in mentions if own[-1].sentence < noun.sentence])
+        followed_by = _follower(rest[noun.index + 1 :])
+        if not (words and followed_by) or _is_named(mentions, rest):
+            continue
+        if rest[noun.index + 1].text == preposition:
+            continue
+        has_article = words[0].text.lower() in _ARTICLES
+        words = words[1:] if has_article else words
+        yield Omission(
+            text.name,
+            "explicit" if spoken else "implicit",
+            noun.lemma.lower(),
+            preposition,
+            followed_by,
+            noun in predicates,
+            sentence[0].start,
+            sentence[-1].end,
+            noun.start,
+            noun.end,
+            cut_end=spoken[-1].end if spoken else noun.end,
+            definite=has_article,
+            words_start=words[0].start,
+            words_end=words[-1].end,
+            head_start=words[-1].start,
+        )
+
+
+def matched(found: pd.DataFrame, trace: Callable[[Omission], bool]) -> pd.DataFrame:
+    """Couples of a spoken and an unspoken link, alike in `MATCHED` and in the edit's `trace`.
+
+    A noun is used once with a preposition.
+    """
+    # The labeller sees the argument, so we go by what it makes of the word in all its uses.
+    share = found.groupby("word")["is_predicate"].transform("mean")
+    found = found.assign(is_predicate=share > _OFTEN)
+    place = ["document", "noun_start", "preposition"]
+    found = found.sample(frac=1, random_state=0).drop_duplicates(place)
+    trace, couples = cache(trace), []
+    for _, alike in found.groupby(MATCHED):
+        links = [Omission(*row) for row in alike[[*Omission._fields]].itertuples(index=False)]
+        unspoken = [link for link in links if link.chose == "implicit"]
+        for spoken in (link for link in links if link.chose == "explicit"):
+            if partner := next((each for each in unspoken if trace(each) == trace(spoken)), None):
+                unspoken.remove(partner)
+                couples.append((spoken, partner))
+    rows = [(number, *link) for number, both in enumerate(couples) for link in both]
+    table = pd.DataFrame(rows, columns=["couple", *Omission._fields])
+    return table.sort_values(place, ignore_index=True)
+
+
+def _can_stand_alone(phrase: list[Token], preposition: str) -> bool:
+    """A common noun that needs no argument. A possessor may already say what *of* would."""
+    if not phrase or phrase[-1].pos != "NOUN":
+        return False
+    if phrase[-1].index and not phrase[-1].text.islower():
+        return False
+    has_possessor = any(token.tag in ("PRP$", "POS", "WP$") for token in phrase)
+    return preposition != "of" or not (has_possessor or phrase[-1].lemma in _RELATIONAL)
+
+
+def _spoken(
+    sentence: list[Token], noun: Token, preposition: str, mentions: list[list[Token]]
+) -> list[Token]:
+    """The preposition and the mention that follow a noun, if they do."""
+    after = sentence[noun.index + 1 : noun.index + 3]
+    if len(after) < 2 or after[0].text != preposition:
+        return []
+    return next(([after[0], *own] for own in mentions if own[0] is after[1]), [])
+
+
+def _lifted(sentence: list[Token], spoken: list[Token]) -> list[Token]:
+    """A spoken argument with all that depends on it; nothing if that is more than an argument."""
+    own = [spoken[0]]
+    for token in own:
+        own.extend(token.children)
+    words = sentence[spoken[0].index : spoken[0].index + len(own)]
+    is_whole = set(words) == set(own) >= set(spoken) and len(words) <= 2 * _LONGEST
+    is_head = any(token.dep == "pobj" and token.head is spoken[0] for token in spoken)
+    is_plain = all(t.pos != "PUNCT" or t.tag == "HYPH" for t in words)
+    return words if is_whole and is_head and is_plain else []
+
+
+def _follower(rest: list[Token]) -> str:
+    """What comes after the place, if it could not be taken for a part of the argument."""
+    if not rest:
+        return ""
+    word = rest[0]
+    if word.text == "," and rest[1:] and rest[1].pos == "NOUN":  # inside a list
+        return ""
+    if word.text in (".", ",", ";", ":", "?", "...") or word.tag in ("''", "-RRB-"):
+        return "a mark"
+    is_joiner = word.tag in ("IN", "CC", "TO", "WRB") and word.text != "of"
+    return "a word" if is_joiner or word.pos in ("VERB", "AUX", "ADV") else ""
+
+
+def _wording(earlier: list[list[Token]]) -> list[Token]:
+    """The last of the earlier mentions that can be said again as it stands."""
+    for mention in reversed(earlier):
+        head = mention[-1]
+        if not _is_plain(mention) or head.dep in ("compound", "nmod"):
+            continue
+        if mention[0].text.lower() in _ARTICLES or _needs_no_article(mention):
+            return mention
+    return []
+
+
+def _needs_no_article(mention: list[Token]) -> bool:
+    """A headline drops its articles, and a phrase may leave its own outside the annotated span."""
+    head = mention[-1]
+    if any(token not in mention for token in head.dependents("det", "poss", "nummod")):
+        return False
+    if len(mention) == 1 and head.tag == "NNP" and head.text.istitle():
+        return True
+    is_mass = head.tag == "NN" and supersense(head.lemma) in _MASSES
+    return head.sentence > 0 and (head.tag in ("NNP", "NNS") or is_mass)
+
+
+def _is_plain(mention: list[Token]) -> bool:
+    """A short name or noun phrase, which can be said again."""
+    first, head = mention[0], mention[-1]
+    if head.pos not in ("NOUN", "PROPN") or len(mention) > _LONGEST:
+        return False
+    if first.text.lower() in _ARTICLES:
+        mention = mention[1:]
+    common = [token for token in mention if token.pos != "PROPN" and token.tag != "HYPH"]
+    # A capital that the start of a sentence gave it would be wrong elsewhere.
+    return all(t.pos in _PLAIN and (t.text == t.text.lower() or t.index) for t in common)
+
+
+def _is_named(mentions: list[list[Token]], rest: list[Token]) -> bool:
+    """Whether the entity, or a word that has named it, is in what is left of the sentence."""
+    names = {own[-1].text.lower()[:5] for own in mentions if _is_plain(own)}
+    is_there = any(own[0] in rest for own in mentions)
+    return is_there or any(token.text.lower()[:5] in names for token in rest)

@@ -1,0 +1,1 @@
+"""Linking and induction over files and whole collections."""

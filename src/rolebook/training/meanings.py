@@ -1,0 +1,44 @@
+"""Shorten the frame files' description of each core role to a name for it."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pandas as pd
+
+from helpers.io.manifests import check_replaceable, write_manifest
+from helpers.io.paths import staged_folder
+from helpers.sources import catalogue
+from helpers.text.meanings import MEANINGS_FORMAT, NAME, TABLE
+from rolebook.datasets.propbank import read_frames
+
+_SOURCE = "propbank-frames"
+_ASIDE = re.compile(r"\(.*?\)|\[.*?\]|[\"'`]{2}|\"")
+_END_OF_NAME = re.compile(r"[,;:(]| -|--|\. | e\.g| i\.e")
+
+
+def short_name(description: str) -> str:
+    """The first of the names in a description, without remarks."""
+    return " ".join(_END_OF_NAME.split(_ASIDE.sub("", description))[0].split())
+
+
+def write_meanings(out: Path) -> Path:
+    """Store the table in the folder `out`."""
+    check_replaceable(out, NAME, MEANINGS_FORMAT)
+    rows = [
+        (roleset.name, role, short_name(description))
+        for roleset in read_frames()
+        for role, description in roleset.descriptions
+    ]
+    table = pd.DataFrame(rows, columns=["roleset", "role", "meaning"])
+    with staged_folder(out) as draft:
+        table.to_parquet(draft / TABLE, compression="zstd")
+        write_manifest(
+            draft,
+            NAME,
+            MEANINGS_FORMAT,
+            sources={_SOURCE: catalogue()[_SOURCE].digest},
+            settings={},
+            command=shlex.join(["rolebook", "train", "--model", NAME, "--out", str(out)]),
+        )
+    return out
