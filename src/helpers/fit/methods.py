@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import NamedTuple
 
-from helpers.errors import unknown
+from helpers.errors import RolebookError, unknown
 from helpers.fit.items import Scorer, Settings
 
 
@@ -53,3 +53,17 @@ def method_name(method: str) -> str:
     if name not in TABLE:
         raise unknown("method", method, TABLE)
     return name
+
+
+def default_method(space: object) -> str:
+    """`quick`; but whoever names a space gets the best method that reads that corpus alone."""
+    return "quick" if space is None else "smoothed"
+
+
+def check_options(methods: list[str], **options: object) -> None:
+    """Refuse an option that none of the `methods` takes."""
+    for option, value in options.items():
+        field = "uses_language_model" if option == "language_model" else "uses_n"
+        takers = [name for name, method in TABLE.items() if getattr(method, field)]
+        if value is not None and set(takers).isdisjoint(methods):
+            raise RolebookError(f"{option} goes with {', '.join(takers)}, not {methods[0]}.")

@@ -1,6 +1,5 @@
 """Score nouns in verbs' roles by any method, one at a time or a table at once."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from helpers.errors import RolebookError
 from helpers.fit.advice import advised
 from helpers.fit.context import context_of, given_pairs
 from helpers.fit.items import Fit, Item, Settings, check_columns
-from helpers.fit.methods import TABLE, method_name
+from helpers.fit.methods import TABLE, check_options, default_method, method_name
 from helpers.fit.stimuli import NORMED
 from helpers.memory import Space
 from helpers.memory.lexicon import suffixed
@@ -41,27 +40,28 @@ class ThematicFit:
 
     def __init__(
         self,
-        space: str | Path | Space = "typedm",
-        method: str = "kclusters",
-        n: int = _USUAL_N,
+        space: str | Path | Space | None = None,
+        method: str | None = None,
+        n: int | None = None,
         *,
-        unit_length: bool = False,
+        unit_length: bool | None = None,
         language_model: str | Path | None = None,
     ) -> None:
-        self._method, self._n = method_name(method), checked_n(n)
-        chosen = TABLE[self._method]
-        if language_model and not chosen.uses_language_model:
-            raise RolebookError(
-                f"A language model goes with the method blend or consensus, not {method}."
-            )
-        if self._n != _USUAL_N and not chosen.uses_n:
-            warnings.warn(f"{self._method} uses every filler, so n is not used.", stacklevel=2)
-        self._scorer = chosen.scorer(
-            Settings(self._method, space, self._n, unit_length, language_model)
+        self._method = default_method(space) if method is None else method_name(method)
+        check_options([self._method], n=n, unit_length=unit_length, language_model=language_model)
+        self._n = _USUAL_N if n is None else checked_n(n)
+        space = "typedm" if space is None else space
+        self._scorer = TABLE[self._method].scorer(
+            Settings(self._method, space, self._n, bool(unit_length), language_model)
         )
 
     def __repr__(self) -> str:
         return f"ThematicFit({self._scorer.space.name!r}, {self._method!r}, n={self._n})"
+
+    @property
+    def method(self) -> str:
+        """The one of `METHODS` that gives the scores."""
+        return self._method
 
     def score(
         self, verb: str, role: str, noun: str, given: Mapping[str, str] | None = None

@@ -37,9 +37,9 @@ _RATINGS = f"A table with verb, role, noun and rating; or {_SETS}"
 def evaluate(
     ratings: Annotated[str, Argument(help=_RATINGS)],
     role: Role = None,
-    space: SpaceName = "typedm",
+    space: SpaceName = None,
     method: Methods = None,
-    n: Fillers = 20,
+    n: Fillers = None,
     language_model: LanguageModel = None,
     style: Format = "table",
     verb_column: Column = None,
@@ -54,11 +54,12 @@ def evaluate(
     import pandas as pd
 
     from helpers.fit import evaluate
+    from helpers.fit.methods import default_method
 
-    deliver = delivery(style, out, ratings, space)
+    deliver = delivery(style, out, ratings, space or "")
     columns = headings(verb=verb_column, role=role_column, participant=participant_column)
     items = rated_items(ratings, role, columns, noun_column, rating_column, sheet)
-    models = _models(method or ["kclusters"], space, n, language_model)
+    models = _models(method or [default_method(space)], space, n, language_model)
     if items.attrs.get("has_score"):
         warnings.warn(
             f"This evaluates {' and '.join(models)}, and not the file's own column 'score'. For "
@@ -67,7 +68,7 @@ def evaluate(
         )
     ceiling = {key: value for key, value in items.attrs.items() if key == "reliability"}
     tables = [
-        evaluate(model.score_table(items)).assign(method=name, space=space, **ceiling)
+        evaluate(model.score_table(items)).assign(method=name, space=space or "typedm", **ceiling)
         for name, model in models.items()
     ]
     deliver(pd.concat(tables, ignore_index=True))
@@ -86,8 +87,8 @@ def compare(
     ] = None,
     pairs: Annotated[bool, Option("--pairs", help="Print the test of each two instead.")] = False,
     role: Role = None,
-    space: SpaceName = "typedm",
-    n: Fillers = 20,
+    space: SpaceName = None,
+    n: Fillers = None,
     language_model: LanguageModel = None,
     style: Format = "table",
     verb_column: Column = None,
@@ -102,9 +103,10 @@ def compare(
     import pandas as pd
 
     from helpers.fit import TEST_SETS, TUNING_SETS, compare
+    from helpers.fit.methods import default_method
     from rolebook.cli.predictions import read_predictions, scores_for
 
-    deliver = delivery(style, out, *ratings, *(scores or []), space)
+    deliver = delivery(style, out, *ratings, *(scores or []), space or "")
     if score_column and not scores:
         raise RolebookError("--score-column names a column of a file that --scores gives.")
     columns = headings(verb=verb_column, role=role_column, participant=participant_column)
@@ -134,7 +136,7 @@ def compare(
             if len(nouns) > 1:
                 parts = {", ".join(names): pd.concat(parts.values(), ignore_index=True)}
         predictions |= {f"{file}: {n}" if score_column else str(file): p for n, p in parts.items()}
-    models = _models(method or ["quick"], space, n, language_model)
+    models = _models(method or [default_method(space)], space, n, language_model)
     tables = []
     for name, items in sets.items():
         found = {label: scores_for(items, own) for label, own in predictions.items()}
@@ -172,11 +174,11 @@ def _models(
     from helpers.memory import open_space
 
     chosen = {name: TABLE[name] for name in map(method_name, ",".join(methods).split(","))}
-    memory, models = open_space(space), {}
+    memory, models = open_space(space or "typedm"), {}
     uses_n = any(method.uses_n for method in chosen.values())
     uses_model = any(method.uses_language_model for method in chosen.values())
     for name, method in chosen.items():
-        own_n = n if method.uses_n or not uses_n else 20
+        own_n = n if method.uses_n or not uses_n else None
         own_model = language_model if method.uses_language_model or not uses_model else None
         models[name] = ThematicFit(memory, name, own_n, language_model=own_model)
     return models

@@ -33,9 +33,9 @@ def fit(
     verb: str,
     role: Annotated[str, Argument(help=RoleName)],
     nouns: list[str],
-    space: SpaceName = "typedm",
-    method: Method = "kclusters",
-    n: Fillers = 20,
+    space: SpaceName = None,
+    method: Method = None,
+    n: Fillers = None,
     given: Given = None,
     explain: Annotated[
         bool, Option("--explain", help="Add the cluster that won, or what each feature adds.")
@@ -50,14 +50,14 @@ def fit(
     from helpers.fit import ThematicFit
     from helpers.fit.context import GIVEN, parse_given
     from helpers.fit.items import reasons
-    from helpers.fit.methods import TABLE, method_name
+    from helpers.fit.methods import TABLE, default_method, method_name
     from helpers.fit.pooled.vocabulary import shipped_vocabulary
     from helpers.io.printing import format_name, print_table
     from helpers.memory import open_space
     from helpers.memory.roles import ROLES, any_role
 
     role, style, others = any_role(role), format_name(style), parse_given(given or [])
-    memory = open_space(space)
+    method, memory = method or default_method(space), open_space(space or "typedm")
     if TABLE[method_name(method)].reads_phrases:
         shipped_vocabulary().known(verb, "v")
     elif role in ROLES and " " not in verb.strip():  # else the note says what to do
@@ -75,9 +75,9 @@ def fit(
 def score(
     file: Annotated[Path, Argument(help="A table with the columns verb, role and noun.")],
     role: Role = None,
-    space: SpaceName = "typedm",
-    method: Method = "kclusters",
-    n: Fillers = 20,
+    space: SpaceName = None,
+    method: Method = None,
+    n: Fillers = None,
     norms: Norms = False,
     language_model: LanguageModel = None,
     style: Format = "table",
@@ -96,7 +96,7 @@ def score(
     from helpers.fit.stimuli import NORMED, read_sentences, read_stimuli
     from helpers.io.tables import with_columns
 
-    deliver = delivery(style, out, file, space)
+    deliver = delivery(style, out, file, space or "")
     names = list(dict.fromkeys(sentence_column or noun_column or [""]))
     if sentence_column:
         if any([role, norms, verb_column, noun_column, role_column]):
