@@ -1,13 +1,14 @@
-# Needs conda, mamba or micromamba on the PATH; everything else goes into .conda/.
+# Needs conda, mamba or micromamba on the PATH; everything else goes into .conda/ and .nltk_data/.
 ENV := $(CURDIR)/.conda
 FOUND := $(foreach c,micromamba mamba conda,$(shell command -v $(c))) $(MAMBA_EXE) $(CONDA_EXE)
 # CONDA may name the program. GitHub's runners set it to a folder, which is passed over.
 CONDA := $(firstword $(if $(wildcard $(CONDA)/.),,$(CONDA)) $(FOUND))
+NEED_CONDA = test -n "$(CONDA)" || { echo "Install conda, mamba or micromamba first." >&2; exit 2; }
 RUN := PATH="$(ENV)/bin:$$PATH"
 PYTEST := $(RUN) OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 pytest
-SCRIPTS := $(wildcard notebooks/*.py notebooks/experiments/*.py)
+SCRIPTS := $(wildcard notebooks/*.py notebooks/*/*.py)
 
-.PHONY: book test test-lessons test-site test-install lint lab sync env packages extras clean
+.PHONY: book test test-lessons test-site test-install lint lab sync env packages corpora clean
 
 book: env  ## execute the lessons and build _build/html; FLAGS=--strict is what CI does
 	$(RUN) rolebook build $(FLAGS)
@@ -15,8 +16,8 @@ book: env  ## execute the lessons and build _build/html; FLAGS=--strict is what 
 test: env
 	$(PYTEST) --numprocesses auto --maxprocesses 4 $(FLAGS)
 
-test-lessons: env  ## every lesson over a grid of parameters, and the released ones
-	$(PYTEST) --numprocesses auto --maxprocesses 4 tests/lessons $(FLAGS)
+test-lessons: env  ## every lesson over a grid of parameters, and every exercise
+	$(PYTEST) --numprocesses auto --maxprocesses 4 --dist loadgroup tests/lessons $(FLAGS)
 
 test-site: env  ## after `make book`
 	$(PYTEST) tests/acceptance/test_site.py $(FLAGS)
@@ -36,20 +37,23 @@ lab: env
 sync: packages  ## rewrite each .ipynb from its script
 	$(RUN) jupytext --quiet --to ipynb --update $(SCRIPTS)
 
-env: .conda/.corpora
-extras: env  ## the environment has them all
+env:  # unpacking the corpora keeps one core busy for longer than the packages take
+	@$(MAKE) --no-print-directory --silent --jobs 2 packages corpora
+
 packages: .conda/.ready
+corpora: .nltk_data/corpora
 
 .conda/.ready: environment.yml pyproject.toml
-	@test -n "$(CONDA)" || { echo "Install conda, mamba or micromamba first." >&2; exit 2; }
+	@$(NEED_CONDA)
 	@echo "Creating the environment in .conda/: about 3 GB, and a few minutes."
 	rm -rf "$(ENV)"
 	"$(CONDA)" env create --yes --quiet --prefix "$(ENV)" --file environment.yml
+	ln -s ../.nltk_data "$(ENV)/nltk_data"
 	touch $@
 
-.conda/.corpora: .conda/.ready
-	@$(RUN) sh .ci/corpora "$(CONDA)"
-	touch $@
+.nltk_data/corpora:
+	@$(NEED_CONDA)
+	sh .ci/corpora "$(CONDA)" "$(CURDIR)/.nltk_data"
 
 clean:
 	rm -rf _build

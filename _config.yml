@@ -3,7 +3,7 @@ title: rolebook
 author: the rolebook authors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [.conda, _build]
+exclude_patterns: [.conda, .nltk_data, _build]
 
 execute:
   execute_notebooks: "off"

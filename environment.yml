@@ -31,13 +31,15 @@ dependencies:
   - dask-core
   - distributed
   - platformdirs
-  - pooch
+  - joblib>=1.4
+  - requests
+  - urllib3>=2.6.3
   - psutil
   - tqdm
   - typer
   - rich
   # Pretrained models
-  - pytorch=2.*=cpu_generic*
+  - pytorch >=2.10,<3 cpu_generic*
   - transformers=5
   - spacy-model-en_core_web_lg=3.8.0
   # The checks

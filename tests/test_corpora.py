@@ -170,7 +170,7 @@ def test_every_layer_that_extraction_imports_is_in_its_digest():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     files = {Path(find_spec(name).origin) for name in loaded if name.startswith("helpers.")}
     outside = {file.relative_to(PACKAGE).parts[0] for file in files - set(extraction.rule_files())}
-    assert outside == {"errors.py", "sources.py", "_released"}
+    assert outside == {"errors.py", "sources.py"}
 
 
 def test_a_damaged_cache_is_made_again(clean, cache, tmp_path):

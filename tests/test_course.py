@@ -14,7 +14,6 @@ import pytest
 from helpers.checks import check
 from helpers.fit import ThematicFit
 from rolebook.publish.exercises import blank, has_tag
-from rolebook.publish.reuse import Executed
 
 ROOT = Path(__file__).parents[1]
 LESSON = '''\
@@ -138,28 +137,6 @@ def test_a_sweep_refuses(book, rolebook, arguments, message):
     assert (status, out) == (2, "") and message in err
 
 
-@pytest.mark.parametrize(
-    ("changed", "is_kept"),
-    [("notebooks/reads.py", False), ("own.py", False), ("data.txt", False), ("other.txt", True)],
-)
-def test_a_notebook_is_reused_until_what_it_read_changes(book, changed, is_kept):
-    for name in ("own.py", "data.txt", "other.txt"):
-        Path(name).write_text("# first\n")
-    (path := Path("notebooks/reads.py")).write_text("import own\nprint(open('data.txt').read())\n")
-    Executed(book / "kept", strict=False).execute("reads", path)
-    assert "first" in Executed(book / "kept", strict=False).reuse("reads").cells[0].outputs[0].text
-    assert Executed(book / "kept", strict=True).reuse("reads") is None
-    Path(changed).write_text("# second\n")
-    assert bool(Executed(book / "kept", strict=False).reuse("reads")) == is_kept
-
-
-def test_a_lesson_depends_on_its_own_helpers_and_data_alone(book):
-    Executed(book / "kept", strict=False).execute("vrc", ROOT / "notebooks/vrc.py")
-    read = (book / "kept/vrc.json").read_text().partition('"notebook"')[0]
-    assert "fit/vrc.py" in read and "spaces/typedm" in read
-    assert "spaces/sddm" not in read and "linking" not in read
-
-
 def test_a_built_page_has_its_exercise_glossary_link_and_download(book, rolebook, monkeypatch):
     (book / "book").mkdir()
     (book / "book/glossary.md").write_text("# Terms\n\n```{glossary}\nfiller\n  A noun. More.\n```")
@@ -183,5 +160,3 @@ def test_a_built_page_has_its_exercise_glossary_link_and_download(book, rolebook
     command = [sys.executable, "-m", "papermill", download, "out.ipynb"]
     subprocess.run(command, cwd=elsewhere, check=True, capture_output=True)
     assert nbformat.read(elsewhere / "out.ipynb", 4).cells[-1].outputs[0].text == "Right.\n"
-
-    assert "lesson: unchanged" in rolebook("build")[2]

@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import subprocess
 from html import unescape
 from pathlib import Path
 
@@ -9,10 +8,13 @@ import jupytext
 import nbformat
 import pandas as pd
 import pytest
+from playwright.sync_api import sync_playwright
 
 from helpers import RolebookError, results
+from helpers.errors import BuildFailed
+from helpers.io.notebooks import read_notebook
 from helpers.lessons import em
-from rolebook.publish.notebooks import execute
+from rolebook.publish.glue import fill_in
 from rolebook.publish.parameters import typed_parameters
 from rolebook.publish.reuse import Executed
 
@@ -49,8 +51,19 @@ EXPERIMENT = """\
 # %% tags=["parameters"]
 n = 20
 
-# %%
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+glue(sets=len(recorded("thematic_fit", "sets")), loss=-0.256)
+
+# %% [markdown]
+# We rated {glue:text}`sets` sets, and lost {glue:text}`loss:.2f`.
+
+# %% tags=["compute"]
 raise SystemError
+
+# %%
+print(n + 1, "from the record")
 """
 
 
@@ -127,69 +140,51 @@ def test_a_page_keeps_markup_as_text(book, rolebook):
     page = Path("o.html").read_text()
     assert 'alt="A point. How to read it."' in page and "&lt;blink&gt;" in page
     assert "<blink>" not in page and "<script src" not in page
+    if chromium := shutil.which("chromium"):  # with no network, its chart comes alive
+        with sync_playwright() as playwright:
+            tab = playwright.chromium.launch(executable_path=chromium).new_page(offline=True)
+            tab.goto((book / "o.html").as_uri())
+            tab.wait_for_selector('[aria-roledescription="bar"]')
     assert em("<b>_$*-n") == "*&#60;b&#62;&#95;&#36;&#42;*"
 
 
-def test_build_without_a_source(book, rolebook):
+def test_a_plain_build_draws_an_experiment_from_its_record(book, rolebook, monkeypatch):
+    monkeypatch.setattr("helpers.sources._download", lambda *_: pytest.fail("a download"))
     (book / "notebooks/lesson.py").write_text(LESSON + CHART)
-    status, _, err = rolebook("build")
-    assert status == 0 and "trial: not executed" in err
+    assert rolebook("build")[0] == 0
     site = book / "_build/html"
     lesson = (site / "notebooks/lesson.html").read_text()
     assert "rolebook-chart" in lesson and "('eat', 'cake', 20, False)" in unescape(lesson)
     assert 'src="http' not in lesson
-    assert "This page was not executed" in (site / "notebooks/experiments/trial.html").read_text()
+    trial = (site / "notebooks/experiments/trial.html").read_text()
+    assert "21 from the record" in trial and "run experiments/trial" in trial
+    sentence = f"We rated {len(results.recorded('thematic_fit', 'sets'))} sets, and lost −0.26."
+    download = nbformat.read(site / "_sources/notebooks/experiments/trial.ipynb", 4)
+    assert sentence in trial and sentence in [cell.source for cell in download.cells]
     assert [f for f in site.rglob("*") if f.is_file() and bytes(book) in f.read_bytes()] == []
 
-    # Neither a strict build nor a failing cell may cost the reader the site that they had.
-    assert rolebook("build", "--strict")[0] == 2
+    # A failing cell may not cost the reader the site that they had.
     (book / "notebooks/lesson.py").write_text(LESSON + "1 / 0\n")
     status, _, err = rolebook("build")
     assert status == 1 and "ZeroDivisionError" in err
     assert (site / "notebooks/lesson.html").read_text() == lesson
 
 
-def test_a_plain_build_shows_a_record_and_downloads_nothing(book, rolebook, monkeypatch):
-    monkeypatch.setattr("helpers.sources._download", lambda *_: pytest.fail("a download"))
-    trial = book / "notebooks/experiments/trial.py"
-    tagged = EXPERIMENT.replace("# %%\nraise", '# %% tags=["recorded:sets"]\nraise')
-    trial.with_stem("thematic_fit").write_text(tagged + "# %% [markdown]\n# The end.\n")
-    with (book / "_toc.yml").open("a") as toc:
-        toc.write("- file: notebooks/experiments/thematic_fit\n")
-    status, _, err = rolebook("build")
-    assert status == 0 and err.startswith("Building") and "sources --fetch bicknell" in err
-    page = (book / "_build/html/notebooks/experiments/thematic_fit.html").read_text()
-    assert page.index("<code>sets") < page.index("The end.") < page.index("<code>correlations")
-    assert "<td>pado</td>" in page and "experiments/thematic_fit" in page
+def test_a_strict_build_needs_its_sources(book, rolebook):
+    status, _, err = rolebook("build", "--strict")
+    assert status == 2 and "trial cannot be executed" in err
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
 @pytest.mark.parametrize(
-    ("command", "page"),
-    [("build", "_build/html/notebooks/lesson.html"), ("run lesson --out o.html", "o.html")],
-)
-def test_charts_come_alive_in_a_browser_with_no_network(book, rolebook, command, page):
-    (book / "notebooks/lesson.py").write_text(LESSON + CHART)
-    assert rolebook(*command.split())[0] == 0
-    flags = [
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-sync",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--enable-logging=stderr",
-        "--virtual-time-budget=5000",
-        "--dump-dom",
-    ]
-    flags += [f"--user-data-dir={book / 'profile'}", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    flags += ["--no-sandbox"]  # root needs that, and so does GitHub's runner
-    done = subprocess.run(
-        ["chromium", *flags, (book / page).as_uri()], capture_output=True, text=True, timeout=120
-    )
-    assert 'aria-roledescription="bar"' in done.stdout
-    assert "Uncaught" not in done.stderr
+    ("code", "fault"),
+    [("glue(other=1)", "quotes 'rho'"), ("assert 1 > 2", "AssertionError"), ("glue(rho=1); glue(rho=2)", "twice")],
+)  # fmt: skip
+def test_prose_is_never_published_with_a_number_that_is_missing_or_belied(code, fault):
+    cell = nbformat.v4.new_code_cell(f"from helpers.lessons import glue\n{code}")
+    cell.metadata.tags = ["glue"]
+    prose = nbformat.v4.new_markdown_cell("{glue:text}`rho`")
+    with pytest.raises(BuildFailed, match=fault):
+        fill_in(nbformat.v4.new_notebook(cells=[cell, prose]))
 
 
 @pytest.fixture
@@ -222,9 +217,9 @@ def test_strictness_reaches_the_kernel(book):
         "import pandas as pd\nfrom helpers.results import report\n"
         "report('thematic_fit', {'sets': pd.DataFrame({'items': [1]})}, {}, tolerance=0)\n"
     )
-    assert "Unlike the record" in str(execute(book / "wrong.py").cells[-1].outputs)
+    wrong = read_notebook(book / "wrong.py")
     with pytest.raises(RolebookError, match="Unlike the record"):
-        execute(book / "wrong.py", strict=True)
+        Executed(book, strict=True).execute("wrong", wrong, computing=True)
 
 
 def test_a_column_can_have_a_tighter_tolerance(report):
@@ -257,15 +252,21 @@ def test_a_summary_stands_beside_its_folder_and_counts_may_go_unchecked(report, 
     assert "Unlike" in run(0.3, 30, unchecked=["right"])
 
 
-def test_a_copied_book_notices_its_own_edits_and_no_others(book, tmp_path_factory, monkeypatch):
-    Path("words.txt").write_text("soup")
-    Path("notebooks/lesson.py").write_text("# %%\nprint(open('words.txt').read())\n")
-    Executed(Path("_build"), False).execute("lesson", Path("notebooks/lesson.py"))
-    for edited in (None, "words.txt", "notebooks/lesson.py"):
-        monkeypatch.chdir(shutil.copytree(book, tmp_path_factory.mktemp("copy") / "book"))
-        if edited:
-            Path(edited).write_text("# changed")
-        assert (Executed(Path("_build"), False).reuse("lesson") is None) == bool(edited)
+def test_a_notebook_is_reused_until_one_of_its_inputs_changes(book, tmp_path_factory):
+    for name in ("words.txt", "mine.py", "README.md"):
+        Path(name).write_text("soup")
+    lesson = jupytext.reads("print(open('words.txt').read())", "py:percent")
+    Executed(book, False).execute("lesson", lesson, computing=False)
+
+    def reused(edited="README.md", source=lesson, strict=False, computing=False):
+        copy = shutil.copytree(book, tmp_path_factory.mktemp("copy") / "book")
+        (copy / edited).write_text("cake")
+        return Executed(copy, strict).reuse("lesson", source, computing)
+
+    assert reused().cells[0].outputs[0].text == "soup\n"
+    assert reused("words.txt") is reused("mine.py") is reused("new.csv") is None
+    assert reused(source=jupytext.reads("print(1)", "py:percent")) is None
+    assert reused(strict=True) is reused(computing=True) is None
 
 
 @pytest.mark.parametrize("edit", ["", "\nprint('more')"])

@@ -68,7 +68,7 @@ def github(cache, monkeypatch):
     server = HTTPServer(("127.0.0.1", 0), Handler)
     server.asked, server.status, server.cut, server.body = [], 200, None, archive(MEMBERS | OTHERS)
     server.faults = []
-    monkeypatch.setattr(downloads, "WAITS", (0,) * len(downloads.WAITS))
+    monkeypatch.setattr(downloads, "RETRY", downloads.RETRY.new(backoff_factor=0))
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     monkeypatch.setenv("ROLEBOOK_GITHUB", f"http://127.0.0.1:{server.server_port}")
     yield server
@@ -156,11 +156,11 @@ def test_every_source_is_pinned_and_credited():
 
 
 @pytest.mark.parametrize("fault", [429, 503, "stall"])
-def test_a_passing_fault_is_tried_again(github, monkeypatch, capsys, fault):
+def test_a_passing_fault_is_tried_again(github, monkeypatch, fault):
     monkeypatch.setattr(downloads, "SECONDS_OF_SILENCE", 0.3)
     github.faults = [fault, fault]
     assert files_in(fetch(TOY)) == MEMBERS
-    assert capsys.readouterr().err.count("Trying again") == len(github.asked) - 1 >= 2
+    assert len(github.asked) >= 3
 
 
 @pytest.mark.parametrize(("status", "tries"), [(404, 1), (429, 5)])
@@ -171,7 +171,7 @@ def test_only_a_passing_fault_is_tried_again_and_not_for_ever(github, status, tr
     assert len(github.asked) == tries
 
 
-def test_offline_nothing_is_tried_again(cache, capsys):
+def test_offline_nothing_is_tried_again(cache, monkeypatch):
+    monkeypatch.setattr(downloads.Retry, "sleep", lambda *_: pytest.fail("it waits"))
     with pytest.raises(SourceUnavailable, match="online"):
         fetch(TOY)
-    assert "again" not in capsys.readouterr().err

@@ -33,7 +33,7 @@ jobs:
           path: |
             ~/.cache/rolebook/sources
             ~/.cache/huggingface/hub
-          key: downloads-${{ hashFiles('data/sources.toml', 'data/models/*/manifest.json') }}-success
+          key: downloads-${{ hashFiles('data/sources.toml', 'data/pretrained.toml') }}-success
           restore-keys: downloads-
       # The build takes the repository's address from GITHUB_SERVER_URL and GITHUB_REPOSITORY.
       - name: Test and build
@@ -46,7 +46,7 @@ jobs:
           path: |
             ~/.cache/rolebook/sources
             ~/.cache/huggingface/hub
-          key: downloads-${{ hashFiles('data/sources.toml', 'data/models/*/manifest.json') }}-${{ job.status }}
+          key: downloads-${{ hashFiles('data/sources.toml', 'data/pretrained.toml') }}-${{ job.status }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

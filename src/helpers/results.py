@@ -84,7 +84,8 @@ def report(
         A sentence to print.
     """
     notebook = notebook or experiment
-    source = read_notebook(NOTEBOOKS / "experiments" / f"{notebook}.py")
+    page = notebook if "/" in notebook else f"experiments/{notebook}"
+    source = read_notebook(NOTEBOOKS / f"{page}.py")
     defaults = declared_parameters(source) | dict(in_full or {})
     if out:
         if Path(out).resolve().is_relative_to(RESULTS.resolve()):
@@ -95,7 +96,7 @@ def report(
 
     strict = bool(os.environ.get("ROLEBOOK_STRICT"))
     flags = "".join(f" -p {name} {value}" for name, value in (in_full or {}).items())
-    command = f"rolebook run experiments/{notebook}{flags} -p record true"
+    command = f"rolebook run {page}{flags} -p record true"
     if record or not (strict or (RESULTS / experiment).is_dir()):
         with staged(RESULTS / experiment) as draft:
             draft.mkdir()

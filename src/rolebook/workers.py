@@ -12,7 +12,7 @@ from helpers.io.progress import tracked
 
 # A worker's peak memory in bytes, with some room to spare.
 PARSING_WORKER = 1.5e9
-NEURAL_WORKER = 2.1e9
+NEURAL_WORKER = 2.2e9
 _SECONDS_TO_CONNECT = 10
 _KILLED = (
     "A worker was killed, most likely for want of memory. "

@@ -12,8 +12,6 @@ from helpers.charts.texts import marked_chains, marked_instances, marked_links, 
 from helpers.charts.theme import BLUE, GREY, ORANGE, titled, use_theme
 from helpers.charts.words import bars, dots, feature_bars, heatmap
 
-signal_bars = feature_bars  # its first name
-
 __all__ = [
     "BLUE",
     "GREY",
@@ -35,7 +33,6 @@ __all__ = [
     "parse_and_roles",
     "plane",
     "question_box",
-    "signal_bars",
     "titled",
     "tree",
     "vrc_curves",

@@ -21,8 +21,6 @@ def candidate_scores(
         title: The point that the chart makes.
         subtitle: How to read it.
     """
-    if "probability" not in candidates:  # the column's first name
-        candidates = candidates.rename(columns={"chance": "probability"})
     table = candidates.sort_values("probability", ascending=False)
     names = table["antecedent"].str.split().str.join(" ")
     names = names.where(names.str.len() <= 22, names.str[:21] + "…")

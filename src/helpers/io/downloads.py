@@ -1,55 +1,48 @@
 """Download a file, with its progress, and try again where the server is only busy or slow."""
 
 import sys
-import time
 from pathlib import Path
 
-import pooch
-from requests import HTTPError, RequestException
-from tqdm import tqdm
-from urllib3.exceptions import MaxRetryError
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
 
-WAITS = (2, 10, 30, 60)  # seconds before each new try
-LONGEST_WAIT = 120  # whatever the server asks for
+from helpers.io.progress import tracked
+
+_TRIES = 5
+# About a minute in all. Where no connection can be made, the user is offline, and hears so at once.
+RETRY = Retry(
+    total=_TRIES - 1,
+    connect=0,
+    status_forcelist=(408, 429, 500, 502, 503, 504),
+    backoff_factor=4,
+    retry_after_max=120,
+    raise_on_status=False,
+)
 SECONDS_OF_SILENCE = 30
-_PASSING = (408, 429, 500, 502, 503, 504)
+_MEGABYTE = 1_000_000
 
 
 def download(url: str, file: Path, what: str) -> None:
-    """Save `url` as `file`. A terminal gets a running count of the bytes, and a log one line."""
-    fetch = pooch.HTTPDownloader(timeout=SECONDS_OF_SILENCE, chunk_size=1 << 16)
-    for wait in (*WAITS, None):
-        try:
-            with (
-                file.open("wb") as plain,
-                tqdm.wrapattr(
-                    plain, "write", desc=f"Downloading {what}", disable=None, leave=False
-                ) as counted,
-            ):
-                fetch(url, counted, None)
-            print(f"Downloaded {what}: {file.stat().st_size / 1e6:.1f} MB.", file=sys.stderr)
-            return
-        except RequestException as error:
-            if wait is None or not _may_pass(error):
-                raise
-            asked = "" if error.response is None else error.response.headers.get("Retry-After", "")
-            wait = min(int(asked), LONGEST_WAIT) if asked.isdecimal() else wait
-            print(
-                f"Could not get {what} ({cause_of(error)}). Trying again in {wait} s.",
-                file=sys.stderr,
-            )
-            time.sleep(wait)
+    """Save `url` as `file`."""
+    with requests.Session() as session:
+        session.mount(url, HTTPAdapter(max_retries=RETRY))
+        # urllib3 answers for a request until its reply begins. One that breaks off starts again.
+        for tries_left in reversed(range(_TRIES)):
+            reply = session.get(url, stream=True, timeout=SECONDS_OF_SILENCE)
+            reply.raise_for_status()
+            try:
+                with reply, file.open("wb") as saved:
+                    saved.writelines(tracked(reply.iter_content(_MEGABYTE), f"MB of {what}"))
+                break
+            except requests.RequestException:
+                if not tries_left:
+                    raise
+    print(f"Downloaded {what}: {file.stat().st_size / _MEGABYTE:.1f} MB.", file=sys.stderr)
 
 
 def cause_of(error: OSError) -> str:
     """A word or two on why a download failed."""
-    if isinstance(error, HTTPError) and error.response is not None:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
         return f"status {error.response.status_code}"
     return error.strerror or type(error).__name__
-
-
-def _may_pass(error: RequestException) -> bool:
-    if error.response is not None:
-        return error.response.status_code in _PASSING
-    # That error means that no connection was made. Someone who is offline should hear so at once.
-    return not any(isinstance(reason, MaxRetryError) for reason in error.args)

@@ -1,10 +1,8 @@
 """Read a notebook, and the parameters that it declares."""
 
 import ast
-import io
-import tokenize
-from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from helpers.errors import RolebookError
@@ -32,35 +30,31 @@ def read_notebook(path: Path) -> "NotebookNode":
 
 
 class Parameter(NamedTuple):
-    """`default` is None unless it is a literal. `meaning` is the comments above and beside it."""
+    """`default` is None unless it is a literal. `meaning` is the comment beside it."""
 
     name: str
     default: Any
     meaning: str
 
 
-def parameters_of(notebook: "NotebookNode") -> Iterator[Parameter]:
-    """What the cell tagged `parameters` assigns."""
-    cells = (c.source for c in notebook.cells if "parameters" in c.metadata.get("tags", []))
-    source, last = next(cells, ""), 0
-    try:
-        statements = ast.parse(source).body
-    except SyntaxError as error:
-        raise RolebookError(f"The parameters cell is not Python: {error}") from error
-    tokens = tokenize.generate_tokens(io.StringIO(source).readline)
-    comments = {t.start[0]: t.string.lstrip("# ") for t in tokens if t.type == tokenize.COMMENT}
-    for statement in statements:
-        first, last = last + 1, statement.end_lineno or 0
-        lines = range(first, last + 1)
-        match statement:
-            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
-                try:
-                    default = ast.literal_eval(value or "None")
-                except ValueError:
-                    default = None
-                yield Parameter(name, default, " ".join(filter(None, map(comments.get, lines))))
+def parameters_of(notebook: "NotebookNode") -> list[Parameter]:
+    """What papermill finds in the cell tagged `parameters`."""
+    import nbformat
+    from papermill import inspect_notebook
+
+    with TemporaryDirectory() as scratch:  # it reads only files, and no scripts
+        nbformat.write(notebook, file := Path(scratch, "notebook.ipynb"))
+        found = inspect_notebook(file)
+    return [Parameter(name, _literal(p["default"]), p["help"]) for name, p in found.items()]
 
 
 def declared_parameters(notebook: "NotebookNode") -> dict[str, Any]:
     """Each parameter's default."""
     return {each.name: each.default for each in parameters_of(notebook)}
+
+
+def _literal(source: str) -> Any:
+    try:
+        return ast.literal_eval(source)
+    except (ValueError, SyntaxError):
+        return None

@@ -1,7 +1,9 @@
 """What notebooks share: checked parameters, and prose that is computed so that it stays true."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 import pandas as pd
@@ -29,6 +31,7 @@ __all__ = [
 
 _MOST_WORDS = 400
 _STAND_INS = 5
+_GATHERED = ContextVar[dict[str, object]]("glued numbers")
 
 NAMES = {
     **{name: method.title for name, method in TABLE.items()},
@@ -129,7 +132,22 @@ def glue(**numbers: object) -> None:
 
     The site and every copy have them filled in. Only the source shows them as this table.
     """
-    show(pd.Series(numbers, dtype=object).to_frame("glued into the prose"), 3)
+    if (gathered := _GATHERED.get(None)) is None:
+        show(pd.Series(numbers, dtype=object).to_frame("glued into the prose"), 3)
+    elif twice := [name for name in numbers if gathered.get(name, numbers[name]) != numbers[name]]:
+        raise RolebookError(f"{twice[0]!r} is glued twice, with different values.")
+    else:
+        gathered.update(numbers)
+
+
+@contextmanager
+def gathered_glue() -> Iterator[dict[str, object]]:
+    """What `glue` is given within the block, in place of showing it."""
+    before = _GATHERED.set({})
+    try:
+        yield _GATHERED.get()
+    finally:
+        _GATHERED.reset(before)
 
 
 def em(word: str) -> str:

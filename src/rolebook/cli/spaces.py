@@ -136,7 +136,7 @@ def train(
         from rolebook.training.neural_linker import train as train_neural_linker
 
         print(train_neural_linker(out, Labeller(), sample))
-    elif model.lower() not in ("linker", "linear"):
+    elif model.lower() != "linker":
         raise unknown("model", model, _MODELS)
     elif sample:
         raise RolebookError("--sample goes with the labeller. The linear linker uses all its data.")

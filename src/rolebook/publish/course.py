@@ -11,6 +11,7 @@ from helpers.errors import RolebookError
 from helpers.io.notebooks import read_notebook
 from helpers.io.paths import NOTEBOOKS, staged
 from rolebook.publish.exercises import folded, for_students
+from rolebook.publish.glue import fill_in
 from rolebook.publish.needs import unmet_need
 from rolebook.publish.notebooks import execute
 
@@ -68,5 +69,6 @@ def _content(source: Path | str, student: bool, executed: bool) -> bytes:
             warnings.warn(f"{source.stem} is not executed. {unmet[1]}", stacklevel=1)
         else:
             print(f"Executing {source.stem}.", file=sys.stderr)
-            notebook = execute(source)
+            notebook = execute(notebook, source.name)
+    fill_in(notebook)
     return nbformat.writes(folded(for_students(notebook) if student else notebook)).encode()

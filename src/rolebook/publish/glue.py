@@ -6,6 +6,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from helpers.errors import BuildFailed
+from helpers.lessons import gathered_glue
 from rolebook.publish.exercises import has_tag
 
 _ROLE = re.compile(r"\{glue:text\}`(\w+)(?::([^`]*))?`")
@@ -17,24 +18,20 @@ def fill_in(notebook: NotebookNode) -> None:
     They read only what is recorded, and import what they need, so the rest need not have run.
     MyST would do this for the site alone, and a student's copy needs its numbers too.
     """
-    numbers: dict[str, Any] = {}
-    for cell in notebook.cells:
-        if has_tag(cell, "glue"):
-            # Its own import of `glue` would show the numbers, and here they are only gathered.
-            source = re.sub(r"^glue\(", "_numbers.update(", cell.source, flags=re.MULTILINE)
+    with gathered_glue() as numbers:
+        for cell in (cell for cell in notebook.cells if has_tag(cell, "glue")):
             try:
-                exec(source, {"_numbers": numbers})
+                exec(cell.source, {})
             except Exception as error:
                 raise BuildFailed(f"This cell failed:\n\n{cell.source}\n\n{error!r}") from error
-
-    def quoted(role: re.Match[str]) -> str:
-        if role[1] not in numbers:
-            raise BuildFailed(f"The prose quotes {role[1]!r}, which no cell tagged glue gives.")
-        value = numbers[role[1]]
-        text = format(value, role[2] or "")
-        return text if isinstance(value, str) else text.replace("-", "−")
-
     notebook.cells = [cell for cell in notebook.cells if not has_tag(cell, "glue")]
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = _ROLE.sub(quoted, cell.source)
+            cell.source = _ROLE.sub(lambda role: _quoted(numbers, *role.groups("")), cell.source)
+
+
+def _quoted(numbers: dict[str, Any], name: str, style: str) -> str:
+    if name not in numbers:
+        raise BuildFailed(f"The prose quotes {name!r}, which no cell tagged glue gives.")
+    text = format(numbers[name], style)
+    return text if isinstance(numbers[name], str) else text.replace("-", "\N{MINUS SIGN}")

@@ -1,20 +1,23 @@
 """Find a notebook, and execute it through papermill."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-import nbformat
 import papermill
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
 from helpers.errors import BuildFailed, RolebookError, unknown
 from helpers.io.notebooks import read_notebook
 from helpers.io.paths import NOTEBOOKS
+from rolebook.publish.exercises import has_tag
 
 _SUFFIXES = (".py", ".ipynb")  # the script is the source of a pair, so it comes first
-_OURS = "rolebook-scaffold"
+FOLDERS = ("", "experiments", "records")  # under notebooks/
+_SCAFFOLD = "rolebook-scaffold"
 
 
 def notebook_at(stem: Path) -> Path | None:
@@ -42,7 +45,7 @@ def find_notebook(name: str) -> Path:
     if Path(name).suffix in _SUFFIXES and Path(name).is_file():
         return Path(name)
     stem = name.removesuffix(".ipynb").removesuffix(".py")
-    folders = [f / sub for f in (Path("notebooks"), NOTEBOOKS) for sub in ("", "experiments")]
+    folders = [f / sub for f in (Path("notebooks"), NOTEBOOKS) for sub in FOLDERS]
     for folder in (*folders, Path()):
         if found := notebook_at(folder / stem):
             return found
@@ -51,26 +54,37 @@ def find_notebook(name: str) -> Path:
 
 
 def execute(
-    path: Path,
+    source: NotebookNode,
+    name: str,
     parameters: Mapping[str, Any] | None = None,
-    strict: bool = False,
-    around: tuple[str, str] = ("", ""),
+    *,
+    environment: Mapping[str, str] | None = None,
+    computing: bool = True,
+    afterwards: Sequence[NotebookNode] = (),
 ) -> NotebookNode:
-    """Run a notebook in the current folder. With `strict`, a result unlike its record fails.
+    """A copy of a notebook, run in the current folder.
 
-    `around` is code to run before and after, which leaves no trace in the notebook.
+    Args:
+        source: The notebook as written.
+        name: What an error calls it.
+        parameters: Values in place of its defaults.
+        environment: Variables for its kernel.
+        computing: If false, the cells tagged `compute` are left unexecuted.
+        afterwards: Cells to run at the end, which leave no trace in the copy.
     """
-    source = read_notebook(path)
-    # Set in the kernel, since other notebooks may be starting in this process.
-    strictness = f"__import__('os').environ['ROLEBOOK_STRICT'] = {'1' if strict else ''!r}"
-    first, last = (
-        nbformat.v4.new_code_cell(code, metadata={"tags": [_OURS]})
-        for code in (f"{strictness}\n{around[0]}", around[1])
-    )
-    source.cells = [first, *source.cells, last]
+    notebook = deepcopy(source)
+    # Set from within, since other kernels may be starting from this process.
+    setting = new_code_cell(f"import os\nos.environ.update({dict(environment or {})!r})")
+    for cell in (setting, *afterwards):
+        cell.metadata["tags"] = [_SCAFFOLD]
+    if not computing:
+        for cell in notebook.cells:
+            if has_tag(cell, "compute"):
+                cell.metadata["tags"].append("skip-execution")  # which nbclient knows
+    notebook.cells = [setting, *notebook.cells, *afterwards]
     try:
-        notebook: NotebookNode = papermill.execute_notebook(
-            source,
+        notebook = papermill.execute_notebook(
+            notebook,
             None,
             dict(parameters or {}),
             kernel_name="python3",
@@ -79,10 +93,10 @@ def execute(
         )
     except papermill.PapermillExecutionError as error:
         if error.ename in ("RolebookError", "SourceUnavailable"):
-            raise RolebookError(f"{path.name}: {error.evalue}") from error
-        where = f"{path.name} failed in this cell:\n\n{error.source}\n"
+            raise RolebookError(f"{name}: {error.evalue}") from error
+        where = f"{name} failed in this cell:\n\n{error.source}\n"
         raise BuildFailed(f"{where}\n{error.ename}: {error.evalue}") from error
-    notebook.cells = [cell for cell in notebook.cells if _OURS not in cell.metadata["tags"]]
+    notebook.cells = [cell for cell in notebook.cells if not has_tag(cell, _SCAFFOLD)]
     # papermill's notes hold paths of this machine and the time of day.
     for node in (notebook, *notebook.cells):
         for key in ("papermill", "execution"):

@@ -18,9 +18,9 @@ STATIC = Path(__file__).with_name("static")
 
 def static_files() -> dict[str, str]:
     """The scripts and styles that a page with charts needs, by file name."""
-    own = {file.name: file.read_text(encoding="utf-8") for file in sorted(STATIC.iterdir())}
+    ours = {file.name: file.read_text(encoding="utf-8") for file in sorted(STATIC.iterdir())}
     # The bundle declares short names such as `_`, which the theme's scripts declare too.
-    return {"vega.js": f"(() => {{{vl_convert.javascript_bundle()}\n}})();", **own}
+    return {"vega.js": f"(() => {{{vl_convert.javascript_bundle()}\n}})();", **ours}
 
 
 def embed_charts(notebook: NotebookNode) -> None:

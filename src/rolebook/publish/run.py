@@ -12,7 +12,7 @@ from rolebook.publish.exercises import folded, for_students
 from rolebook.publish.glue import fill_in
 from rolebook.publish.hosting import free_links
 from rolebook.publish.needs import unmet_need
-from rolebook.publish.notebooks import execute, find_notebook
+from rolebook.publish.notebooks import FOLDERS, execute, find_notebook
 from rolebook.publish.parameters import typed_parameters
 
 
@@ -31,11 +31,12 @@ def run_notebook(
     if unmet := unmet_need(notebook):
         raise RolebookError(unmet[1])
     with staged(out) as draft:
-        executed = execute(path, typed)
+        executed = execute(notebook, path.name, typed)
         fill_in(executed)
         if student:
             executed = for_students(executed)
-        free_links(executed, "notebooks" + "/experiments" * (path.parent.name == "experiments"))
+        folder = path.parent.name if path.parent.name in FOLDERS else ""
+        free_links(executed, f"notebooks/{folder}")
         if out.suffix.lower() == ".html":
             from rolebook.publish.pages import standalone_page
 

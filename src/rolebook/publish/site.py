@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from copy import deepcopy
 from pathlib import Path
 
 import nbformat
@@ -16,20 +17,29 @@ from helpers.errors import BuildFailed, RolebookError
 from helpers.io.decoding import reading
 from helpers.io.notebooks import read_notebook
 from helpers.io.paths import staged
-from rolebook.publish.exercises import as_directives, folded
+from rolebook.publish.exercises import as_directives, folded, has_tag
+from rolebook.publish.glue import fill_in
 from rolebook.publish.hosting import free_links, how_to_install, repository, with_repository
 from rolebook.publish.needs import unmet_need
 from rolebook.publish.notebooks import notebook_at
 from rolebook.publish.pages import embed_charts, static_files
 from rolebook.publish.parameters import parameter_tables
 from rolebook.publish.quick_data import write_quick_data
-from rolebook.publish.records import has_record, with_recorded_tables
 from rolebook.publish.reuse import Executed
 from rolebook.workers import room_for
 
 _SETTINGS = ("_config.yml", "_toc.yml")
 _BYTES_A_NOTEBOOK = 3e9  # the hungriest experiment's peak
 _PARAMETERS = "<!-- every notebook's parameters -->"
+_FROM_RECORD = """\
+```{{note}}
+The figures and charts here are the recorded ones. To compute them again, which downloads the \
+sources: `rolebook run experiments/{name} --out {name}.html`
+```"""
+_UNEXECUTED = """\
+```{{note}}
+This page was not executed: it needs {need}, which could not be had when the book was built.
+```"""
 
 
 def build_site(
@@ -37,30 +47,13 @@ def build_site(
 ) -> Path:
     """Build the book in `root` into _build/html. A failed build leaves the last site as it was.
 
-    Without `experiments` or `strict`, no source is downloaded, and an experiment's page shows its
-    recorded tables. A notebook whose needs cannot be met is rendered unexecuted, under a note.
+    Without `experiments` or `strict`, no source is downloaded, and an experiment's page is drawn
+    from its record. A lesson whose needs cannot be met is rendered unexecuted, under a note.
     With `strict` that is an error, as are a warning from Sphinx and a result unlike its record.
-    Unless the build is `fresh`, a notebook is executed only if something that it read has changed.
+    Unless the build is `fresh`, a notebook is executed only if one of its inputs has changed.
     """
-    paths = {page: path for page in _pages(root) if (path := notebook_at(root / page))}
-    written = {page: read_notebook(path) for page, path in paths.items()}
-    executed = Executed(root / "_build" / "executed", strict)
-    experiments = experiments or strict
-
-    notebooks = {}
-    for page, path in paths.items():
-        if not fresh and (kept := executed.reuse(page)):
-            _tell(f"{page}: unchanged")
-            notebooks[page] = kept
-        elif has_record(path) and not experiments:
-            _tell(f"{page}: showing its recorded tables")
-            notebooks[page] = with_recorded_tables(path)
-        elif need := unmet_need(written[page], download=experiments):
-            if strict:
-                raise RolebookError(f"{page} cannot be executed. {need[1]}")
-            _tell(f"{page}: not executed. {need[1]}")
-            notebooks[page] = _unexecuted(path, need[0])
-    notebooks |= _execute({page: paths[page] for page in paths if page not in notebooks}, executed)
+    written = {p: read_notebook(path) for p in _pages(root) if (path := notebook_at(root / p))}
+    notebooks = _executed(written, Executed(root, strict), strict, fresh, experiments or strict)
 
     _tell("Rendering the pages.")
     site = root / "_build" / "html"
@@ -68,6 +61,7 @@ def build_site(
         source = draft.with_name("source")
         _copy_prose(root, source, parameter_tables(written))
         for page, notebook in notebooks.items():
+            fill_in(notebook)
             embed_charts(notebook)
             as_directives(notebook, page)
             (source / page).parent.mkdir(parents=True, exist_ok=True)
@@ -76,9 +70,9 @@ def build_site(
         # Only now, or Jupyter Book would put these scripts on every page.
         if any("rolebook-question" in str(notebook.cells) for notebook in notebooks.values()):
             write_quick_data(draft / "_static" / "quick")
-        for page, path in paths.items():
+        for page, notebook in written.items():
             if (download := draft / "_sources" / f"{page}.ipynb").exists():
-                nbformat.write(_download(path, page), download)
+                nbformat.write(_download(notebook, page), download)
     return site
 
 
@@ -113,42 +107,60 @@ def _copy_prose(root: Path, source: Path, parameters: str) -> None:
             (source / name).write_text(text.replace(_PARAMETERS, parameters), encoding="utf-8")
 
 
-def _unexecuted(path: Path, need: str) -> NotebookNode:
-    notebook = with_recorded_tables(path) if has_record(path) else read_notebook(path)
-    note = (
-        f"```{{note}}\nThis page was not executed: it needs {need}, which could not be "
-        "had when the book was built.\n```"
-    )
-    notebook.cells.insert(1, nbformat.v4.new_markdown_cell(note))
-    return notebook
-
-
-def _execute(paths: dict[str, Path], executed: Executed) -> dict[str, NotebookNode]:
-    """Run notebooks side by side, as far as the cores and the memory allow."""
-    if not paths:
-        return {}
-    workers = min(room_for(_BYTES_A_NOTEBOOK), len(paths))
-    _tell(f"Notebooks to execute: {len(paths)}, {workers} at a time.")
+def _executed(
+    written: dict[str, NotebookNode], kept: Executed, strict: bool, fresh: bool, experiments: bool
+) -> dict[str, NotebookNode]:
+    """Each page's notebook: reused, run whole, run from its record, or else as it is written."""
+    notebooks, computing = {}, {}
+    for page, source in written.items():
+        has_record = any(has_tag(cell, "compute") for cell in source.cells)
+        is_wanted = experiments or not has_record
+        if not fresh and (reused := kept.reuse(page, source, is_wanted)):
+            _tell(f"{page}: unchanged")
+            notebooks[page] = reused
+        elif is_wanted and (need := unmet_need(source, download=experiments)):
+            if strict:
+                raise RolebookError(f"{page} cannot be executed. {need[1]}")
+            _tell(f"{page}: not executed. {need[1]}")
+            if has_record:
+                computing[page] = False
+            else:
+                notebooks[page] = _under_note(source, _UNEXECUTED.format(need=need[0]))
+        else:
+            computing[page] = is_wanted
 
     def run(page: str) -> NotebookNode:
         started = time.perf_counter()
-        notebook = executed.execute(page, paths[page])
+        notebook = kept.execute(page, written[page], computing[page])
         _tell(f"{page}: executed in {time.perf_counter() - started:.0f} s")
         return notebook
 
     # The long ones go first, so that none is left running alone at the end.
-    pages = sorted(paths, key=lambda page: paths[page].parent.name != "experiments")
+    pages = sorted(computing, key=lambda page: "experiments/" not in page)
+    workers = room_for(_BYTES_A_NOTEBOOK)
+    _tell(f"Notebooks to execute: {len(pages)}, {workers} at a time.")
     pool = ThreadPoolExecutor(workers)
     try:
         futures = {pool.submit(run, page): page for page in pages}
-        return {futures[future]: future.result() for future in as_completed(futures)}
+        notebooks |= {futures[future]: future.result() for future in as_completed(futures)}
     finally:
         pool.shutdown(cancel_futures=True)
+    for page, notebook in notebooks.items():
+        if any(has_tag(cell, "skip-execution") for cell in notebook.cells):
+            notebooks[page] = _under_note(notebook, _FROM_RECORD.format(name=Path(page).name))
+    return notebooks
 
 
-def _download(path: Path, page: str) -> NotebookNode:
+def _under_note(source: NotebookNode, note: str) -> NotebookNode:
+    notebook = deepcopy(source)
+    notebook.cells.insert(1, nbformat.v4.new_markdown_cell(note))
+    return notebook
+
+
+def _download(written: NotebookNode, page: str) -> NotebookNode:
     """The notebook as written, and not our copy with its charts swapped."""
-    notebook = folded(read_notebook(path))
+    notebook = folded(written)
+    fill_in(notebook)
     free_links(notebook, Path(page).parent.as_posix())
     notebook.cells.insert(1, nbformat.v4.new_markdown_cell(how_to_install()))
     return notebook

@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
 from helpers.errors import RolebookError, unknown
 from helpers.io.notebooks import read_notebook
@@ -18,7 +20,6 @@ from rolebook.publish.notebooks import execute, find_notebook
 from rolebook.publish.parameters import typed_parameters
 
 MOST_RUNS = 500
-_SAVE = "from rolebook.publish.sweep import save_result; save_result(globals(), {!r}, {!r})"
 
 
 def sweep(name: str, grid: Mapping[str, Sequence[str]], result: str | None = None) -> pd.DataFrame:
@@ -42,7 +43,7 @@ def sweep(name: str, grid: Mapping[str, Sequence[str]], result: str | None = Non
         varied = {key: value for key, value in parameters.items() if len(grid[key]) > 1}
         print(f"{number} of {count}:", *varied.values(), file=sys.stderr)
         try:
-            found = _run(path, parameters, result)
+            found = _run(notebook, path.name, parameters, result)
         except RolebookError as error:
             errors.append(error)
             found = [{"error": str(error)}]
@@ -71,8 +72,12 @@ def save_result(variables: Mapping[str, Any], name: str, file: str) -> None:
     table.reset_index(drop=is_count).to_json(file, orient="records", double_precision=15)
 
 
-def _run(path: Path, parameters: Mapping[str, Any], result: str) -> Any:
+def _run(notebook: NotebookNode, name: str, parameters: Mapping[str, Any], result: str) -> Any:
     with TemporaryDirectory() as scratch:
         file = Path(scratch, "result.json")
-        execute(path, parameters, around=("", _SAVE.format(result, str(file))))
+        cells = [
+            new_code_cell(f"import {__name__}"),
+            new_code_cell(f"{__name__}.save_result(globals(), {result!r}, {str(file)!r})"),
+        ]
+        execute(notebook, name, parameters, afterwards=cells)
         return json.loads(file.read_bytes())
