@@ -13,61 +13,81 @@
 #     language: python
 #     name: python3
 #   rolebook:
-#     needs: [saarland-ratings, allsides-news, oanc-slate, litbank-novels, english-wikipedia, simple-wikipedia, parser]
+#     needs: [saarland-ratings]
 #     result: curve
 # ---
 
 # %% [markdown]
 # # Experiment: how much text?
 #
-# We build TypeDM again from fractions of the corpus, and score the test sets in each. The corpus is cut
-# into parts of about a million characters and we take every *n*th, so each fraction has about the same mix
-# of sources as the whole.
+# The 2015 paper had over two billion words, and we have {glue:text}`millions:.0f` million. Would more help? **The methods
+# that only count are still climbing.** The last step, from a quarter of our corpus to the whole, adds
+# {glue:text}`kclusters:.2f` to kClusters' mean ρ, and {glue:text}`smoothed:.2f` to that of `smoothed`. It adds only
+# {glue:text}`blend:.2f` to `blend`, which has most of its knowledge from pretrained models. With a quarter of the
+# text, `smoothed` already passes what kClusters does with all of it.
 #
-# The full run parses a quarter of the corpus, so this page shows a **trial** on a far smaller fraction.
-# [The lesson](../beyond.ipynb) charts the full run, which this command repeats:
-#
-# ```bash
-# rolebook run corpus_size -p every 64,16,4 -p methods kclusters,lmi,smoothed,blend -p record true
-# ```
-#
-# *The trial runs in two or three minutes, and the full run in about half an hour on two cores.*
+# *A default run recomputes the last point of the three methods that only count, in under a minute.*
 
 # %% tags=["parameters"]
-every = "200"  # 4 is a quarter of the corpus; several may be given, with commas
-methods = "kclusters,lmi,smoothed"  # lmi is the baseline; blend needs its extra
+full = False  # also parse the fractions and score blend, in about half an hour
+every = "64,16,4"  # the fractions of a full run; 4 is a quarter of the corpus
+methods = "kclusters,lmi,smoothed,blend"  # lmi is the baseline
 out = ""  # a folder that gets this run's table as a CSV file
-record = False  # replace the recorded table; only the full run can
+record = False  # replace the recorded table; only a full run can
 
-# %%
+# %% tags=["hide-input"]
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 from helpers import RolebookError
+from helpers.charts import growth
 from helpers.fit import METHODS, TEST_SETS, ThematicFit, lmi_baseline, load_ratings
 from helpers.lessons import NAMES, corpus_words, one_of, show
 from helpers.memory import open_space, space_manifest
-from helpers.results import report
+from helpers.results import recorded_tables, report
 from helpers.stats import contrast
-from rolebook.corpora.build import Recipe, build_spaces
+from rolebook.replication.rows import check_rows
 
+tables = recorded_tables("corpus_size")
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+at = recorded("corpus_size", "curve").query("ratings == 'mean'")
+at = at.pivot_table("rho", "words", "method")
+last = at.diff().iloc[-1]
+assert last.drop("blend").min() > 3 * last["blend"] > 0
+assert at["smoothed"].iloc[-2] > at["kclusters"].iloc[-1]
+assert at["blend"].iloc[0] > at.drop(columns="blend").max(axis=None)
+glue(millions=at.index[-1] / 1e6, **last[["kclusters", "smoothed", "blend"]])
+
+# %% [markdown]
+# ## Method
+#
+# We cut the corpus into parts of about a million characters and take every *n*th, so each fraction has about the same mix
+# of sources as the whole. From each we build TypeDM, pruned as the shipped one was. The weights of `smoothed` and `blend` stay
+# as they were tuned on the whole corpus, as they would for a space of your own.
+#
+# A small corpus lacks many words. If we dropped their items, each point would rest on different items, and the smallest
+# corpus on the easiest. So an item without a score gets the median score of its set: the method has no opinion of it.
+
+# %% tags=["compute"]
 chosen = [one_of("method", name, [*METHODS, "lmi"]) for name in methods.split(",")]
+chosen = [method for method in chosen if full or method != "blend"]
 fractions = str(every).replace(",", " ").split()
 if not all(part.isdecimal() and int(part) for part in fractions):
     raise RolebookError(f"The parameter every must be whole numbers, not {every!r}.")
+if not chosen:
+    raise RolebookError("Only a full run scores blend. Add: -p full true")
 
-rated = pd.concat({name: load_ratings(name) for name in TEST_SETS}, names=["ratings"])
-rated = rated.reset_index(0).reset_index(drop=True)
-
-# %% [markdown]
-# A small corpus lacks many words. If we dropped their items, each point would rest on different items,
-# and the smallest corpus on the easiest. So an item without a score gets the median score of its set:
-# the method has no opinion of it. We record the coverage beside each ρ.
+rated = pd.concat(
+    [load_ratings(name).assign(ratings=name) for name in TEST_SETS], ignore_index=True
+)
 
 
-# %%
 def measure(space):
     memory = open_space(space)
     for method in chosen:
@@ -90,34 +110,53 @@ def measure(space):
             }
 
 
-# %% [markdown]
-# Each small space is pruned as the shipped one was. The weights of `smoothed` and `blend` stay as they
-# were tuned on the whole corpus, as they would for a space of your own.
-
-# %% tags=["remove-output", "recorded:curve"]
-pruning = space_manifest("typedm")["settings"]
+# %% tags=["compute", "remove-output"]
 rows = []
-for part in fractions:
-    recipe = Recipe(sources=("all",), kinds=("typedm",), **pruning, every=int(part))
-    with TemporaryDirectory() as folder:
-        rows += measure(*build_spaces(recipe, Path(folder)))
-curve = pd.DataFrame([*rows, *measure("typedm")])
+if full:
+    from rolebook.corpora.build import Recipe, build_spaces
 
-# %%
-means = curve.query("ratings == 'mean'").replace(NAMES)
-show(means.pivot_table(["rho", "coverage"], "words", "method", sort=False))
+    pruning = space_manifest("typedm")["settings"]
+    for part in fractions:
+        recipe = Recipe(sources=("all",), kinds=("typedm",), **pruning, every=int(part))
+        with TemporaryDirectory() as folder:
+            rows += measure(*build_spaces(recipe, Path(folder)))
+fresh = {"curve": pd.DataFrame([*rows, *measure("typedm")])}
+if full:
+    tables = fresh
 
-# %%
-settings = {"every": every, "methods": methods}
-in_full = {"every": "64,16,4", "methods": "kclusters,lmi,smoothed,blend"}
-print(
-    report(
-        "corpus_size",
-        {"curve": curve},
-        settings,
-        tolerance=0.01,
-        record=record,
-        out=out,
-        in_full=in_full,
-    )
+# %% [markdown]
+# ## The curve
+
+# %% tags=["hide-input"]
+curve = tables["curve"]
+means = curve.query("ratings == 'mean'").drop(columns="ratings").replace(NAMES)
+growth(
+    means,
+    "More text helps most where a method has nothing else",
+    "Spearman's ρ in the mean of the five test sets, with 95% intervals.",
 )
+
+# %% [markdown]
+# Part of the climb is coverage, the share of items that get a score. `blend` can score a word that the space lacks.
+
+# %% tags=["hide-input"]
+means["words of text"] = means["words"].map("{:,}".format)
+covered = means.pivot_table("coverage", "words of text", "method", sort=False)
+show(covered.rename_axis(columns="coverage of"))
+
+# %% [markdown]
+# ## The record
+#
+# A full run needs the corpus, the parser and `blend`. To replace the record:
+#
+# ```bash
+# rolebook run experiments/corpus_size -p full true -p record true
+# ```
+
+# %% tags=["compute"]
+settings = {"full": full, "every": every, "methods": methods}
+options = {"tolerance": 0.005, "in_full": {"full": True}, "record": record, "out": out}
+outcome = report("corpus_size", fresh, settings, **options)
+if not (full or record) and set(chosen) <= set(tables["curve"]["method"]):
+    outcome = check_rows("corpus_size", fresh, options["tolerance"])
+print(outcome)

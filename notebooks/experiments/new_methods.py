@@ -13,389 +13,478 @@
 #     language: python
 #     name: python3
 #   rolebook:
-#     needs: [saarland-ratings, sp-10k, dtfit, bicknell, nltk_data, blend]
+#     needs: [saarland-ratings, bicknell, blend, consensus]
 #     result: correlations
 # ---
 
 # %% [markdown]
 # # Experiment: past the paper
 #
-# This run takes four new methods to the test sets: two kinds of [soft clustering](../soft_clusters.ipynb),
-# and [`smoothed` and `blend`](../smoothing.ipynb). Their settings were fixed on other data before they
-# first came here. It also shows real items: the ones that `blend` gets most wrong.
+# Can we do better than kClusters with the same text? **Yes, but hardly by better clustering.** In the mean of
+# five test sets, soft clusters gain {glue:text}`nmf:.2f` in ρ at most. `smoothed`, which weighs several features of
+# the same counts, gains {glue:text}`smoothed:.2f` (95% interval {glue:text}`smoothed_low:.2f` to
+# {glue:text}`smoothed_high:.2f`), though that only brings it level with looking up the triple's LMI. `blend`, which adds
+# pretrained models, gains {glue:text}`blend:.2f`. The default method, `quick`, is ahead of `smoothed` on instruments and
+# locations by {glue:text}`quick:.2f` or more, but those sets informed its design. On DTFit's, which did not, its lead is
+# at most {glue:text}`quick_fresh:.2f`.
 #
-# *Runs in three to six minutes, once the ratings and the model are downloaded.*
+# *A default run recomputes `smoothed` and `quick` on the test sets, and four methods on Bicknell's pairs, in about a minute.*
 
 # %% tags=["parameters"]
-space = "typedm"  # a space's name or its path
-# For blend: a folder, or a name on the hub; empty for the usual one.
-language_model = ""
+full = False  # every table, in about half an hour
 out = ""  # a folder that gets this run's tables as CSV files
-record = False  # replace the recorded tables; only a run with the defaults can
+record = False  # replace the recorded tables; only a full run can
 
-# %%
+# %% tags=["hide-input"]
 from dataclasses import asdict
+from functools import cache
+from itertools import product
 
 import numpy as np
 import pandas as pd
+from scipy.stats import false_discovery_control
 
-from helpers.fit import (
-    TEST_SETS,
-    TUNING_SETS,
-    ThematicFit,
-    evaluate,
-    lmi_baseline,
-    load_ratings,
+from helpers.charts import intervals
+from helpers.fit import TEST_SETS, ThematicFit, evaluate, lmi_baseline, load_ratings
+from helpers.fit.ratings import (
+    bicknell_pairs,
+    dtfit_events,
+    greenberg_design,
+    reversals,
 )
-from helpers.fit.ratings import bicknell_pairs, greenberg_design
-from helpers.fit.smoothing.regression import MethodFeatures
-from helpers.fit.smoothing.weights import LAST_IDEA
 from helpers.lessons import NAMES, say, show
 from helpers.memory import SPACES, open_space
-from helpers.results import report
+from helpers.results import recorded_tables, report
 from helpers.stats import contrast, mean_test, paired_test, share, slopes, spearman
-from helpers.text.lexicons import corpus
-from rolebook.replication.ablation import ablation, feature_table, parts_of
+from rolebook.replication.rows import check_rows
 
-memory = open_space(space)
-rated = pd.concat({name: load_ratings(name) for name in TEST_SETS}, names=["ratings"])
-rated = rated.reset_index(0).reset_index(drop=True)
-sets = dict(list(rated.groupby("ratings", sort=False)))
+tables, pooled = recorded_tables("new_methods"), recorded_tables("pooled_methods")
 
-# %% tags=["remove-input"]
-tuning = pd.concat(map(load_ratings, TUNING_SETS))[["verb", "role", "noun"]]
-say(
-    f"Of the {len(rated):,} test items, {len(rated.merge(tuning.drop_duplicates()))} are also in a tuning set, where "
-    "other people rated them. We left them in: a few dozen weights cannot memorise items."
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+KEYS = ["first", "second", "ratings"]
+tests = recorded("new_methods", "comparisons").set_index(KEYS).sort_index()
+means = tests.xs("mean", level="ratings")
+over = means.xs("kclusters", level="second")
+of_quick = recorded("pooled_methods", "comparisons").set_index(KEYS).sort_index()
+of_quick = of_quick.loc["quick", "smoothed"]
+informed = of_quick.loc[["ferretti-instruments", "ferretti-locations"]]
+assert over.ci_low["smoothed"] > over.ci_high[["em", "nmf"]].max()
+assert means.ci_low["smoothed", "lmi"] < 0 < means.ci_high["smoothed", "lmi"]
+assert (informed["ci_low"] > 0).all()
+glue(
+    nmf=over.difference[["em", "nmf"]].max(),
+    smoothed=over.difference["smoothed"],
+    smoothed_low=over.ci_low["smoothed"],
+    smoothed_high=over.ci_high["smoothed"],
+    blend=over.difference["blend"],
+    quick=informed["difference"].min(),
+    quick_fresh=of_quick["difference"].filter(like="DTFit").max(),
 )
 
 # %% [markdown]
-# ## Scores
+# ## Method
 #
-# The language model is the slow part, so we ask for every feature once. Each step of the ablation is
-# then a different weighting of the same table, and two of the steps are the methods themselves.
+# [EM and NMF](../clustering.ipynb) make soft clusters. [`smoothed` and `blend`](../smoothing.ipynb) were tuned on SP-10K, DTFit and
+# held-out text, and frozen before they met a test set. All the methods read TypeDM, and we also try `smoothed` in the other spaces.
+#
+# **The five test sets flatter [`quick` and `consensus`](../design.ipynb).** A prototype of them was scored on the instruments and
+# locations, and its features and their equal weights were kept. The other settings were chosen on SP-10K and held-out text. DTFit's
+# ratings are new to these two, whose training read only its words; there the comparison favours `smoothed` and `blend`. DTFit's raters
+# saw whole events, so we score it with and without the other arguments.
 
-# %%
-features = MethodFeatures(memory, "blend", language_model)
-table = feature_table(rated, features)
-steps = ablation(rated, table, features.counts)
+# %% tags=["compute"]
+memory = open_space("typedm")
+sets = {name: load_ratings(name) for name in TEST_SETS}
+if full:
+    for role, events in dtfit_events().groupby("role"):
+        sets[f"DTFit {role}s"] = events[["verb", "role", "noun", "rating"]]
+        sets[f"DTFit {role}s, in context"] = events
+items = pd.concat(sets, names=["ratings"]).reset_index(0).reset_index(drop=True)
+sets = dict(list(items.groupby("ratings", sort=False)))
+rated = items[items["ratings"].isin(TEST_SETS)]
 
-models = {m: ThematicFit(memory, m) for m in ("kclusters", "em", "nmf", "smoothed")}
-scores = pd.DataFrame(
-    {m: model.score_table(rated)["score"] for m, model in models.items()}
-)
-scores["blend"] = steps[LAST_IDEA["blend"]]
-scores["lmi"] = lmi_baseline(rated, memory)["score"]
 
-models["blend"] = ThematicFit(memory, "blend", language_model=language_model)
-some = models["blend"].score_table(rated[::100])["score"]
-assert np.allclose(some, scores["blend"][::100], atol=1e-4, equal_nan=True)
+@cache
+def model(method, space="typedm"):
+    return ThematicFit(memory if space == "typedm" else space, method)
+
+
+@cache
+def scores(method):
+    if method == "lmi":
+        return lmi_baseline(items, memory)["score"]
+    if method == "smoothed, three spaces":
+        three = ["smoothed", "smoothed, SDDM", "smoothed, SDDMX"]
+        return pd.concat(map(scores, three), axis=1).mean(axis=1)
+    return model(*method.lower().split(", ")).score_table(items)["score"]
+
+
+@cache
+def rho_by_role(method, name):
+    by_role = evaluate(sets[name].assign(score=scores(method)))
+    return by_role.assign(ratings=name, method=method)
+
 
 # %% [markdown]
-# `smoothed` was tuned on TypeDM, but it can read any space. We try it on each of the shipped ones, and
-# on the mean of the three scores.
+# ## Ratings
+#
+# Spearman's ρ, over the items that each method covers.
 
-# %%
-by_space = {
-    name: ThematicFit(name, "smoothed").score_table(rated)["score"] for name in SPACES
+# %% tags=["compute"]
+POOLED = ["smoothed", "blend", "quick", "consensus"]
+methods = [*POOLED, "lmi"] if full else ["smoothed", "quick"]
+fresh = {
+    "correlations": pd.concat(rho_by_role(m, s) for s, m in product(sets, methods))
 }
-scores["smoothed, SDDM"], scores["smoothed, SDDMX"] = (
-    by_space["sddm"],
-    by_space["sddmx"],
-)
-scores["smoothed, three spaces"] = pd.DataFrame(by_space).mean(axis=1)
+if full:
+    methods = ["kclusters", "em", "nmf", "smoothed", "blend", "lmi"]
+    methods += [f"smoothed, {NAMES[space]}" for space in SPACES[1:]]
+    cases = product([*methods, "smoothed, three spaces"], TEST_SETS)
+    tables["correlations"] = pd.concat(rho_by_role(*case) for case in cases)
+    pooled |= fresh
 
-# %% tags=["recorded:correlations"]
-correlations = pd.concat(
-    evaluate(items.assign(score=scores[method])).assign(ratings=name, method=method)
-    for method in scores
-    for name, items in sets.items()
-)
+# %% tags=["hide-input"]
+correlations = pd.concat([tables["correlations"], pooled["correlations"]])
+correlations = correlations.drop_duplicates(["method", "ratings", "role"])
 overall = correlations.query("role == 'all'").replace(NAMES)
-show(overall.pivot_table("rho", "method", "ratings", sort=False))
+overall = overall.pivot_table("rho", "method", "ratings", sort=False)
+overall = overall.rename_axis(columns="ρ on")
+show(overall[[NAMES[name] for name in TEST_SETS]])
+show(overall.filter(like="DTFit").dropna())
 
 # %% [markdown]
-# ## Paired tests
-#
-# Each comparison is on the items that both methods cover. `mean` is the mean of the five sets'
-# differences, with one interval from resampling the verbs of all five.
+# Each paired test is on the items that both methods cover, and resamples verbs. A mean of the five sets has one
+# interval, from resampling the verbs of all five.
 
 
-# %% tags=["recorded:comparisons"]
-def mean_rho(*terms):
-    parts = [
-        (sign / len(sets), values.where(rated["ratings"] == name))
-        for sign, values in terms
-        for name in sets
+# %% tags=["compute", "hide-input"]
+def paired(first, second, part):
+    both = [scores(method)[part.index] for method in (first, second)]
+    return asdict(paired_test(*both, part["rating"], part["verb"]))
+
+
+def mean_lead(first, second):
+    """The mean over the test sets of one column's ρ less another's."""
+    both = first.notna() & second.notna()
+    terms = [
+        (sign / len(TEST_SETS), values.where(both & (items["ratings"] == name)))
+        for sign, values in [(1, first), (-1, second)]
+        for name in TEST_SETS
     ]
-    return asdict(contrast(parts, rated["rating"], rated["verb"]))
+    return asdict(contrast(terms, items["rating"], items["verb"]))
 
 
-def compare(first, second):
-    both = scores[[first, second]].dropna().reindex(rated.index)
-    for name, items in sets.items():
-        pair = both.loc[items.index]
-        test = paired_test(pair[first], pair[second], items["rating"], items["verb"])
-        yield {"ratings": name, **asdict(test)}
-    yield {"ratings": "mean", **mean_rho((1, both[first]), (-1, both[second]))}
+def compared(rivals, names, with_mean):
+    for first, second in rivals:
+        labels = {"first": first, "second": second}
+        for name in names:
+            yield labels | {"ratings": name} | paired(first, second, sets[name])
+        if with_mean:
+            yield (
+                labels | {"ratings": "mean"} | mean_lead(scores(first), scores(second))
+            )
 
 
-pairs = [(method, "kclusters") for method in ("em", "nmf", "smoothed", "blend")]
-pairs += [
-    ("smoothed", "lmi"),
-    ("blend", "smoothed"),
-    ("smoothed, three spaces", "smoothed"),
+if full:
+    rivals = [(method, "kclusters") for method in ("em", "nmf", "smoothed", "blend")]
+    rivals += [("smoothed", "lmi"), ("blend", "smoothed")]
+    rivals += [("smoothed, three spaces", "smoothed")]
+    tables["comparisons"] = pd.DataFrame(compared(rivals, TEST_SETS, with_mean=True))
+
+    rivals = [("quick", "smoothed"), ("quick", "lmi")]
+    rivals += [("consensus", "blend"), ("consensus", "quick")]
+    found = pd.DataFrame(compared(rivals, sets, with_mean=False))
+    corrected = false_discovery_control(found["p"].fillna(1))
+    pooled["comparisons"] = found.assign(p_corrected=corrected)
+
+# %% tags=["hide-input"]
+leads = pooled["comparisons"].query("second in ['smoothed', 'blend']").replace(NAMES)
+intervals(
+    leads.assign(methods=leads.pop("first") + " less " + leads.pop("second")),
+    "difference",
+    "ratings",
+    "methods",
+    "The newer methods gain most on the two sets that informed them",
+    "Paired differences with 95% intervals. Those two sets are Instruments and Locations.",
+    "difference in ρ",
+)
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+older = recorded("pooled_methods", "comparisons").query(
+    "second in ['smoothed', 'blend']"
+)
+most = older.sort_values("difference").groupby("first").tail(2)
+assert most["ratings"].str.startswith("ferretti").all()
+
+right = recorded("pooled_methods", "pairs").set_index(["data", "method"])["accuracy"]
+added = recorded("pooled_methods", "gains").set_index("data")
+assert right["Bicknell"].idxmax() == "blend" and (added["ci_low"] > 0).all()
+assert right["unlikely"].nlargest(2).index.tolist() == ["people", "consensus"]
+
+gained = recorded("new_methods", "ideas").set_index("step")
+assert gained["gain"].nlargest(2).index.tolist() == [
+    "a truncated SVD",
+    "the triple's association",
 ]
-comparisons = pd.DataFrame(
-    {"first": a, "second": b, **row} for a, b in pairs for row in compare(a, b)
+assert gained.query("ci_high < 0").index.tolist() == ["every filler, damped"]
+
+slope = recorded("new_methods", "effects").query("outcome == 'score'")
+slope = slope.query("cause == 'noun frequency'").set_index("method")
+assert slope.ci_low["people"] < 0 < slope.ci_high["people"]
+assert (slope.ci_low.drop("people") > 0).all()
+far = recorded("new_methods", "errors").set_index("kind")
+glue(
+    impossible=added.difference["impossible"],
+    unlikely=added.difference["unlikely"],
+    slope_kclusters=slope.slope["kclusters"],
+    slope_blend=slope.slope["blend"],
+    far=1 - far.share["near"],
+    seen_high=far.seen["far too high"],
+    seen_low=far.seen["far too low"],
 )
-show(comparisons.query("ratings == 'mean'"), 3)
 
 # %% [markdown]
-# ## One idea at a time
+# ## Pairs
 #
-# Every step is measured on the items that kClusters covers. Its `gain` is over the step before.
+# In each row of Bicknell and others (2010), one patient suits the agent and the verb better than its rival. In `events-adapt` (Kauf and
+# others 2023), a sentence stands against the same words with its two nouns swapped. The swap is either *impossible*, since it makes a
+# thing act on a person, or only *unlikely*. A tie, or a missing score, counts as half right. We also ask the two judges of `consensus`
+# alone, to see what the roles add.
 
-# %% tags=["recorded:ideas"]
-common = steps.dropna().reindex(rated.index)
-rows, before = [], None
-for step, values in common.items():
-    rho = {name: spearman(values[i.index], i["rating"]) for name, i in sets.items()}
-    gain = {} if before is None else mean_rho((1, values), (-1, before))
-    rows.append({"step": step, **rho, "mean": np.mean([*rho.values()]), **gain})
-    before = values
-ideas = (
-    pd.DataFrame(rows)
-    .drop(columns=["covered", "p"])
-    .rename(columns={"difference": "gain"})
-)
-show(ideas.rename(columns=NAMES))
 
-# %% [markdown]
-# And each feature by itself, role by role. The language model's two are shown less their corrections. All five
-# sets are rated from 1 to 7, so we pool them.
+# %% tags=["compute", "hide-input"]
+def wins(good, bad):
+    return pd.Series((np.sign(np.asarray(good) - np.asarray(bad)) + 1) / 2)
 
-# %% tags=["recorded:signals"]
-alone = table[
-    ["prototype", "association", "borrowed", "pretrained prototype", "related to verb"]
+
+def accuracy(data, method, won, groups):
+    test = mean_test(won.fillna(0.5), groups)
+    row = {"data": data, "method": method, "pairs": len(won), "covered": won.count()}
+    interval = {"ci_low": test.ci_low, "ci_high": test.ci_high}
+    return row | {"accuracy": test.difference} | interval
+
+
+def patient_wins(method, rows):
+    sides = [rows, rows.assign(noun=rows["rival"])]
+    return wins(*(model(method).score_table(side)["score"] for side in sides))
+
+
+def sentence_wins(swapped):
+    from helpers.fit.pooled.judges import Judges
+
+    sides = [swapped["sentence"].tolist(), swapped["reversal"].tolist()]
+    won = {
+        method: wins(*(model(method).score_sentences(side)["score"] for side in sides))
+        for method in ("smoothed", "quick", "consensus")
+    }
+    good, bad = map(Judges().of_sentences, sides)
+    won["SmolLM2 alone"] = wins(-good["surprisal"], -bad["surprisal"])
+    won["FLAN-T5 alone"] = wins(good["plausible"], bad["plausible"])
+    won["people"] = wins(swapped["rating"], swapped["reversal_rating"])
+    return pd.DataFrame(won)
+
+
+patients = bicknell_pairs()
+rows = [
+    accuracy("Bicknell", m, patient_wins(m, patients), patients["verb"]) for m in POOLED
 ]
-alone = alone.assign(
-    **{
-        "noun after verb": table["noun after verb"] - table["noun alone"],
-        "verb after noun": table["verb after noun"] - table["verb alone"],
-    }
-).reindex(rated.index)
-single = pd.DataFrame(
-    {
-        "signal": name,
-        "role": role,
-        "rho": spearman(values[items.index], items["rating"]),
-    }
-    for name, values in alone.items()
-    for role, items in rated.groupby("role")
-)
-show(single.pivot_table("rho", "signal", "role", sort=False))
+if full:
+    swapped, gains = reversals(), []
+    # The active and the passive version of an event are resampled together.
+    event = (swapped["item"] + 1) // 2
+    for kind, won in sentence_wins(swapped).groupby(swapped["kind"]):
+        rows += [accuracy(kind, m, won[m], event[won.index]) for m in won]
+        lead = won["consensus"].fillna(0.5) - won["SmolLM2 alone"]
+        gains.append({"data": kind, **asdict(mean_test(lead, event[won.index]))})
+    pooled |= {"pairs": pd.DataFrame(rows), "gains": pd.DataFrame(gains)}
+fresh["pairs"] = pd.DataFrame(rows)
+
+# %% tags=["hide-input"]
+chosen = pooled["pairs"].pivot_table("accuracy", "method", "data", sort=False)
+show(chosen.rename_axis(columns="share right in"))
 
 # %% [markdown]
-# ## Frequency and senses
+# `blend` makes the best use of the agent in Bicknell's rows. On whole sentences `consensus` is ahead of its left-to-right judge,
+# SmolLM2, by {glue:text}`impossible:.2f` on impossible swaps and {glue:text}`unlikely:.2f` on unlikely ones, and both intervals
+# leave out zero. People are still well ahead on the unlikely ones.
 #
-# Greenberg, Demberg and Sayeed (2015) chose their verbs to differ in their number of senses, and their
-# nouns in frequency. We leave out their filler items, and count each word in our own corpus and each
-# verb's senses in WordNet. Ratings and scores become percentiles, so that they share a scale. The *error* is
-# the score's percentile less the rating's.
+# ## From kClusters to `blend`, one idea at a time
 #
-# One regression for each outcome takes all three causes at once, as logarithms to base 2. So a slope is
-# what one doubling does when the other two are held fixed.
+# Each step adds one idea to those above it, and is measured on the items that every step covers.
 
-# %% tags=["recorded:effects"]
-design, counted = greenberg_design(), open_space("typedm")
-design = design.set_axis(design.index + sets["greenberg"].index[0])
-assert design.equals(rated.loc[design.index, list(design)])
+# %% tags=["compute", "hide-input"]
+if full:
+    from rolebook.replication.ablation import ablation
+
+    steps, features = ablation(rated, memory)
+    last = steps.iloc[:, -1]
+    assert np.allclose(last, scores("blend")[rated.index], atol=1e-4, equal_nan=True)
+    rows, before = [], None
+    for step, values in steps.dropna().reindex(items.index).items():
+        rho = {s: spearman(values[sets[s].index], sets[s]["rating"]) for s in TEST_SETS}
+        gain = {} if before is None else mean_lead(values, before)
+        rows.append({"step": step, **rho, "mean": np.mean([*rho.values()]), **gain})
+        before = values
+    ideas = pd.DataFrame(rows).drop(columns=["covered", "p"])
+    tables["ideas"] = ideas.rename(columns={"difference": "gain"})
+
+    # Each feature alone, for a lesson. The language model's two are less their corrections.
+    features["noun after verb"] -= features["noun alone"]
+    features["verb after noun"] -= features["verb alone"]
+    ALONE = ["prototype", "association", "borrowed", "pretrained prototype"]
+    ALONE += ["related to verb", "noun after verb", "verb after noun"]
+    tables["signals"] = pd.DataFrame(
+        {
+            "signal": name,
+            "role": role,
+            "rho": spearman(values[part.index], part["rating"]),
+        }
+        for name, values in features[ALONE].reindex(rated.index).items()
+        for role, part in rated.groupby("role")
+    )
+
+# %% tags=["hide-input"]
+ideas = tables["ideas"][["step", "mean", "gain", "ci_low", "ci_high"]].dropna()
+intervals(
+    ideas.rename(columns={"mean": "mean ρ"}).assign(sets="The five test sets"),
+    "gain",
+    "step",
+    "sets",
+    "The SVD and the triple's own association gain the most",
+    "With 95% intervals. Taking every filler lets in noise, and part of the SVD's gain is in clearing that up.",
+    "gain in mean ρ over the step before",
+)
+
+# %% [markdown]
+# ## Where the methods go wrong
+#
+# Greenberg, Demberg and Sayeed (2015) chose their verbs to differ in their number of senses, and their nouns in frequency. We turn
+# ratings and scores into percentiles, and regress each on the logarithms of the verb's frequency, the noun's, and the verb's senses in
+# WordNet. **The methods like frequent nouns, and people do not.** A doubling of the noun's frequency has no clear effect on a rating, but
+# adds {glue:text}`slope_kclusters:.1f` percentiles to kClusters' score and {glue:text}`slope_blend:.1f` to `blend`'s.
+#
+# Over all five sets, {glue:text}`far:.0%` of `blend`'s scores are more than 50 percentiles from their rating. The corpus has the very
+# triple for {glue:text}`seen_high:.0%` of those that are far too high, and for {glue:text}`seen_low:.0%` of those far too low.
 
 
+# %% tags=["compute", "hide-input"]
 def frequency(word, pos):
-    return counted.frequencies.get(counted.lookup(word, pos))
+    return memory.frequencies.get(memory.lookup(word, pos))
 
 
-causes = pd.DataFrame(
-    {
+def designed_items():
+    """Greenberg's items without the fillers, and with what might sway their scores."""
+    from helpers.text.lexicons import corpus
+
+    design = sets["greenberg"].iloc[greenberg_design().index]
+    synsets = corpus("wordnet").synsets
+    causes = {
         "verb frequency": [frequency(verb, "v") for verb in design["verb"]],
         "noun frequency": [frequency(noun, "n") for noun in design["noun"]],
-        "verb senses": [
-            len(corpus("wordnet").synsets(v, "v")) or None for v in design["verb"]
-        ],
-    },
-    design.index,
-    dtype=float,
-)
-STUDIED = ["kclusters", "smoothed", "blend"]
-whole = causes.join(scores[STUDIED]).join(design[["rating", "verb"]]).dropna()
-percentile = 100 * whole[["rating", *STUDIED]].rank(pct=True)
-
-outcomes = {("people", "score"): percentile["rating"]}
-outcomes |= {(m, "score"): percentile[m] for m in STUDIED}
-outcomes |= {(m, "error"): percentile[m] - percentile["rating"] for m in STUDIED}
-outcomes |= {(m, "size of error"): outcomes[m, "error"].abs() for m in STUDIED}
-effects = pd.DataFrame(
-    {"method": method, "outcome": outcome, "cause": cause, **asdict(slope)}
-    for (method, outcome), values in outcomes.items()
-    for cause, slope in zip(
-        causes, slopes(np.log2(whole[list(causes)]), values, whole["verb"]), strict=True
-    )
-).rename(columns={"difference": "slope"})
-show(effects.pivot_table("slope", ["outcome", "method"], "cause", sort=False), 1)
-
-# %% [markdown]
-# Clustering was meant for verbs of many senses, so we also split the verbs by their number.
-
-# %% tags=["recorded:senses"]
-band = pd.cut(
-    whole["verb senses"], [0, 2, 7, np.inf], labels=["1 or 2", "3 to 7", "8 or more"]
-)
-centroid = ThematicFit(memory, "centroid").score_table(design)["score"]
-rivals = scores[["kclusters", "em", "nmf"]]
-senses = pd.DataFrame(
-    {"senses": name, "verbs": items["verb"].nunique(), "method": method}
-    | asdict(
-        paired_test(
-            values[items.index], centroid[items.index], items["rating"], items["verb"]
-        )
-    )
-    for name, items in whole.groupby(band, observed=True)
-    for method, values in rivals.items()
-)
-show(senses, 3)
-
-# %% [markdown]
-# ## Context
-#
-# Each of the 64 rows of Bicknell and others (2010) has an agent, a verb, a patient that suits the two,
-# and a rival. A method is right if it gives the first the higher score. A tie, or a word that it lacks,
-# counts as half right, as a guess would.
-
-# %% tags=["recorded:bicknell"]
-events = bicknell_pairs()
-
-
-def wins(method, items):
-    good, bad = (
-        models[method].score_table(items.assign(noun=items[column]))["score"]
-        for column in ("noun", "rival")
-    )
-    return (np.sign(good - bad) + 1) / 2
-
-
-rows = []
-for method in STUDIED:
-    won = {
-        "without": wins(method, events.drop(columns="given_agent")),
-        "with": wins(method, events),
+        "verb senses": [len(synsets(verb, "v")) or None for verb in design["verb"]],
     }
-    gain = mean_test(
-        won["with"].fillna(0.5) - won["without"].fillna(0.5), events["verb"]
+    columns = pd.DataFrame(causes, design.index, dtype=float)
+    scored = columns.assign(**{method: scores(method) for method in STUDIED})
+    return scored.join(design[["rating", "verb"]]).dropna(), list(causes)
+
+
+def effects(design, causes):
+    """What a doubling of each cause does, with the other two held fixed."""
+    percentile = 100 * design[["rating", *STUDIED]].rank(pct=True)
+    outcomes = {("people", "score"): percentile["rating"]}
+    outcomes |= {(m, "score"): percentile[m] for m in STUDIED}
+    outcomes |= {(m, "error"): percentile[m] - percentile["rating"] for m in STUDIED}
+    outcomes |= {(m, "size of error"): outcomes[m, "error"].abs() for m in STUDIED}
+    for (method, outcome), values in outcomes.items():
+        found = slopes(np.log2(design[causes]), values, design["verb"])
+        for cause, test in zip(causes, found, strict=True):
+            yield {"method": method, "outcome": outcome, "cause": cause, **asdict(test)}
+
+
+def by_senses(design):
+    """Clustering was meant for verbs of many senses. This is its lead over Centroid."""
+    BANDS = ["1 or 2", "3 to 7", "8 or more"]
+    band = pd.cut(design["verb senses"], [0, 2, 7, np.inf], labels=BANDS)
+    for name, part in design.groupby(band, observed=True):
+        for method in ("kclusters", "em", "nmf"):
+            labels = {"senses": name, "verbs": part["verb"].nunique(), "method": method}
+            yield labels | paired(method, "centroid", part)
+
+
+def by_context(method):
+    """Bicknell's rows, without their agent and with it."""
+    without = patient_wins(method, patients.drop(columns="given_agent"))
+    given = patient_wins(method, patients)
+    gain = mean_test(given.fillna(0.5) - without.fillna(0.5), patients["verb"])
+    for context, won, p in [("without", without, np.nan), ("with", given, gain.p)]:
+        by_verb = won.fillna(0.5).groupby(patients["verb"])
+        right, low, high = share(by_verb.sum(), by_verb.size())
+        row = {
+            "method": method,
+            "context": context,
+            "pairs": len(won),
+            "covered": won.count(),
+        }
+        yield row | {"accuracy": right, "ci_low": low, "ci_high": high, "p": p}
+
+
+if full:
+    STUDIED = ["kclusters", "smoothed", "blend"]
+    design, causes = designed_items()
+    found = pd.DataFrame(effects(design, causes))
+    tables["effects"] = found.rename(columns={"difference": "slope"})
+    tables["senses"] = pd.DataFrame(by_senses(design))
+    tables["bicknell"] = pd.DataFrame(row for m in STUDIED for row in by_context(m))
+
+    judged = rated.assign(score=scores("blend")).dropna(subset="score")
+    ranks = 100 * judged.groupby("ratings")[["score", "rating"]].rank(pct=True)
+    judged["error"] = ranks["score"] - ranks["rating"]
+    judged["seen"] = features["association"] > 0
+    judged["frequency"] = [frequency(noun, "n") or 0 for noun in judged["noun"]]
+    judged = judged.drop_duplicates(["verb", "role", "noun"])
+    KINDS = ["far too low", "near", "far too high"]
+    judged["kind"] = pd.cut(judged["error"], [-100, -50, 50, 100], labels=KINDS)
+    errors = judged.groupby("kind", observed=True).agg(
+        share=("error", lambda part: len(part) / len(judged)),
+        seen=("seen", "mean"),
+        agents=("role", lambda roles: (roles == "agent").mean()),
+        median_frequency=("frequency", "median"),
     )
-    for context, outcome in won.items():
-        by_verb = outcome.fillna(0.5).groupby(events["verb"])
-        figures = zip(
-            ("accuracy", "ci_low", "ci_high"),
-            share(by_verb.sum(), by_verb.size()),
-            strict=True,
-        )
-        counts = {"pairs": len(events), "covered": outcome.count()}
-        p = gain.p if context == "with" else np.nan
-        rows.append(
-            {"method": method, "context": context, **counts, **dict(figures), "p": p}
-        )
-bicknell = pd.DataFrame(rows)
-show(bicknell)
+    tables["errors"] = errors.reset_index()
 
-# %% [markdown]
-# ## The worst errors
-#
-# Within each set, we compare the percentile of `blend`'s score with that of the rating. *Pushed by* is
-# the feature that moved the score furthest the wrong way, with each of the language model's corrections
-# added to the feature that it corrects.
-
-# %%
-ranks = (
-    rated.assign(score=scores["blend"]).dropna().groupby("ratings")[["score", "rating"]]
-)
-error = 100 * ranks.rank(pct=True).eval("score - rating")
-parts = parts_of(table, LAST_IDEA["blend"]).drop(columns="constant")
-parts["noun after verb"] += parts.pop("noun alone")
-parts["verb after noun"] += parts.pop("verb alone")
-judged = rated.assign(
-    error=error,
-    seen=table["association"] > 0,
-    **{"pushed by": parts.mul(np.sign(error), axis=0).idxmax(axis=1)},
-).dropna()
-judged = judged.drop_duplicates(["verb", "role", "noun"])
-COLUMNS = ["verb", "role", "noun", "rating", "error", "seen", "pushed by"]
-
-# %% [markdown]
-# First the items that it likes and people do not:
-
-# %%
-show(judged.nlargest(15, "error")[COLUMNS], 1)
-
-# %% [markdown]
-# And those that people like and it does not:
-
-# %%
-show(judged.nsmallest(15, "error")[COLUMNS], 1)
-
-# %% [markdown]
-# We read these lists for the default parameters. (Our reading is a language model's.) Four kinds stand out.
-#
-# - **The right event, the wrong role.** Most of the first list are nouns that belong to the scene but play
-#   another part in it, like a *waiter* as the patient of *serve*. Most features measure how related two words
-#   are, and they all vote for such a noun.
-# - **The right kind, the wrong size.** Some of the places are near to a good one in every space, and ruled out by a
-#   plain physical fact that no text bothers to state.
-# - **A rare noun.** Most of the second list were never seen with their verb. A rater knows at once what such a
-#   person or animal does, but its vector is poor and the language model has seldom met it.
-# - **Another sense.** A noun or a verb may be rated in a sense that our text hardly uses.
-#
-# Is that just these thirty? Call a score *far* off if it is more than 50 percentiles from its rating.
-
-# %% tags=["recorded:errors"]
-judged["kind"] = pd.cut(
-    judged["error"],
-    [-100, -50, 50, 100],
-    labels=["far too low", "near", "far too high"],
-)
-judged["noun frequency"] = [frequency(noun, "n") or 0 for noun in judged["noun"]]
-errors = judged.groupby("kind", observed=True).agg(
-    share=("error", lambda part: len(part) / len(judged)),
-    seen=("seen", "mean"),
-    agents=("role", lambda roles: (roles == "agent").mean()),
-    median_frequency=("noun frequency", "median"),
-)
-show(errors)
+    say("These are the worst errors of `blend` each way, in percentiles.")
+    worst = pd.concat([judged.nlargest(10, "error"), judged.nsmallest(10, "error")])
+    show(worst[["verb", "role", "noun", "rating", "error"]], 1)
 
 # %% [markdown]
 # ## The record
+#
+# A full run also needs DTFit, `events-adapt`, WordNet and the parser. To replace the record:
+#
+# ```bash
+# rolebook run experiments/new_methods -p full true -p record true
+# ```
 
-# %%
-tables = {
-    "correlations": correlations,
-    "comparisons": comparisons,
-    "ideas": ideas,
-    "signals": single,
-    "effects": effects,
-    "senses": senses,
-    "bicknell": bicknell,
-    "errors": errors.reset_index(),
-}
-settings = {"space": space, "language_model": language_model}
-print(
-    report(
-        "new_methods",
-        tables,
-        settings,
-        tolerance=0.04,
-        unchecked=["p", "median_frequency"],
-        record=record,
-        out=out,
+# %% tags=["compute"]
+options = {"in_full": {"full": True}, "notebook": "new_methods", "record": record}
+options |= {"unchecked": ["p", "p_corrected", "median_frequency"]}
+# The looser tolerance is for slopes, which are in percentiles, and shares of few items.
+options |= {"tighter": dict.fromkeys(["rho", "difference", "gain"], 0.005)}
+if full:
+    print(
+        report(
+            "new_methods", tables, {"full": full}, tolerance=0.04, out=out, **options
+        )
     )
-)
+    options["out"] = out and f"{out}/pooled_methods"
+    print(report("pooled_methods", pooled, {"full": full}, tolerance=0.02, **options))
+else:
+    options |= {"tolerance": 0.005, "out": out}
+    outcome = report("pooled_methods", fresh, {"full": full}, **options)
+    print(outcome if record else check_rows("pooled_methods", fresh, 0.005))
