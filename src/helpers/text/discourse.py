@@ -55,10 +55,14 @@ def analyse(text: str, name: str = "", labeller: RoleLabeller | None = None) -> 
     Args:
         text: English, of 200,000 characters at most. A blank line ends a paragraph.
         name: What tables call the text; by default, its first words.
-        labeller: By default, the shipped `Labeller`.
+        labeller: By default the shipped `Labeller`, whose roles the linkers were trained on.
 
     Returns:
         The text with its sentences and propositions.
+
+    >>> story = analyse("Ann sold the farm. The sale surprised us.")
+    >>> [proposition.roleset for proposition in story.propositions]
+    ['sell.01', 'sell.01', 'surprise.01']
     """
     document = Document("", name or shorten(text[:200], 50, placeholder="…"), text)
     check_length(document)

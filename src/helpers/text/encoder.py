@@ -15,7 +15,7 @@ from helpers.io.paths import cache, staged
 from helpers.text.parser import STRAIGHT_QUOTES, paragraphs
 from helpers.text.sentences import Token
 
-MOST_PIECES = 512
+MOST_PIECES = 512  # RoBERTa has no more positions
 _CACHE_FORMAT = 1
 _PROBE = "The visit lasted three days."
 
@@ -80,8 +80,8 @@ class Encoder:
 
     def check(self, probe: NDArray[np.float16], model: str) -> None:
         """Refuse to go on unless this is the encoder that gave a stored `model` its `probe`."""
-        own = self.probe()
-        if own.shape != probe.shape or not np.allclose(own, probe, rtol=0.05, atol=0.05):
+        vectors = self.probe()
+        if vectors.shape != probe.shape or not np.allclose(vectors, probe, rtol=0.05, atol=0.05):
             raise RolebookError(
                 f"{self._origin} is not the encoder that this {model} was trained on, "
                 f"which is {self._name}."
@@ -95,7 +95,7 @@ class Encoder:
     def lengths(self, passages: Sequence[str]) -> list[int]:
         """How many pieces each passage is cut into."""
         pieces = self._tokenise([f" {plain(each)}" for each in passages], add_special_tokens=False)
-        return [len(own) for own in pieces["input_ids"]]
+        return [len(each) for each in pieces["input_ids"]]
 
     def encode(self, passage: str, tokens: Sequence[Token]) -> NDArray[np.float32]:
         """A row for each of a passage's tokens: the mean vector of its pieces."""

@@ -1,13 +1,40 @@
-"""WordNet, VerbNet and a list of first names, through NLTK."""
+"""What dictionaries say of words: NLTK's WordNet, VerbNet and first names, and PropBank's roles."""
 
 from functools import cache
+from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from helpers.errors import RolebookError
+from helpers.io import paths
+from helpers.io.manifests import read_manifest
 
 CORPORA = ("wordnet", "verbnet", "names")
-MISSING_DATA = f"NLTK's data is missing. Run: python -m nltk.downloader {' '.join(CORPORA)}"
+MISSING_DATA = "NLTK's data is missing. Run: rolebook sources --fetch nltk-data"
 _SENSES = 3  # a word's rarer senses would make it similar to nearly everything
+
+MEANINGS_FORMAT, MEANINGS_TABLE = 1, "meanings.parquet"
+_SHIPPED_MEANINGS = paths.DATA / "models" / "meanings"
+# What a role means whatever its predicate.
+_GENERAL = {
+    "ARG0": "agent", "ARG1": "patient", "ARGM-ADJ": "quality", "ARGM-ADV": "circumstance",
+    "ARGM-CAU": "cause", "ARGM-COM": "partner", "ARGM-DIR": "direction", "ARGM-DIS": "connective",
+    "ARGM-EXT": "extent", "ARGM-GOL": "goal", "ARGM-LOC": "place", "ARGM-LVB": "light verb",
+    "ARGM-MNR": "manner", "ARGM-MOD": "modal", "ARGM-NEG": "negation", "ARGM-PRD": "state",
+    "ARGM-PRP": "purpose", "ARGM-PRR": "true predicate", "ARGM-REC": "reciprocal",
+    "ARGM-TMP": "time",
+}  # fmt: skip
+
+
+def nltk_folders() -> list[str]:
+    """Where NLTK looks for data: its usual places, to which this adds our cache."""
+    import nltk.data
+
+    fetched = str(paths.cache() / "nltk_data")
+    if fetched not in nltk.data.path:
+        nltk.data.path.append(fetched)
+    return nltk.data.path
 
 
 @cache
@@ -19,6 +46,7 @@ def corpus(name: str) -> Any:
         def map_wn(self, version: str = "wordnet") -> None:
             """Only other languages need this mapping, which is most of the time of loading."""
 
+    nltk_folders()
     if name == "wordnet":
         languages = nltk.corpus.LazyCorpusLoader("omw-1.4", nltk.corpus.CorpusReader, ".*")
         reader = nltk.corpus.LazyCorpusLoader(name, EnglishWordNet, languages)
@@ -34,17 +62,17 @@ def corpus(name: str) -> Any:
 @cache
 def wordnet_concepts(lemma: str, pos: str) -> dict[str, float]:
     """A word's common synsets and those derived from them, and at half weight their hypernyms."""
-    own = corpus("wordnet").synsets(lemma, pos)[:_SENSES]
+    senses = corpus("wordnet").synsets(lemma, pos)[:_SENSES]
     derived = [
         related.synset()
-        for synset in own
+        for synset in senses
         for name in synset.lemmas()
         if name.name() == lemma
         for related in name.derivationally_related_forms()
         if related.synset().pos() == "v"
     ]
-    above = {parent.name(): 0.5 for synset in own + derived for parent in synset.hypernyms()}
-    return above | {synset.name(): 1.0 for synset in own + derived}
+    above = {parent.name(): 0.5 for synset in senses + derived for parent in synset.hypernyms()}
+    return above | {synset.name(): 1.0 for synset in senses + derived}
 
 
 @cache
@@ -70,3 +98,26 @@ def first_names() -> dict[str, str]:
     )
     genders = dict.fromkeys(male, "male") | dict.fromkeys(female, "female")
     return genders | dict.fromkeys(male & female, "either")
+
+
+def meaning_of(roleset: str, role: str) -> str:
+    """A few words for what a role means in a roleset; nothing, if PropBank does not say.
+
+    >>> meaning_of("break.01", "ARG1")
+    'thing broken'
+    """
+    return read_meanings().get((roleset, role)) or _GENERAL.get(role, "")
+
+
+@cache
+def propbank_lemmas() -> frozenset[str]:
+    """The lemmas that PropBank has a roleset for."""
+    return frozenset(roleset.rpartition(".")[0] for roleset, _ in read_meanings())
+
+
+@cache
+def read_meanings(folder: Path = _SHIPPED_MEANINGS) -> dict[tuple[str, str], str]:
+    """The meaning of each roleset and role, as `rolebook train --model meanings` stored it."""
+    read_manifest(folder, "meanings", MEANINGS_FORMAT)
+    rows = pd.read_parquet(folder / MEANINGS_TABLE).to_numpy().tolist()
+    return {(roleset, role): meaning for roleset, role, meaning in rows}

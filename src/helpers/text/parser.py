@@ -3,22 +3,21 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
-from operator import add
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from helpers.errors import RolebookError
+from helpers.io.progress import tracked
 from helpers.text.corpus import Document
-from helpers.text.lemmas import PREFIXED, with_prefix
-from helpers.text.tidying import Tidied, tidied
+from helpers.text.tidying import PREFIXED, Tidied, tidied, with_prefix
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Span
 
 MODEL = "en_core_web_sm"
 MISSING_MODEL = f"The parser's model is missing. Run: python -m spacy download {MODEL}"
@@ -116,52 +115,45 @@ def paragraphs(text: str) -> Iterator[str]:
 
 def parse_documents(documents: Sequence[Document]) -> pa.Table:
     """Tokenise, tag and parse documents into a table of `SCHEMA`."""
-    nlp, texts = pipeline(), list(map(_Text.of, documents))
-    inputs = (
-        (paragraph, (own, i))
-        for own in texts
-        for i, paragraph in enumerate(paragraphs(own.parsed.text))
-    )
+    texts = [_Text(document) for document in documents]
+    inputs = [
+        (paragraph, (text, number))
+        for text in texts
+        for number, paragraph in enumerate(paragraphs(text.parsed.text))
+    ]
+    analyses = pipeline().pipe(inputs, as_tuples=True, batch_size=64)
     rows = []
-    sentence, at = 0, 0
-    for analysed, (own, paragraph) in nlp.pipe(inputs, as_tuples=True, batch_size=64):
-        if paragraph == 0:
-            sentence, at = 0, 0
-        document, tidy, parsed = own
-        if document.has_headings and _is_heading(analysed):
-            continue
-        words = _words(analysed)
-        for span in analysed.sents:
-            place = (document.source, document.name, paragraph, sentence)
-            for index, row in enumerate(words[span.start : span.end]):
-                word, lemma, pos = row[:3]
-                at = parsed.text.index(word, at) + len(word)
-                first, last = parsed.starts[at - len(word)], parsed.ends[at - 1]
-                text, start, end = tidy.text[first:last], tidy.starts[first], tidy.ends[last - 1]
-                if len(text) > len(word):
-                    row = text, with_prefix(text, word, lemma, pos, nlp.meta["words"]), *row[2:]
-                elif text != word:  # a curly quote
-                    row = text, *row[1:]
-                rows.append((*place, index, start, end, *row))
-            sentence += 1
+    for paragraph, (text, number) in tracked(analyses, "Parsing paragraphs", len(inputs)):
+        if not (text.document.has_headings and _is_heading(paragraph)):
+            for sentence in paragraph.sents:
+                rows += text.next_rows(number, sentence)
     return _table(rows)
 
 
-class _Text(NamedTuple):
-    """A document, its `tidy` text, and what of that is `parsed`."""
+class _Text:
+    """A document, its `tidy` text, what of that is `parsed`, and how far the parser has come."""
 
-    document: Document
-    tidy: Tidied
-    parsed: Tidied
-
-    @classmethod
-    def of(cls, document: Document) -> Self:
-        tidy = as_read(document)
-        parsed = Tidied.unchanged(tidy.text.translate(STRAIGHT_QUOTES))
+    def __init__(self, document: Document) -> None:
+        self.document, self.tidy = document, as_read(document)
+        self.parsed = Tidied.unchanged(self.tidy.text.translate(STRAIGHT_QUOTES))
         if document.is_users:
             # The parser would make three words of "re-elected", so it is shown only "elected".
-            parsed = parsed.edited(PREFIXED, lambda match: match[0][-1])
-        return cls(document, tidy, parsed)
+            self.parsed = self.parsed.edited(PREFIXED, lambda match: match[0][-1])
+        self._sentences, self._offset = 0, 0
+
+    def next_rows(self, paragraph: int, sentence: "Span") -> Iterator[tuple[Any, ...]]:
+        """The rows of its next sentence, with each token traced back to where it was written."""
+        tidy, parsed = self.tidy, self.parsed
+        place = (self.document.source, self.document.name, paragraph, self._sentences)
+        self._sentences += 1
+        for index, (word, lemma, pos, *syntax) in enumerate(_words(sentence)):
+            found = parsed.text.index(word, self._offset)
+            self._offset = found + len(word)
+            first, last = parsed.starts[found], parsed.ends[self._offset - 1]
+            text, start, end = tidy.text[first:last], tidy.starts[first], tidy.ends[last - 1]
+            if len(text) > len(word):
+                lemma = with_prefix(text, word, lemma, pos, pipeline().meta["words"])
+            yield *place, index, start, end, text, lemma, pos, *syntax
 
 
 def parse_tokenised(sentences: Sequence[Sequence[str]]) -> pa.Table:
@@ -181,7 +173,7 @@ def parse_tokenised(sentences: Sequence[Sequence[str]]) -> pa.Table:
         [
             ("", "", 0, number, t.i, t.idx, t.idx + len(t), *word)
             for number, parsed in enumerate(nlp.pipe(inputs, batch_size=128))
-            for t, word in zip(parsed, _words(parsed), strict=True)
+            for t, word in zip(parsed, _words(parsed[:]), strict=True)
         ]
     )
 
@@ -194,20 +186,12 @@ def _is_heading(paragraph: "Doc") -> bool:
     return not any(token.dep_ in _SUBJECTS or token.pos_ == "AUX" for token in top)
 
 
-def _words(parsed: "Doc") -> list[tuple[Any, ...]]:
+def _words(sentence: "Span") -> list[tuple[Any, ...]]:
     """For each token, the columns of `SCHEMA` from `text` on."""
-    # A column at a time, which is much quicker than asking each token.
-    keys = parsed.to_array(["ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP"]).T.tolist()
-    texts, lemmas, parts, tags, morphs, deps = (map(_string, column) for column in keys)
-    features = ("" if morph == "_" else morph for morph in morphs)
-    indices = (index for sentence in parsed.sents for index in range(len(sentence)))
-    heads = map(add, indices, parsed.to_array("HEAD").astype("int64").tolist())
-    return list(zip(texts, lemmas, parts, tags, features, heads, deps, strict=True))
-
-
-@lru_cache(1 << 16)
-def _string(key: int) -> str:
-    return str(pipeline().vocab.strings[key])
+    return [
+        (t.text, t.lemma_, t.pos_, t.tag_, str(t.morph), t.head.i - sentence.start, t.dep_)
+        for t in sentence
+    ]
 
 
 def _table(rows: Sequence[tuple[object, ...]]) -> pa.Table:

@@ -67,25 +67,21 @@ def argument_table(propositions: Sequence[Sequence[Proposition] | Proposition]) 
     Returns:
         A table in which `sentence` counts from 0. `predicate_at` and `head_at` are places in the
         sentence, and the span runs from `start` up to but not including `end`.
+
+    >>> from helpers.text import Labeller, parse
+    >>> argument_table(Labeller().label(parse("The window broke.")))[["roleset", "role", "text"]]
+        roleset  role        text
+    0  break.01  ARG1  The window
     """
-    numbered: list[tuple[int, Sequence[Proposition]]] = [
-        (each.predicate.sentence, [each]) if isinstance(each, Proposition) else (number, each)
-        for number, each in enumerate(propositions)
-    ]
     rows = []
-    for number, found in numbered:
-        for proposition in found:
+    for number, found in enumerate(propositions):
+        for proposition in [found] if isinstance(found, Proposition) else found:
             predicate = proposition.predicate
+            sentence = predicate.sentence if proposition is found else number
             for argument in proposition.arguments:
-                head, span = argument.head, argument.span
-                names = (
-                    predicate.text,
-                    proposition.roleset,
-                    argument.role,
-                    head.text,
-                    argument.text,
-                )
+                role, head, span = argument.role, argument.head, argument.span
+                names = (predicate.text, proposition.roleset, role, head.text, argument.text)
                 places = (predicate.index, head.index, span[0].index, span[-1].index + 1)
-                rows.append((number, *names, *places))
+                rows.append((sentence, *names, *places))
     words = ["sentence", "predicate", "roleset", "role", "head", "text"]
     return pd.DataFrame(rows, columns=[*words, "predicate_at", "head_at", "start", "end"])

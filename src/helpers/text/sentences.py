@@ -10,11 +10,10 @@ from itertools import chain
 import pyarrow as pa
 
 from helpers.text.corpus import Document
-from helpers.text.lemmas import mended
 from helpers.text.parser import parse_documents
+from helpers.text.tidying import mended
 
 _BROKEN = re.compile(r"(?<=\w[-\xad])[ \t]*\r?\n[ \t]*(?=\w)")
-_CLITIC = re.compile(r"[,.;:!?)]|'(s|d|ll|m|re|ve)|n't")
 
 
 @dataclass(slots=True, eq=False)
@@ -97,6 +96,10 @@ def parse(text: str) -> list[Sentence]:
 
     Returns:
         A list of tokens for each sentence.
+
+    >>> [sentence] = parse("Dogs chased cats.")
+    >>> [(token.lemma, token.dep, token.head.text) for token in sentence[:3]]
+    [('dog', 'nsubj', 'chased'), ('chase', 'ROOT', 'chased'), ('cat', 'dobj', 'chased')]
     """
     return sentences_in(text, parse_documents([Document("", "", text)]))
 
@@ -113,18 +116,4 @@ def uncollected() -> Iterator[None]:
             gc.enable()
 
 
-def set_in_lines(trees: Sequence[Sentence]) -> str:
-    """Space the words as print does, since that shows which way a quotation mark faces."""
-    text, is_quoted = "", False
-    for sentence in trees:
-        is_joined = True
-        for token in sentence:
-            opens = closes = False
-            if token.text == '"':
-                opens = token.index == 0 or not (is_quoted or token is sentence[-1])
-                is_quoted, closes = opens, not opens
-            text += "" if is_joined or closes or _CLITIC.fullmatch(token.text) else " "
-            token.start, is_joined = len(text), opens or token.text == "("
-            text += token.text
-        text += "\n"
-    return text
+from rolebook.datasets.spacing import set_in_lines as set_in_lines  # MOVED  # noqa

@@ -11,6 +11,14 @@ _ADVERBIAL_NOUNS = {"day", "moment", "night", "place", "reason", "time", "way", 
 _SUBJECT_CONTROL = {"promise", "use"}
 
 
+def with_descendants(tokens: Iterable[Token]) -> list[Token]:
+    """Some tokens and all that hangs from them, each after its head."""
+    found = list(tokens)
+    for token in found:
+        found.extend(token.children)
+    return found
+
+
 def conjuncts(token: Token) -> list[Token]:
     """A token and all that is coordinated after it."""
     found = [token]
@@ -37,7 +45,7 @@ def is_passive(verb: Token) -> bool:
 
 def subjects(verb: Token) -> list[Token]:
     """A verb's surface subjects, whether they hang from it or are understood."""
-    while not (own := verb.dependents("nsubj", "nsubjpass", "csubj", "expl")):
+    while not (overt := verb.dependents("nsubj", "nsubjpass", "csubj", "expl")):
         head = verb.head
         if verb.dep in ("acl", "amod") and verb.tag in ("VBG", "VBN"):
             return [head]
@@ -46,13 +54,13 @@ def subjects(verb: Token) -> list[Token]:
         if verb.dep not in ("conj", "xcomp", "advcl") or head.pos not in ("VERB", "AUX"):
             return []
         verb = head
-    return referents(own)
+    return referents(overt)
 
 
 def objects(verb: Token) -> list[Token]:
     """A verb's direct objects: its own, one shared with a conjunct, or a relative clause's gap."""
-    if own := verb.dependents("dobj"):
-        return referents(own)
+    if overt := verb.dependents("dobj"):
+        return referents(overt)
     if is_passive(verb):
         return []
     # "peeled and ate the apple": the parser gives the object to either verb.
@@ -116,22 +124,23 @@ class Tree:
     def __init__(self, sentences: Iterable[Sentence]) -> None:
         self.depth: dict[Token, int] = {}
         self.clause: dict[Token, Token | None] = {}
-        self._place: dict[Token, int] = {}  # a subtree comes straight after its head
+        # Tokens are numbered depth first, so that all below a token come straight after it.
+        self._number: dict[Token, int] = {}
         pending = [token for sentence in sentences for token in sentence if token.head is token]
         for root in pending:
             self.depth[root], self.clause[root] = 0, None
         while pending:
             token = pending.pop()
-            self._place[token] = len(self._place)
+            self._number[token] = len(self._number)
             clause = token if token.dependents("nsubj", "nsubjpass") else self.clause[token]
             for child in token.children:
                 self.depth[child], self.clause[child] = self.depth[token] + 1, clause
             pending += token.children
-        self._below = dict.fromkeys(self._place, 0)
-        for token in reversed(self._place):
-            if token.head is not token:
-                self._below[token.head] += self._below[token] + 1
+        self._last_below = dict(self._number)
+        for token in reversed(self._number):
+            if token.children:
+                self._last_below[token] = self._last_below[token.children[0]]
 
     def is_under(self, token: Token, head: Token) -> bool:
         """Whether `token` depends on `head`, by however many steps."""
-        return 0 < self._place[token] - self._place[head] <= self._below[head]
+        return self._number[head] < self._number[token] <= self._last_below[head]

@@ -1,12 +1,17 @@
-"""Undo what web pages and PDFs do to a text, and remember where each character came from."""
+"""Repairs on either side of the parser: to a text before it is read, and to its lemmas after.
+
+`tidied` undoes what web pages and PDFs do, and remembers where each character came from. `mended`
+corrects spaCy, which turns *hoped* into *hop* and *taxes* into *taxis*.
+"""
 
 import re
 from array import array
 from collections.abc import Callable, Container, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 from unicodedata import normalize
 
-import numpy as np
+from helpers.text.lexicons import propbank_lemmas
 
 _NUMBERS = r"\[(?:(?:[Nn]ote|nb|[Nn]|lower-alpha) )?[1-9]\d{0,2}(?:\s*[-–,;]\s*[1-9]\d{0,2})*\]"
 _REMARKS = (
@@ -28,7 +33,38 @@ _INVISIBLE = re.compile(
 _COMPOSED = re.compile("[\ufb00-\ufb06\u2010\u2011]|[^\\W\\d][\u0300-\u036f]+")
 # A hyphen with white space after it, or a zero-width space.
 _BROKEN = re.compile(r"(?:-(?<=[^\W\d]-)\s+(?=([^\W\d]+))|\u200b+(?=([^\W\d]*)))")
-_LONGEST_WORD = 40
+_LONGEST_WORD = 40  # characters: how far back to look for the start of a broken word
+
+# These were found by comparing each lemma of the corpus with the base forms attested in it.
+_UNCHANGED = """athletics clothes economics electronics genetics mathematics odds politics
+    scissors species subspecies trousers specimen"""
+_PLAIN_S = """comics cookies dies doses ellipses graves hippies junkies motives raves reveries
+    reverses senses synapses uses vases"""
+_NOUNS = {
+    **{form: form for form in _UNCHANGED.split()},
+    **{form: form.removesuffix("s") for form in _PLAIN_S.split()},
+    "leaves": "leaf",
+    "taxes": "tax",
+}
+_VERBS = {"instal": "install", "enrol": "enroll", "fulfil": "fulfill", "distil": "distill"}
+_VERBS |= {"bath": "bathe", "premier": "premiere"}
+
+# A stem like "hop" doubles its last letter before an ending, so "hoped" is not from it.
+_DOUBLES = re.compile(r"[^aeiou]+[aeiou][bdglmnprt]")
+# Without a vowel before it, an ending is no ending: "fling" is not from "fle".
+_NO_STEM = re.compile(r"([^aeiouy]+)(ing|ed)")
+
+_PREFIXES = """anti co counter cross de dis e ex inter mid mis multi neo non out over post pre pro
+    re self semi sub un under vice"""
+# With the first letter after it. "Over-the-counter" has no prefix.
+PREFIXED = re.compile(
+    rf"\b(?<![/@.-])(?=\w{{1,7}}-)(?:(?:{'|'.join(_PREFIXES.split())})-)+(?!(?:and|of|the|to)-)[^\W\d]",
+    re.I,
+)
+# Here the hyphen makes another word: to re-sign is not to resign.
+_KEPT_APART = """co-op re-collect re-count re-cover re-dress re-form re-fuse re-lay re-lease re-mark
+    re-pair re-place re-present re-press re-search re-serve re-side re-sign re-solve re-sort
+    re-store re-strain re-treat"""
 
 
 class Tidied(NamedTuple):
@@ -47,28 +83,27 @@ class Tidied(NamedTuple):
         """As `re.sub`. Each new character stands for the whole of its match."""
         if not (matches := list(pattern.finditer(self.text))):
             return self
-        pieces, firsts, lasts, done = [], [], [], 0
+        pieces, starts, ends, done = [], array("q"), array("q"), 0
         for match in matches:
-            new, kept = replace(match), np.arange(done, match.start())
-            pieces += [self.text[done : match.start()], new]
-            firsts += [kept, np.full(len(new), match.start())]
-            lasts += [kept, np.full(len(new), match.end() - 1)]
+            new, kept = replace(match), slice(done, match.start())
+            pieces += [self.text[kept], new]
+            starts.extend(self.starts[kept])
+            starts.extend([self.starts[match.start()]] * len(new))
+            ends.extend(self.ends[kept])
+            ends.extend([self.ends[match.end() - 1]] * len(new))
             done = match.end()
-        rest = np.arange(done, len(self.text))
-        starts, ends = _taken(self.starts, [*firsts, rest]), _taken(self.ends, [*lasts, rest])
+        starts.extend(self.starts[done:])
+        ends.extend(self.ends[done:])
         return Tidied("".join(pieces) + self.text[done:], starts, ends)
-
-
-def _taken(offsets: Sequence[int], places: list[np.ndarray]) -> Sequence[int]:
-    rows = np.concatenate(places)
-    taken = rows + offsets.start if isinstance(offsets, range) else np.asarray(offsets)[rows]
-    return array("q", taken.astype(np.int64).tobytes())  # quicker to index than NumPy's
 
 
 def tidied(text: str, words: Container[str]) -> Tidied:
     """A text without citation marks, ligatures, invisible characters and broken words.
 
     The known `words`, in lower case, tell *bud-get* from *well-known* at a line's end.
+
+    >>> tidied("The bud-\\nget rose.[3]", {"budget"}).text
+    'The budget rose.'
     """
 
     def joint(match: re.Match[str]) -> str:
@@ -96,3 +131,39 @@ def tidied(text: str, words: Container[str]) -> Tidied:
 
 def _in_place_of_citation(match: re.Match[str]) -> str:
     return " " if match.string[match.end() : match.end() + 1].isalnum() else ""
+
+
+def with_prefix(text: str, stem: str, lemma: str, pos: str, words: Container[str]) -> str:
+    """The lemma of a `text` such as *re-elected*, given its `stem`, *elected*, and that one's.
+
+    It is closed up if that makes one of PropBank's verbs or of the known `words`. If not, the
+    stem's stands in, as *wife* does for *ex-wife*.
+    """
+    lemma = mended(stem, lemma, pos)
+    hyphenated = (text.removesuffix(stem) + lemma).lower()
+    if hyphenated in _KEPT_APART.split():
+        return lemma
+    closed = hyphenated.replace("-", "")
+    if pos != "VERB":
+        return closed if closed in words else lemma
+    # spaCy gives a stem that is no word an e: "pre-empted" would be "preempte".
+    for spelling in (closed, closed.removesuffix("e")):
+        if spelling in propbank_lemmas():
+            return spelling
+    return lemma
+
+
+@lru_cache(250_000)  # every token of a corpus comes through here, and most are of a few words
+def mended(text: str, lemma: str, pos: str) -> str:
+    """A token's lemma, corrected where spaCy is known to get it wrong."""
+    form = text.lower()
+    if pos == "NOUN" and form in _NOUNS:
+        return _NOUNS[form]
+    if pos == "VERB" and lemma in _VERBS:
+        return _VERBS[lemma]
+    if pos == "VERB" and (ending := _NO_STEM.fullmatch(form)) and lemma == f"{ending[1]}e":
+        return form
+    endings = {"NOUN": ["es"], "VERB": ["es", "ed", "ing"]}.get(pos, [])
+    if _DOUBLES.fullmatch(lemma) and any(form == lemma + ending for ending in endings):
+        return lemma + "e"
+    return lemma

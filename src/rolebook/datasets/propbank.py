@@ -42,6 +42,11 @@ class Labelled(NamedTuple):
     words: tuple[str, ...]
     predicates: tuple[Gold, ...]
 
+    @property
+    def is_example(self) -> bool:
+        """True of a frame file's example, which marks only one of its predicates."""
+        return any(not gold.kind for gold in self.predicates)
+
 
 @dataclass(frozen=True)
 class Roleset:
@@ -116,24 +121,22 @@ def _roleset(element: ElementTree.Element) -> Roleset:
     name = element.attrib["id"]
     roles = {f"ARG{r.get('n')}": r for r in element.iter("role") if r.get("n", "").isdigit()}
     aliases = {((a.text or "").strip().lower(), a.get("pos", "")) for a in element.iter("alias")}
+    examples = (_example(example, name) for example in element.iter("example"))
+    verbnet, framenet = (f"rolelinks/rolelink[@resource='{r}']" for r in ("VerbNet", "FrameNet"))
+    frames = element.iterfind("*/lexlink[@resource='FrameNet']")
     return Roleset(
         name,
-        tuple(sorted(aliases)),
-        {role: r.get("f", "").upper() for role, r in roles.items()},
-        {
-            role: r.findtext("rolelinks/rolelink[@resource='VerbNet']", "").lower()
-            for role, r in roles.items()
-        },
-        tuple(filter(None, (_example(e, name) for e in element.iter("example")))),
-        tuple(
+        aliases=tuple(sorted(aliases)),
+        functions={role: r.get("f", "").upper() for role, r in roles.items()},
+        themes={role: r.findtext(verbnet, "").lower() for role, r in roles.items()},
+        examples=tuple(example for example in examples if example),
+        elements=tuple(
             (role, link.get("class", ""), (link.text or "").strip().lower())
             for role, r in roles.items()
-            for link in r.iterfind("rolelinks/rolelink[@resource='FrameNet']")
+            for link in r.iterfind(framenet)
         ),
-        tuple(
-            link.get("class", "") for link in element.iterfind("*/lexlink[@resource='FrameNet']")
-        ),
-        tuple((role, r.get("descr", "").lower()) for role, r in roles.items()),
+        frames=tuple(link.get("class", "") for link in frames),
+        descriptions=tuple((role, r.get("descr", "").lower()) for role, r in roles.items()),
     )
 
 
@@ -153,9 +156,8 @@ def _example(example: ElementTree.Element, roleset: str) -> Labelled | None:
         if not (start.isdigit() and last.isdigit()):
             return None
         span = Span(role, int(start), int(last) + 1)
-        if not (quoted := (argument.text or "").split()) or quoted != [
-            *words[span.start : span.end]
-        ]:
+        quoted = tuple((argument.text or "").split())
+        if not quoted or quoted != words[span.start : span.end]:
             return None
         if _ROLE.fullmatch(role):
             spans.append(span)

@@ -9,10 +9,10 @@ import pandas as pd
 from helpers.io.manifests import check_replaceable, write_manifest
 from helpers.io.paths import staged_folder
 from helpers.sources import catalogue
-from helpers.text.meanings import MEANINGS_FORMAT, NAME, TABLE
+from helpers.text.lexicons import MEANINGS_FORMAT, MEANINGS_TABLE
 from rolebook.datasets.propbank import read_frames
 
-_SOURCE = "propbank-frames"
+_NAME, _SOURCE = "meanings", "propbank-frames"
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]|[\"'`]{2}|\"")
 _END_OF_NAME = re.compile(r"[,;:(]| -|--|\. | e\.g| i\.e")
 
@@ -24,7 +24,7 @@ def short_name(description: str) -> str:
 
 def write_meanings(out: Path) -> Path:
     """Store the table in the folder `out`."""
-    check_replaceable(out, NAME, MEANINGS_FORMAT)
+    check_replaceable(out, _NAME, MEANINGS_FORMAT)
     rows = [
         (roleset.name, role, short_name(description))
         for roleset in read_frames()
@@ -32,13 +32,13 @@ def write_meanings(out: Path) -> Path:
     ]
     table = pd.DataFrame(rows, columns=["roleset", "role", "meaning"])
     with staged_folder(out) as draft:
-        table.to_parquet(draft / TABLE, compression="zstd")
+        table.to_parquet(draft / MEANINGS_TABLE, compression="zstd")
         write_manifest(
             draft,
-            NAME,
+            _NAME,
             MEANINGS_FORMAT,
             sources={_SOURCE: catalogue()[_SOURCE].digest},
             settings={},
-            command=shlex.join(["rolebook", "train", "--model", NAME, "--out", str(out)]),
+            command=shlex.join(["rolebook", "train", "--model", _NAME, "--out", str(out)]),
         )
     return out

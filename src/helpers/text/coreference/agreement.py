@@ -1,17 +1,53 @@
-"""Whether a text rules out that a pronoun stands for a phrase: a wrong name accuses someone."""
+"""Which of *he*, *she*, *it* and *they* can stand for a phrase.
+
+The pronoun sieve must choose an antecedent, and asks what is likely: `likely_kinds`. A linker must
+not accuse the wrong person, and asks only what the text rules out: `Agreement`.
+"""
 
 from collections import Counter, defaultdict
 from functools import cache
 
-from helpers.text.coreference.pronouns import KIND_OF
 from helpers.text.discourse import Discourse
 from helpers.text.lexicons import first_names, supersense
+from helpers.text.phrases import Mention
 from helpers.text.sentences import Token
 
+_KINDS = {
+    "male": "he him his himself mr. mr sir king father son brother husband man boy spokesman",
+    "female": "she her hers herself mrs. mrs ms. ms miss queen mother daughter sister wife woman "
+    "girl lady actress spokeswoman",
+    "thing": "it its itself",
+    "plural": "they them their theirs themselves",
+}
+KIND_OF = {word: kind for kind, words in _KINDS.items() for word in words.split()}
 _GENDERS = {"male", "female"}
 _ANY = {*_GENDERS, "thing", "plural"}
 _SINGULAR = {"i", "me", "my", "mine", "myself"}
 _PLURAL = {"we", "us", "our", "ours", "ourselves"}
+
+
+def is_plural_pronoun(token: Token) -> bool:
+    """True of *they* in any of its forms."""
+    return KIND_OF.get(token.text.lower()) == "plural"
+
+
+def likely_kinds(chain: list[Mention]) -> set[str]:
+    """The kinds of pronoun that are likely for an entity, given the mentions in its `chain`."""
+    if known := {KIND_OF.get(m.word, "") for m in chain} - {""}:
+        return known
+    first = chain[0]
+    if first.is_pronoun:
+        return set()
+    if first.is_plural or first.head.dependents("conj"):
+        return {"plural"}
+    names = [word for mention in chain if mention.is_name for word in mention.name_words]
+    for word in names:
+        if gender := KIND_OF.get(word) or first_names().get(word):
+            return {"male", "female"} if gender == "either" else {gender}
+    senses = {supersense(m.head.lemma.lower()) for m in chain}
+    if "person" in senses or (first.is_name and not first.determiner and senses == {""}):
+        return {"male", "female"}
+    return set() if "time" in senses else {"thing"}
 
 
 class Agreement:
@@ -49,7 +85,9 @@ class Agreement:
         if head.pos == "PRON":
             if word in KIND_OF:
                 return {KIND_OF[word]}
-            return _GENDERS if word in _SINGULAR else {"plural"} if word in _PLURAL else _ANY
+            if word in _SINGULAR:
+                return _GENDERS
+            return {"plural"} if word in _PLURAL else _ANY
         joined = {"plural"} if head.dependents("conj") else set()
         if head.tag in ("NNS", "NNPS"):  # the United States is "it", and Mr Jones is no plural
             is_titled = _stated(_words(head)) != _GENDERS and not head.dependents("det")
@@ -65,19 +103,19 @@ class Agreement:
         return _ANY if is_animal else {"thing", "plural"}
 
     def _of_name(self, head: Token) -> set[str]:
-        own = _words(head)
+        words = _words(head)
         # "Clinton" is also "Hillary Clinton" and "Mrs Clinton".
-        namesakes = [other for other in self._names[head.text.lower()] if own <= other]
-        if len(stated := _stated(own)) == 1:
+        namesakes = [other for other in self._names[head.text.lower()] if words <= other]
+        if len(stated := _stated(words)) == 1:
             return stated
         possible = _GENDERS.intersection(*map(_stated, namesakes))
         if len(possible) == 1:
             return possible
-        shorter = [other for other in self._names[head.text.lower()] if other < own]
+        shorter = [other for other in self._names[head.text.lower()] if other < words]
         votes = sum((self._pronouns[other] for other in namesakes + shorter), Counter[str]())
         # Men and women are both called Hillary, and there one pronoun cannot vouch for itself.
         is_either = any(first_names().get(w) == "either" for other in namesakes for w in other)
-        if abs(votes["male"] - votes["female"]) > is_either:
+        if abs(votes["male"] - votes["female"]) >= (2 if is_either else 1):
             return {max(_GENDERS, key=votes.__getitem__)}
         return {"thing", "plural"} if votes or is_either else _ANY
 

@@ -1,71 +1,27 @@
-"""What the labeller looks at. A feature is a conjunction of simple attributes of a candidate."""
+"""What the labeller looks at: attributes of a predicate (`p.`) and of a candidate argument (`a.`).
 
-from collections.abc import Mapping, Sequence
+A feature is a conjunction of them, such as `p.voice+a.dep`. A stored labeller has their list.
+"""
+
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from helpers.text.labeller.candidates import Candidates
-from helpers.text.labeller.forest import Codes, Forest, Mask, Rows, codes, combined, value
-from helpers.text.labeller.lexicon import PARTS_OF_SPEECH, Lexicon
+from helpers.text.labeller.forest import Forest, Rows, value
+from helpers.text.labeller.hashing import Codes, combined
+from helpers.text.labeller.lexicon import Lexicon, listed_as
 
 Attributes = dict[str, NDArray]
 
-# "p." is an attribute of the predicate, and "a." one of the candidate argument.
-PREDICATE_FEATURES = """
-    p.lemma p.word p.tag p.dep p.tag+p.dep p.lemma+p.tag p.lemma+p.dep p.lemma+p.frame
-    p.frame+p.tag p.dep+p.governor p.lemma+p.governor p.before+p.tag p.after+p.tag p.lemma+p.before
-    p.lemma+p.after p.tag_before+p.tag+p.tag_after p.lemma+p.preposition p.preposition+p.pos
-    p.ending+p.pos p.class+p.pos p.fine_class+p.pos p.known+p.tag p.known+p.dep p.known+p.ending
-    p.lemma+p.modifier p.lemma+p.determiner p.determiner+p.tag p.known+p.frame p.lemma+p.tag_after
-""".split()  # noqa: SIM905
-SENSE_FEATURES = """
-    roleset roleset+p.pos roleset+p.tag roleset+p.word roleset+p.dep roleset+p.frame
-    roleset+p.voice roleset+p.particle roleset+p.preposition roleset+p.object
-    roleset+p.object_class roleset+p.after roleset+p.object_fine_class roleset+p.subject
-    roleset+p.subject_class roleset+p.before roleset+p.governor roleset+p.complement
-    roleset+p.modifier roleset+p.tag_after roleset+p.determiner match+p.pos match+number+p.pos
-    match+p.has_particle functions+p.frame functions+p.complement light+p.object_event
-    light+p.object light+p.lemma+p.object_event match+p.frame
-""".split()  # noqa: SIM905
-ARGUMENT_FEATURES = """
-    p.lemma p.tag p.dep p.voice p.frame p.class p.particle p.complement p.light roleset f0 f1 f2 f3
-    f4 t0 t1 t2 t3 functions a.lemma a.tag a.dep a.marker a.content a.content_tag a.class
-    a.fine_class a.ending a.first a.first_tag a.last a.size a.before a.after a.determiner
-    a.modifier a.event a.frame a.left_sibling a.right_sibling a.repeated path outline tags side
-    distance ups downs blocked verbs_between commas_between top.lemma top.voice top.frame
-    parent.lemma parent.class path+p.voice+side outline+p.voice+blocked path+p.frame+p.voice
-    path+a.marker path+a.content slot slot+roleset slot+p.lemma slot+functions slot+f0+f1 slot+f2
-    slot+f3 slot+f4 slot+t0+t1 slot+t2 slot+t3 slot+p.frame slot+p.class slot+a.class
-    slot+a.fine_class slot+a.content_tag slot+a.content slot+roleset+p.complement
-    slot+roleset+a.class slot+functions+p.complement slot+f0+f1+a.class slot+f2+a.class
-    slot+a.ending slot+a.determiner slot+a.modifier roleset+a.marker roleset+a.content
-    roleset+a.class roleset+outline+p.voice roleset+a.dep+side a.marker+f1 a.marker+f2 a.marker+f3
-    a.marker+f4 a.marker+a.content a.marker+a.fine_class a.marker+a.class a.marker+a.content_tag
-    a.lemma+side+p.pos a.first+a.dep outline+top.lemma outline+top.lemma+p.voice outline+top.frame
-    outline+top.voice+p.voice outline+side+distance outline+a.tag+p.tag outline+p.light+p.pos
-    outline+a.repeated+p.frame outline+verbs_between+commas_between outline+blocked+p.complement+f1
-    outline+a.event+roleset tags+side+p.tag a.dep+a.left_sibling+a.right_sibling+downs+ups
-    a.dep+side+distance+p.pos outline+parent.lemma+a.marker outline+a.marker+p.pos a.lemma+p.lemma
-    outline+a.before tags_between+side+p.tag+a.tag tags_between+outline p.lemma+p.light+outline
-    a.marker+p.class a.marker+a.content+p.pos a.marker+a.determiner+a.class a.marker+a.modifier
-    a.first+a.last a.marker+p.lemma+a.content_tag a.ending+a.tag+side+p.pos slot+p.fine_class
-    slot+p.class+a.class a.marker+p.fine_class a.marker+parent.class+downs a.marker+parent.lemma
-    a.lemma+p.class example+p.pos example+outline+p.pos example+a.marker example+a.tag+p.pos
-""".split()  # noqa: SIM905
 _COMPLEMENTS = ("dobj", "dative", "ccomp", "xcomp", "acomp", "attr", "oprd", "agent", "expl")
 _FRAME = (*_COMPLEMENTS, "nsubj", "nsubjpass", "prt", "prep", "poss", "compound")
-
-
-def keys(attributes: Mapping[str, NDArray], features: Sequence[str]) -> NDArray[np.uint32]:
-    """A row for each feature and a column for each candidate: the feature's value there, hashed."""
-    size = len(next(iter(attributes.values())))
-    hashed = np.empty((len(features), size), np.uint32)
-    for row, feature, salt in zip(hashed, features, codes(features), strict=True):
-        first, *rest = (attributes[name] for name in feature.split("+"))
-        row[:] = combined(first.astype(np.uint64, copy=False) ^ salt, *rest) >> np.uint64(32)
-    return hashed
+_OF_ROOT = ("lemma", "tag", "dep", "marker", "frame", "left_sibling", "right_sibling", "repeated")
+_OF_CONTENT = ("class", "fine_class", "ending", "determiner", "modifier", "event")
+_OF_PATH = ("path", "outline", "tags", "ups", "downs", "blocked")
 
 
 class Describer:
@@ -83,9 +39,7 @@ class Describer:
         frames = {name: column[rolesets] for name, column in self.lexicon.attributes.items()}
         return {**self.predicates(rows), **frames, "match": match}
 
-    def arguments(
-        self, rows: Rows, rolesets: Rows, found: Candidates, examples: Mask
-    ) -> Attributes:
+    def arguments(self, rows: Rows, rolesets: Rows, found: Candidates) -> Attributes:
         """Attributes of the candidate arguments of the predicates at `rows`."""
         forest, tokens = self.forest, self._tokens
         predicate, root = rows[found.predicate], found.root
@@ -103,7 +57,7 @@ class Describer:
             **{f"top.{name}": tokens[name][found.top] for name in ("lemma", "voice", "frame")},
             **{f"parent.{name}": tokens[name][forest.head[root]] for name in ("lemma", "class")},
             **{name: getattr(found, name) for name in _OF_PATH},
-            "example": examples[found.predicate],
+            "example": np.zeros(len(root), bool),  # true in training, of a frame file's example
             "a.content": forest.lemma[content],
             "a.content_tag": forest.tag[content],
             "a.first": forest.word[first],
@@ -112,6 +66,7 @@ class Describer:
             "a.size": _bucket(last - first + 1),
             "a.before": value(forest.tag, forest.near(first, -1)),
             "a.after": value(forest.tag, forest.near(last, 1)),
+            # The sum of the tags' codes stands for the tags, whatever their order.
             "tags_between": np.where(gap > 6, 1, tags[near_end - 1] - tags[near_start]),
             "side": root < predicate,
             "distance": _bucket(gap),
@@ -130,7 +85,7 @@ class Describer:
         lemma, head = forest.lemma, forest.head
         coarse, fine = self.lexicon.classes(forest)
         known = forest.look_up(self.lexicon.known)
-        event = known & np.uint64(PARTS_OF_SPEECH["n"])
+        event = listed_as(known, "n").astype(np.uint64)
         subject, object_ = forest.child("nsubj"), forest.child("dobj", "nsubjpass")
         before, after = forest.near(rows, -1), forest.near(rows, 1)
         return {
@@ -152,7 +107,7 @@ class Describer:
             "tag_before": value(forest.tag, before),
             "tag_after": value(forest.tag, after),
             "particle": value(lemma, forest.child("prt")),
-            "has_particle": forest.child("prt") >= 0,
+            "has_particle": forest.has("prt"),
             "preposition": value(lemma, forest.child("prep")),
             "determiner": value(lemma, forest.child("det", "poss")),
             "modifier": value(lemma, forest.child("amod", "compound", "advmod")),
@@ -165,14 +120,14 @@ class Describer:
         }
 
     def _which(self, deps: Sequence[str]) -> Rows:
-        """The set of these labels that each token's children bear, as bits."""
-        return np.sum([(self.forest.child(d) >= 0) << bit for bit, d in enumerate(deps)], axis=0)
+        """The set of these labels that each token's children bear, as a number for each set."""
+        return np.sum([2**place * self.forest.has(dep) for place, dep in enumerate(deps)], axis=0)
 
     def _voice(self) -> Rows:
         """0 for a noun, 1 for an active verb, 2 for a passive and 3 for a bare participle."""
         forest = self.forest
-        passive = forest.child("auxpass", "nsubjpass", "agent") >= 0
-        bare = forest.is_("tag", "VBN") & (forest.child("aux", "nsubj") < 0) & ~passive
+        passive = forest.has("auxpass", "nsubjpass", "agent")
+        bare = forest.is_("tag", "VBN") & ~forest.has("aux", "nsubj") & ~passive
         voice = np.select([passive, bare, forest.is_verb], [2, 3, 1], 0)
         shared = bare & forest.is_("dep", "conj") & (voice[forest.head] > 0)
         return np.where(shared, voice[forest.head], voice)
@@ -191,28 +146,18 @@ class Describer:
         forest = self.forest
         children, parent = forest.children(forest.rows)
         left, right = np.full((2, len(forest.rows)), -1)
-        same = parent[1:] == parent[:-1]
-        left[children[1:][same]], right[children[:-1][same]] = (
-            children[:-1][same],
-            children[1:][same],
-        )
-        last = np.zeros(len(forest.rows), np.int64)
-        _, kind, sizes = np.unique(
-            combined(parent, forest.dep[children]), return_inverse=True, return_counts=True
-        )
-        final = np.zeros(len(sizes), np.int64)
-        np.maximum.at(final, kind, children)
-        last[children] = (sizes[kind] > 1) * (1 + (final[kind] == children))
+        are_siblings = parent[:-1] == parent[1:]
+        earlier, later = children[:-1][are_siblings], children[1:][are_siblings]
+        left[later], right[earlier] = earlier, later
+        alike = pd.Series(combined(parent, forest.dep[children]))
+        is_alone, is_last = ~alike.duplicated(keep=False), ~alike.duplicated(keep="last")
+        repeated = np.zeros(len(forest.rows), np.int64)
+        repeated[children] = np.select([is_alone, is_last], [0, 2], 1)
         return {
             "left_sibling": value(forest.dep, left),
             "right_sibling": value(forest.dep, right),
-            "repeated": last,  # 0 if alone with its label, 2 if the last of several, else 1
+            "repeated": repeated,  # 0 if alone with its label, 2 if the last of several, else 1
         }
-
-
-_OF_ROOT = ("lemma", "tag", "dep", "marker", "frame", "left_sibling", "right_sibling", "repeated")
-_OF_CONTENT = ("class", "fine_class", "ending", "determiner", "modifier", "event")
-_OF_PATH = ("path", "outline", "tags", "ups", "downs", "blocked")
 
 
 def _bucket(sizes: Rows) -> Rows:

@@ -8,10 +8,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.text.labeller.forest import Codes, Forest, Rows, codes, combined, ranges, value
+from helpers.text.labeller.forest import Forest, Rows, ranges, value
+from helpers.text.labeller.hashing import Codes, codes, combined
 
 UNLISTED = "?.01"  # the first roleset, for a verb that PropBank lacks
-PARTS_OF_SPEECH = {"v": 1, "n": 2, "j": 4}
+PARTS_OF_SPEECH = {"v": 1, "n": 2, "j": 4}  # a set of them is stored as their sum
+
+
+def listed_as(sets: NDArray, pos: str) -> NDArray:
+    """For each stored set of parts of speech: the number of `pos` if it has that, or else 0."""
+    return np.bitwise_and(sets, PARTS_OF_SPEECH[pos])
 
 
 class Lexicon:
@@ -19,7 +25,7 @@ class Lexicon:
 
     `rolesets` has a row of `functions` and of `themes` for each, with a column for each core
     role, empty where it has no such role. `alias_lemma`, sorted, can have `alias_roleset` as the
-    parts of speech in the bits of `alias_pos`, if followed by `alias_particle`. `words` have
+    parts of speech in the set `alias_pos`, if followed by `alias_particle`. `words` have
     `word_classes`, a coarse and a fine one.
     """
 
@@ -86,10 +92,12 @@ class Lexicon:
             self._starts[numbers], np.where(numbers < 0, 1, self._sizes[numbers])
         )
         token, listed = rows[owner], numbers[owner] >= 0
-        pos = np.where(forest.is_verb[token], 1, 2)
+        parts = self._arrays["alias_pos"][aliases]
+        fits = np.where(forest.is_verb[token], listed_as(parts, "v"), listed_as(parts, "n")) > 0
         particle = self._particles[aliases]
         follows = value(forest.word, forest.near(token, 1)) == particle
         follows |= value(forest.word, forest.child("prt")[token]) == particle
-        match: Rows = np.where(particle, 2 + 2 * follows, 0)
-        match += self._arrays["alias_pos"][aliases] & pos > 0
-        return owner, np.where(listed, self._arrays["alias_roleset"][aliases], 0), match * listed
+        # 0 if it needs no particle, 2 if that is missing and 4 if it is there; 1 more if it fits.
+        match = np.select([particle == 0, follows], [0, 4], 2) + fits
+        rolesets = self._arrays["alias_roleset"][aliases]
+        return owner, np.where(listed, rolesets, 0), np.where(listed, match, 0)

@@ -12,18 +12,18 @@ from helpers.errors import RolebookError
 from helpers.io.arrays import ARRAYS, digest_of, stored_arrays
 from helpers.io.manifests import read_manifest
 from helpers.io.paths import DATA
-from helpers.text.labeller.candidates import Candidates, candidates, shapes
-from helpers.text.labeller.classifier import Classifier
-from helpers.text.labeller.decoding import choose
-from helpers.text.labeller.features import Describer, keys
+from helpers.io.progress import tracked
+from helpers.text.labeller.candidates import Candidates, candidates, choose, shapes
+from helpers.text.labeller.features import Attributes, Describer
 from helpers.text.labeller.forest import Forest, Rows
+from helpers.text.labeller.hashing import keys
 from helpers.text.labeller.lexicon import UNLISTED, Lexicon
 from helpers.text.propositions import CORE, Argument, Proposition
 from helpers.text.sentences import Sentence, Token, as_written
 
 LABELLER_FORMAT = 1
 SHIPPED = DATA / "models" / "labeller"
-STAGES = ("predicate", "sense", "argument")
+STEP = 0.01  # weights are stored as whole multiples of this, which makes most of them zero
 
 
 @cache
@@ -33,7 +33,13 @@ def shipped_labeller() -> "Labeller":
 
 
 class Labeller:
-    """A linear semantic role labeller: the shipped one, or a `folder` from `rolebook train`."""
+    """A linear semantic role labeller: the shipped one, or a `folder` from `rolebook train`.
+
+    >>> from helpers.text import parse
+    >>> [[sale]] = Labeller().label(parse("The cow was sold by the farmer."))
+    >>> sale.roleset, [(argument.role, argument.text) for argument in sale.arguments]
+    ('sell.01', [('ARG1', 'The cow'), ('ARG0', 'by the farmer')])
+    """
 
     _CONFIDENT_MARGIN = 0.55
     _SENTENCES_AT_ONCE = 2000  # bounds the memory
@@ -45,8 +51,9 @@ class Labeller:
         with stored_arrays("labeller", path) as arrays:
             self.digest = digest_of(path / ARRAYS)
             self._lexicon = Lexicon(arrays)
-            self._classifiers = {stage: Classifier(stage, arrays) for stage in STAGES}
-            self._features = {stage: arrays[f"{stage}_features"].tolist() for stage in STAGES}
+            self._predicate_model = _LinearModel("predicate", arrays)
+            self._sense_model = _LinearModel("sense", arrays)
+            self._argument_model = _LinearModel("argument", arrays)
             self._shapes, self._roles = arrays["shapes"], arrays["roles"].tolist()
             self._biases = arrays["head_starts"]
 
@@ -70,7 +77,7 @@ class Labeller:
         if isinstance(sentences, str):
             raise RolebookError("Pass the text through helpers.text.parse first.")
         labelled: list[list[Proposition]] = [[] for _ in sentences]
-        for start in range(0, len(sentences), self._SENTENCES_AT_ONCE):
+        for start in tracked(range(0, len(sentences), self._SENTENCES_AT_ONCE), "Labelling roles"):
             forest = Forest(sentences[start : start + self._SENTENCES_AT_ONCE])
             for row, proposition in self._propositions(forest, predicates):
                 labelled[start + forest.sentence[row]].append(proposition)
@@ -107,9 +114,6 @@ class Labeller:
         table = pd.DataFrame(margins, pd.Index(phrases, name="phrase"), self._roles, float)
         return table.loc[:, np.isfinite(table).all()].rename_axis(columns="role")
 
-    def _scores(self, stage: str, attributes: Mapping[str, NDArray]) -> NDArray[np.float32]:
-        return self._classifiers[stage].scores(keys(attributes, self._features[stage]))
-
     def _propositions(
         self, forest: Forest, given: Mapping[Token, str | None] | None
     ) -> Iterator[tuple[int, Proposition]]:
@@ -136,12 +140,12 @@ class Labeller:
     def _predicate_scores(self, describer: Describer) -> NDArray[np.float32]:
         rows = self._lexicon.possible_predicates(describer.forest)
         scores = np.full(len(describer.forest.rows), -np.inf, np.float32)
-        scores[rows] = self._scores("predicate", describer.predicates(rows))[:, 0]
+        scores[rows] = self._predicate_model.scores(describer.predicates(rows))[:, 0]
         return scores
 
     def _rolesets(self, describer: Describer, rows: Rows) -> Rows:
         owner, rolesets, match = self._lexicon.senses(describer.forest, rows)
-        scores = self._scores("sense", describer.senses(rows[owner], rolesets, match))[:, 0]
+        scores = self._sense_model.scores(describer.senses(rows[owner], rolesets, match))[:, 0]
         best_first = np.lexsort((-scores, owner))
         return rolesets[best_first[np.searchsorted(owner, np.arange(len(rows)))]]
 
@@ -150,8 +154,8 @@ class Labeller:
     ) -> tuple[Candidates, NDArray[np.float32]]:
         found = candidates(describer.forest, rows)
         found = found.take(np.isin(shapes(describer.forest, found, rows), self._shapes))
-        attributes = describer.arguments(rows, rolesets, found, np.zeros(len(rows), bool))
-        scores = self._scores("argument", attributes)
+        attributes = describer.arguments(rows, rolesets, found)
+        scores = self._argument_model.scores(attributes)
         is_adverbial = describer.forest.is_("pos", "ADP", "ADV")[found.root]
         margins = scores[:, 1:] - scores[:, :1] + self._biases * is_adverbial[:, None]
         return found, self._allowed(margins, rolesets[found.predicate])
@@ -163,3 +167,23 @@ class Labeller:
             if role in CORE:
                 margins[~has_role[:, CORE.index(role)], column] = -np.inf
         return margins
+
+
+class _LinearModel:
+    """A class's score is the sum of its weights for the features that a candidate has."""
+
+    def __init__(self, stage: str, arrays: Mapping[str, NDArray]) -> None:
+        self._features = arrays[f"{stage}_features"].tolist()
+        self._vocabulary = pd.Index(arrays[f"{stage}_key_gaps"].cumsum(dtype=np.uint32))
+        # An unknown feature is looked up as -1, and finds this last row of zeros.
+        self._steps = np.pad(arrays[f"{stage}_weights"], ((0, 1), (0, 0)))
+
+    def scores(self, attributes: Attributes) -> NDArray[np.float32]:
+        """A row for each candidate and a column for each class."""
+        hashed = keys(attributes, self._features)
+        # Sums of whole numbers are exact, so every machine breaks a near tie the same way.
+        # Sixteen bits hold scores up to 327, and an SVM's stay within a few units of zero.
+        total = np.zeros((hashed.shape[1], self._steps.shape[1]), np.int16)
+        for row in hashed:
+            total += self._steps.take(self._vocabulary.get_indexer(row), axis=0)
+        return total * np.float32(STEP)

@@ -17,7 +17,6 @@ from helpers.text.labeller.candidates import Candidates
 from helpers.text.labeller.features import Describer
 from helpers.text.labeller.forest import Forest, Rows
 from helpers.text.labeller.model import Labeller
-from helpers.text.labeller.pairs import pairs_of, places_in
 
 NAME, NEURAL_FORMAT = "neural-labeller", 1
 SHIPPED = DATA / "models" / NAME
@@ -45,8 +44,8 @@ class NeuralLabeller(Labeller):
         device: Where PyTorch computes, such as `cpu`, `cuda` or `mps`.
     """
 
-    _CONFIDENT_MARGIN = 3.0
-    _SENTENCES_AT_ONCE = 200
+    _CONFIDENT_MARGIN = 3.0  # its scores are logits, which run wider than an SVM's
+    _SENTENCES_AT_ONCE = 200  # bounds the memory
 
     def __init__(
         self,
@@ -69,10 +68,10 @@ class NeuralLabeller(Labeller):
         opened.check(probe, "labeller")
         import torch
 
-        from helpers.text.labeller.network import Network
+        from helpers.text.labeller.network import RoleNetwork
 
         try:
-            self._network = Network(opened, len(roles), **shape)
+            self._network = RoleNetwork(opened, len(roles), **shape)
             self._network.load_state_dict({k: torch.tensor(v) for k, v in arrays.items()})
         except (RuntimeError, TypeError) as error:
             raise RolebookError(
@@ -102,12 +101,14 @@ class NeuralLabeller(Labeller):
     def _margins(
         self, describer: Describer, rows: Rows, rolesets: Rows
     ) -> tuple[Candidates, NDArray[np.float32]]:
+        from helpers.text.labeller.network import pairs_of
+
         assert isinstance(describer, _Read)
         pairs = pairs_of(describer.forest, self._lexicon, rows, rolesets)
         logits = self._network.role_logits(describer.words, pairs).cpu().numpy()
         known, linear = super()._margins(describer, rows, rolesets)
         linear = np.vstack([linear, np.full(len(self._roles), -np.inf, np.float32)])
-        linear = linear[places_in(known, pairs.found.predicate, pairs.found.root)]
+        linear = linear[known.places_of(pairs.found.predicate, pairs.found.root)]
         margins = logits[:, self._columns] - logits[:, :1] + self._stacking["bias"]
         margins += self._stacking["role"] * linear.clip(_LINEAR_FLOOR)
         margins = self._allowed(margins, rolesets[pairs.found.predicate])
@@ -115,7 +116,7 @@ class NeuralLabeller(Labeller):
         for place in _controllers(describer.forest, rows[pairs.found.predicate], pairs.found.root):
             best = subjects[margins[place, subjects].argmax()]
             if np.isfinite(margins[place, best]):
-                margins[place, best] = max(margins[place, best], 0.01)
+                margins[place, best] = max(margins[place, best], 0.01)  # wins if nothing else does
         return pairs.found, margins
 
 
@@ -126,7 +127,7 @@ def _controllers(forest: Forest, predicates: Rows, roots: Rows) -> Rows:
     """
     marker = forest.child("aux")
     is_infinitive = forest.is_("dep", "acl") & forest.is_("tag", "TO")[marker] & (marker >= 0)
-    is_open = is_infinitive & (forest.child("nsubj") < 0)
+    is_open = is_infinitive & ~forest.has("nsubj")
     is_open &= ~forest.is_("lemma", *_DIRECTIVES)[forest.head]
     possessors = forest.child("poss")[forest.head[predicates]]
     return np.flatnonzero(is_open[predicates] & (roots == possessors))
