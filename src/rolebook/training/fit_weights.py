@@ -1,6 +1,7 @@
 """Choose the features' weights on SP-10K, DTFit and held-out text. No test set is read here."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,29 +10,22 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from helpers.fit.context import GIVEN, context_of
-from helpers.fit.items import Item, find
+from helpers.fit.context import GIVEN
+from helpers.fit.items import find
 from helpers.fit.ratings import dtfit_events, load_ratings
 from helpers.fit.smoothing.language_model import open_model
 from helpers.fit.smoothing.regression import MethodFeatures
-from helpers.fit.smoothing.weights import (
-    CONSTANT,
-    CONTEXT,
-    IDEAS,
-    LAST_IDEA,
-    WEIGHTS_FORMAT,
-    Weights,
-)
-from helpers.io.manifests import check_replaceable, write_manifest
-from helpers.io.paths import staged_folder
+from helpers.fit.smoothing.weights import CONTEXT, IDEAS, LAST_IDEA, WEIGHTS_FORMAT, Weights
+from helpers.io.manifests import check_replaceable
 from helpers.memory import ROLES, Space, open_space
 from helpers.stats import spearman
 from rolebook.training.held_out import held_out_events
+from rolebook.training.tuning import FOLDS, known_rows, weight_table, write_weights
 
 PAIRS = 500  # held-out events for each role, and for the context
-FOLDS = 5
 PENALTY = 1.0  # on the weights that all roles share
 ROLE_PENALTY = 30.0  # on a role's departures from them
+_FREE = 0.01  # on the constants, which only needs to keep them finite
 PAIR_WEIGHT = 0.3  # how much a pair counts beside a rating
 _OF_FREQUENCY = ("noun frequency", "noun alone")
 SOURCES = ["sp-10k", "dtfit", "ewt-text", "ewt-propbank"]
@@ -42,8 +36,17 @@ def train(out: Path, sample: int | None = None) -> Path:
     check_replaceable(out, "weights", WEIGHTS_FORMAT)
     model, space = open_model(), open_space("typedm")
     cases = measured(tuning_cases(space, sample), MethodFeatures(space, "blend"))
-    write_weights(out, cases, {"sample": sample, "language_model": model.name})
-    return out
+    weights, figures, features = [], [], list[str]()
+    for idea, added in IDEAS.items():
+        features += added
+        method = next((name for name, last in LAST_IDEA.items() if last == idea), "")
+        context = list(CONTEXT.get(method, ()))
+        weights.append(fit_weights(cases, features, context).table.assign(idea=idea))
+        figures += [{"idea": idea, **row} for row in cross_validate(cases, features, context)]
+    tables = {"weights": pd.concat(weights), "tuning": pd.DataFrame(figures)}
+    settings = {"space": "typedm", "sample": sample, "language_model": model.name, "pairs": PAIRS}
+    settings |= {"pair_weight": PAIR_WEIGHT, "penalties": [PENALTY, ROLE_PENALTY]}
+    return write_weights(out, "fit", tables, sources=SOURCES, settings=settings)
 
 
 def tuning_cases(space: Space, sample: int | None = None) -> pd.DataFrame:
@@ -62,9 +65,7 @@ def tuning_cases(space: Space, sample: int | None = None) -> pd.DataFrame:
     cases["data"] = np.where(cases["rival"].isna(), "ratings", "held-out text")
     if sample:
         cases = cases.groupby(["in_context", "data", "role"]).head(sample)
-    typed = map(Item, cases["verb"], cases["role"], cases["noun"], context_of(cases))
-    found = [find(space, item) for item in typed]
-    cases = cases.assign(item=[each.item for each in found])[[each.known for each in found]]
+    cases = known_rows(cases, partial(find, space))
     return cases[["data", "in_context", "verb", "role", "item", "rival", "target"]]
 
 
@@ -76,30 +77,6 @@ def measured(cases: pd.DataFrame, features: MethodFeatures) -> pd.DataFrame:
     values = features.of([*cases["item"], *rivals])
     of_rivals = values[len(cases) :].set_axis(pairs.index)
     return cases.join(values[: len(cases)].sub(of_rivals, fill_value=0))
-
-
-def write_weights(out: Path, cases: pd.DataFrame, settings: dict[str, object]) -> None:
-    """Write the folder of weights for `measured` cases."""
-    tables, figures = [], []
-    features: list[str] = []
-    for idea, added in IDEAS.items():
-        features += added
-        method = next((name for name, last in LAST_IDEA.items() if last == idea), "")
-        context = list(CONTEXT.get(method, ()))
-        tables.append(fit_weights(cases, features, context).table.assign(idea=idea))
-        figures += [{"idea": idea, **row} for row in cross_validate(cases, features, context)]
-    with staged_folder(out) as draft:
-        for name, table in {"weights": pd.concat(tables), "tuning": pd.DataFrame(figures)}.items():
-            table.round(5).to_csv(draft / f"{name}.csv", index=False, lineterminator="\n")
-        chosen = {"pairs": PAIRS, "pair_weight": PAIR_WEIGHT, "penalties": [PENALTY, ROLE_PENALTY]}
-        write_manifest(
-            draft,
-            "weights",
-            WEIGHTS_FORMAT,
-            sources=SOURCES,
-            settings={"space": "typedm", **settings, **chosen},
-            command="rolebook train --model fit --out data/models/fit",
-        )
 
 
 def fit_weights(cases: pd.DataFrame, features: list[str], context: list[str]) -> Weights:
@@ -114,24 +91,17 @@ def fit_weights(cases: pd.DataFrame, features: list[str], context: list[str]) ->
     spare = values[:, np.isin(features, _OF_FREQUENCY)] * ~levels.any(axis=1, keepdims=True)
     design = np.hstack([levels, values, *(values * role[:, None] for role in of_role.T), spare])
     sizes = [len(ROLES), len(features), len(ROLES) * len(features), spare.shape[1]]
-    found = _regression(plain, design, np.repeat([0.01, PENALTY, ROLE_PENALTY, 0.01], sizes))
-    constants, shared, own, _ = np.split(found, np.cumsum(sizes)[:-1])
-    rows = []
-    for role, constant, departure in zip(
-        ROLES, constants, own.reshape(len(ROLES), -1), strict=True
-    ):
-        rows.append((role, CONSTANT, constant, 0.0, 1.0))
-        weights = (shared + departure) / spread
-        rows += [(role, *row) for row in zip(features, weights, mean, spread, strict=True)]
-    columns = ["role", "signal", "weight", "mean", "spread"]
+    found = _regression(plain, design, np.repeat([_FREE, PENALTY, ROLE_PENALTY, _FREE], sizes))
+    constants, shared, departures, _ = np.split(found, np.cumsum(sizes)[:-1])
+    by_role = zip(ROLES, shared + departures.reshape(len(ROLES), -1), constants, strict=True)
+    table = pd.concat(weight_table(role, w, mean, spread, level) for role, w, level in by_role)
     if context:
         # The verb's part stays as it is, and the context is fitted to what it leaves over.
         values, mean, spread = _standardised(full, context)
-        without = _sums(Weights(pd.DataFrame(rows, columns=columns)), full, False)
+        without = _sums(Weights(table), full, False)
         found = _regression(full, values, np.full(len(context), ROLE_PENALTY), without)
-        weights = found / spread
-        rows += [("context", *row) for row in zip(context, weights, mean, spread, strict=True)]
-    return Weights(pd.DataFrame(rows, columns=columns))
+        table = pd.concat([table, weight_table("context", found, mean, spread)])
+    return Weights(table.reset_index(drop=True))
 
 
 def cross_validate(
@@ -145,11 +115,13 @@ def cross_validate(
         for given in {False, bool(context)}:
             sums[given][held] = _sums(weights, cases[held], given)
     for (in_context, data, role), part in cases.groupby(["in_context", "data", "role"]):
-        uses = {"none": False} if not in_context else {"ignored": False, "used": True}
-        for use, given in uses.items() if context or not in_context else ():
-            own = sums[given][part.index]
-            won = (np.sign(own).mean() + 1) / 2
-            figure = spearman(own, part["target"]) if data == "ratings" else won
+        if in_context and not context:
+            continue
+        uses = {"ignored": False, "used": True} if in_context else {"none": False}
+        for use, given in uses.items():
+            scores = sums[given][part.index]
+            won = (np.sign(scores).mean() + 1) / 2
+            figure = spearman(scores, part["target"]) if data == "ratings" else won
             yield {"context": use, "data": data, "role": role, "cases": len(part), "figure": figure}
 
 
@@ -164,10 +136,10 @@ def _sums(weights: Weights, cases: pd.DataFrame, given: bool) -> NDArray:
     return total(features) - total(features * 0) * (cases["data"] != "ratings").to_numpy()
 
 
-def _standardised(cases: pd.DataFrame, features: list[str]) -> tuple[NDArray, NDArray, NDArray]:
-    values, rated = cases[features].to_numpy(), (cases["data"] == "ratings").to_numpy()
-    mean, spread = values[rated].mean(axis=0), values[rated].std(axis=0).clip(1e-6)
-    return (values - mean * rated[:, None]) / spread, mean, spread
+def _standardised(cases: pd.DataFrame, names: list[str]) -> tuple[NDArray, pd.Series, pd.Series]:
+    values, rated = cases[names], cases["data"] == "ratings"
+    mean, spread = values[rated].mean(), values[rated].std(ddof=0).clip(1e-6)
+    return ((values - np.outer(rated, mean)) / spread).to_numpy(), mean, spread
 
 
 def _regression(
@@ -182,9 +154,8 @@ def _regression(
 
     def loss(weights: NDArray) -> tuple[float, NDArray]:
         sums = design @ weights + offset
-        value = (
-            sample_weights @ (np.logaddexp(0, sums) - target * sums) + penalties @ weights**2 / 2
-        )
+        errors = np.logaddexp(0, sums) - target * sums
+        value = sample_weights @ errors + penalties @ weights**2 / 2
         return value, design.T @ (sample_weights * (expit(sums) - target)) + penalties * weights
 
     return minimize(loss, np.zeros(design.shape[1]), jac=True, method="L-BFGS-B").x

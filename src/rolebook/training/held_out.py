@@ -1,14 +1,18 @@
-"""Pseudo-disambiguation: tell a filler seen in unseen text from a noun put in its place."""
+"""Pseudo-disambiguation: events of unseen text, each against one with a noun changed or swapped."""
 
 import numpy as np
 import pandas as pd
 
+from helpers.fit.pooled.vocabulary import shipped_vocabulary
+from helpers.fit.smoothing.clozes import forms_of
 from helpers.memory import ROLE_LINKS, Space, bare
 from helpers.memory.links import typedm_links
 from helpers.text.parser import parse_tokenised
 from helpers.text.sentences import sentences
 from rolebook.datasets.propbank import read_treebank
+from rolebook.datasets.tne import read_tne
 
+SWAPS = 150  # events of each kind
 _ROLE_OF = {link: role for role, links in ROLE_LINKS.items() for link in links}
 
 
@@ -33,9 +37,30 @@ def held_out_events(space: Space) -> pd.DataFrame:
     events = events.drop_duplicates(["verb", "role", "noun"])
     random = np.random.default_rng(0)
     events["rival"] = events.groupby("role")["noun"].transform(random.permutation)
-    events["rival_from"] = "another verb"
-    for _, own in events.groupby("verb"):
-        for row, role in own["role"].iloc[::2].items():
-            if len(others := own.loc[own["role"] != role, "noun"]):
-                events.loc[row, ["rival", "rival_from"]] = random.choice(others), "another role"
+    for _, of_verb in events.groupby("verb"):
+        for row, role in of_verb["role"].iloc[::2].items():
+            if len(others := of_verb.loc[of_verb["role"] != role, "noun"]):
+                events.loc[row, "rival"] = random.choice(others)
     return events[events["noun"] != events["rival"]].reset_index(drop=True)
+
+
+def held_out_swaps(sample: int | None = None) -> pd.DataFrame:
+    """Events of TNE's training texts, which are no part of our corpus, as plain sentences.
+
+    A person acts on another or on a thing, and the `reversal` swaps the two.
+    """
+    words, rows = shipped_vocabulary(), []
+    classes = words.nouns["class"]
+    for text, _ in read_tne("train", sample):
+        for link in (each for sentence in text.sentences for each in typedm_links(sentence)):
+            agent, verb, patient = link.dependent, link.link, link.head
+            is_known = verb.endswith("-v") and verb in words.row and verb not in ("be-v", "have-v")
+            if is_known and classes.get(agent) == "person" and agent != patient:
+                rows.append((bare(agent), bare(verb), bare(patient), classes.get(patient)))
+    events = pd.DataFrame(rows, columns=["agent", "verb", "patient", "kind"]).drop_duplicates()
+    events = events[events["kind"].isin(["person", "artefact"])].sample(frac=1, random_state=0)
+    events = events.groupby("verb").head(4).groupby("kind").head(SWAPS).reset_index(drop=True)
+    verbs = [forms_of(verb)["VBD"] for verb in events["verb"]]
+    events["sentence"] = "The " + events["agent"] + " " + verbs + " the " + events["patient"] + "."
+    events["reversal"] = "The " + events["patient"] + " " + verbs + " the " + events["agent"] + "."
+    return events

@@ -69,11 +69,11 @@ def senses(word: str) -> list:
 
 def possible_classes(noun: str) -> list[str]:
     """The class of each of a noun's first senses. None if it should never be suggested."""
-    own = senses(noun)[:_SENSES]
-    if any(usage.name() in _OFFENSIVE for sense in own for usage in sense.usage_domains()):
+    commonest = senses(noun)[:_SENSES]
+    if any(usage.name() in _OFFENSIVE for sense in commonest for usage in sense.usage_domains()):
         return []
     found = []
-    for sense in own:
+    for sense in commonest:
         above = {each.name() for path in sense.hypernym_paths() for each in path}
         kind = _CLASS_OF.get(sense.lexname().removeprefix("noun."), "other")
         found.append(kind if above.isdisjoint(_PLACES) else "place")

@@ -11,16 +11,18 @@ from sklearn.linear_model import LogisticRegression
 from helpers.fit.pooled.vocabulary import PHRASES, VARIANTS, VECTORS_FORMAT, WORDS
 from helpers.fit.smoothing.clozes import forms_of
 from helpers.io.arrays import ARRAYS
-from helpers.io.hub import require_extra
+from helpers.io.hub import PINS, located, require_extra
 from helpers.io.manifests import check_replaceable, write_manifest
 from helpers.io.paths import staged_folder
+from helpers.io.progress import tracked
 from helpers.memory import bare, open_space, space_manifest
 from helpers.memory.lexicon import ONLY_FORM_OF, possible_lemmas
 from helpers.text.corpus import read_corpus
-from rolebook.training.sentence_vectors import MPNET, encoded
 from rolebook.training.vocabulary import chosen_words, possible_classes
 
+ENCODER = "sentence-transformers/all-mpnet-base-v2"
 DIMENSIONS = 128
+_BATCH = 64
 _LEVELS = 63  # on each side of zero; more would cost bytes and change no rank
 
 
@@ -34,9 +36,9 @@ def write_vectors(out: Path) -> Path:
     nouns, verbs = ([word for word in counts.index if word[-1] == pos] for pos in "nv")
 
     templates = {"v": "to {VB}", **PHRASES}
-    long = {"n": encoded(list(map(bare, nouns)))}
+    long = {"n": _encoded(list(map(bare, nouns)))}
     for name, template in templates.items():
-        long[name] = encoded([template.format_map(forms_of(bare(verb))) for verb in verbs])
+        long[name] = _encoded([template.format_map(forms_of(bare(verb))) for verb in verbs])
     # The axes are the nouns', since it is nouns that are to be told apart.
     axes = PCA(DIMENSIONS, svd_solver="full").fit(long["n"])
     short = {name: axes.transform(vectors) for name, vectors in long.items()}
@@ -46,7 +48,8 @@ def write_vectors(out: Path) -> Path:
     words = words.join(_classes(nouns, short["n"])).fillna({"class": ""})
     words["head"] = [_head(word, words["class"], spellings) for word in words.index]
     kinds = {"spelling": spellings, "form": _irregular([*words.index, *spellings])}
-    rows = [(kind, *pair) for kind, own in kinds.items() for pair in sorted(own.items())]
+    rows = [(kind, *pair) for kind, pairs in kinds.items() for pair in sorted(pairs.items())]
+    encoder = [ENCODER, PINS[ENCODER]["revision"]]
     with staged_folder(out) as draft:
         words.reset_index().to_parquet(draft / WORDS, compression="zstd")
         others = pd.DataFrame(rows, columns=["kind", "variant", "word"])
@@ -57,10 +60,29 @@ def write_vectors(out: Path) -> Path:
             "vectors",
             VECTORS_FORMAT,
             sources=[part["source"] for part in corpus],
-            settings={"encoder": MPNET[:2], "dimensions": DIMENSIONS, "phrases": templates},
+            settings={"encoder": encoder, "dimensions": DIMENSIONS, "phrases": templates},
             command="rolebook train --model vectors --out data/models/vectors",
         )
     return out
+
+
+def _encoded(texts: list[str]) -> NDArray[np.float32]:
+    """The mean of each text's last states, scaled to length 1, at half precision."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    folder = located(ENCODER)
+    tokenise, model = AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder)
+    # Texts of one length need no padding.
+    order = np.argsort([len(pieces) for pieces in tokenise(texts)["input_ids"]], kind="stable")
+    vectors = np.empty((len(texts), model.config.hidden_size), np.float16)
+    for start in tracked(range(0, len(texts), _BATCH), "Encoding"):
+        rows = order[start : start + _BATCH]
+        batch = tokenise([texts[row] for row in rows], padding=True, return_tensors="pt")
+        with torch.inference_mode():
+            states = model(**batch).last_hidden_state * batch["attention_mask"][..., None]
+        vectors[rows] = torch.nn.functional.normalize(states.sum(dim=1)).numpy()
+    return vectors.astype(np.float32)
 
 
 def _rounded(vectors: NDArray) -> NDArray[np.int8]:
@@ -73,16 +95,16 @@ def _classes(nouns: list[str], vectors: NDArray) -> pd.DataFrame:
     WordNet's first sense alone would make *tiger* a person.
     """
     allowed = list(map(possible_classes, nouns))
-    sure = [place for place, own in enumerate(allowed) if len(set(own)) == 1]
+    sure = [place for place, classes in enumerate(allowed) if len(set(classes)) == 1]
     model = LogisticRegression(C=1, class_weight="balanced", max_iter=1000).fit(
         vectors[sure], [allowed[p][0] for p in sure]
     )
     found = []
-    for own, row in zip(allowed, model.predict_proba(vectors), strict=True):
+    for classes, row in zip(allowed, model.predict_proba(vectors), strict=True):
         likely = dict(zip(model.classes_, row, strict=True))
         # Each later sense counts half as much as the one before.
-        votes = [likely[name] / 2**rank for rank, name in enumerate(own)]
-        name = own[np.argmax(votes)] if own else ""
+        votes = [likely[name] / 2**rank for rank, name in enumerate(classes)]
+        name = classes[np.argmax(votes)] if classes else ""
         found.append((name, round(float(likely.get(name, 0)), 2)))
     return pd.DataFrame(found, nouns, ["class", "typicality"])
 
@@ -102,9 +124,8 @@ def _irregular(words: list[str]) -> dict[str, str]:
     known, found = set(words), dict(ONLY_FORM_OF)
     for word in (word for word in words if " " not in word):
         inflections = getAllInflections(bare(word), {"n": "NOUN", "v": "VERB"}[word[-1]])
-        for form in sorted(
-            {f"{f}-{word[-1]}" for own in inflections.values() for f in own} - known
-        ):
+        forms = {f"{form}-{word[-1]}" for of_tag in inflections.values() for form in of_tag}
+        for form in sorted(forms - known):
             if next(filter(known.__contains__, possible_lemmas(form, {})), None) != word:
                 found.setdefault(form, word)
     return found
