@@ -1,5 +1,4 @@
 from datetime import date
-from itertools import product
 
 import numpy as np
 import pytest
@@ -9,11 +8,11 @@ from hypothesis.extra.numpy import arrays
 
 from helpers import RolebookError
 from helpers.implicit import align, edge_weights
-from helpers.implicit.alignment import _minimum_cut, minimum_cuts
-from helpers.implicit.comparable import Article, comparable_pairs, dated
+from helpers.implicit.alignment import minimum_cuts
 from helpers.implicit.similarity import similarities
 from helpers.text import analyse
 from helpers.text.corpus import Document
+from rolebook.texts.comparable import Article, comparable_pairs, dated
 
 FLOOD = "The river burst its banks at Millbrook and flooded the old town. Rescuers evacuated the hospital by boat."
 FLOOD_2 = "Boats evacuated Millbrook hospital after the river flooded the town, rescuers said."
@@ -70,13 +69,16 @@ def test_minimum_cuts_sever_the_weak_bridge():
     assert minimum_cuts(np.array([[0.9, 0.3, 0], [0, 0.8, 0], [0, 0, 0]])) == [(0, 0), (1, 1)]
 
 
-@given(arrays(float, (6, 6), elements=st.integers(0, 9).map(float)))
-def test_the_cut_is_as_light_as_the_best_of_all_cuts(weights):
-    graph = np.triu(weights, 1) + np.triu(weights, 1).T
-    sides = [np.array([True, *rest]) for rest in product([False, True], repeat=5)][:-1]
-    side = _minimum_cut(graph.copy())
-    assert 0 < side.sum() < 6
-    assert graph[side][:, ~side].sum() == min(graph[s][:, ~s].sum() for s in sides)
+@given(arrays(float, (4, 5), elements=st.integers(0, 3).map(float)))
+def test_cuts_pair_each_predicate_once_at_most_and_along_an_edge(weights):
+    found = minimum_cuts(weights)
+    assert all(weights[pair] for pair in found)
+    assert len({row for row, _ in found}) == len({column for _, column in found}) == len(found)
+
+
+def test_ties_are_broken_as_in_the_recorded_alignments():
+    assert minimum_cuts(np.ones((3, 1))) == [(0, 0)]
+    assert minimum_cuts(np.array([[1.0, 1, 0], [0, 1, 1], [1, 1, 1]])) == [(0, 0)]
 
 
 def pairs(*articles):

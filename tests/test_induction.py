@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 from collections import defaultdict
 from pathlib import Path
@@ -6,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from helpers import RolebookError
+from helpers import RolebookError, __version__
 from helpers.charts import marked_instances
 from helpers.implicit import (
     GUARDS,
@@ -16,9 +17,7 @@ from helpers.implicit import (
     induced_manifest,
     load_induced,
 )
-from helpers.implicit.confidence.model import MIN_CONFIDENCE, WEIGHTS
-from helpers.implicit.confidence.second_look import second_evidence
-from helpers.implicit.confidence.witness import window_of
+from helpers.implicit.confidence import MIN_CONFIDENCE, WEIGHTS
 from helpers.implicit.dataset import (
     SHIPPED_NEURAL,
     SHIPPED_WITHOUT_LINKER,
@@ -26,12 +25,14 @@ from helpers.implicit.dataset import (
     write_induced,
 )
 from helpers.implicit.induction import candidates
+from helpers.implicit.second_look import second_evidence, window_of
 from helpers.sources import catalogue
-from helpers.text import Labeller, analyse, discourse, encoder
+from helpers.text import Labeller, analyse, discourse
 from helpers.text.labeller.model import shipped_labeller
 from rolebook.datasets.judged import held_out, load_judgements, load_tuning
-from rolebook.texts import collection
+from rolebook.texts import collection, files
 from rolebook.training.confidence import fitted_weights
+from rolebook.workers import NEURAL_WORKER, PARSING_WORKER, run_all
 
 SHORT = "The minister landed in France on Monday. The visit lasted three days."
 FULL = "The minister's visit to France lasted three days, officials said on Monday."
@@ -121,10 +122,10 @@ def on_texts(rolebook, tmp_path, cache):
 
     def run(*texts, folder=False, options=(), model=("--model", "linear")):
         (tmp_path / "texts").mkdir(exist_ok=True)
-        files = [tmp_path / "texts" / f"{name}.txt" for name in "abcd"[: len(texts)]]
-        for file, text in zip(files, texts, strict=True):
+        named = [tmp_path / "texts" / f"{name}.txt" for name in "abcd"[: len(texts)]]
+        for file, text in zip(named, texts, strict=True):
             file.write_bytes(text if isinstance(text, bytes) else text.encode())
-        paths = [tmp_path / "texts"] if folder else files
+        paths = [tmp_path / "texts"] if folder else named
         status, out, err = rolebook("induce", *paths, "--format", "json", *options, *model)
         assert (status, bool(out)) in [(0, True), (2, False)]
         return json.loads(out) if out else None, err
@@ -182,25 +183,31 @@ def test_a_changed_file_is_not_answered_from_the_cache(on_texts):
 
 @pytest.fixture(scope="module")
 def second_look():
-    try:
-        return SecondLook()
-    except encoder.NeuralUnavailable as error:
-        pytest.skip(str(error))
+    return SecondLook()
 
 
-def test_the_neural_model_is_the_default_for_a_pair_and_on_workers(
+def test_the_neural_model_is_the_default_and_its_workers_get_their_memory(
     on_texts, second_look, monkeypatch
 ):
     expected = induce(analyse(SHORT, "A"), analyse(FULL, "B"), second_look=second_look)
     assert expected["antecedent"].tolist() == ["The minister", "France"]
-    monkeypatch.setattr(collection, "_PAIRS_A_TASK", 1)
+    budgets = []
+
+    def as_on_a_worker(task, inputs, total, label, workers, bytes_each):
+        budgets.append(bytes_each)
+        run_all(task, pickle.loads(pickle.dumps(inputs)), total, label, 1)
+
+    monkeypatch.setattr(collection, "run_all", as_on_a_worker)
+    monkeypatch.setattr(files, "SecondLook", lambda encoder, device: second_look)
     of_pair, _ = on_texts(SHORT, FULL, model=())
-    of_folder, _ = on_texts(SHORT, FULL, *ATTACK, folder=True, model=(), options=["--workers", "2"])
-    for rows in (of_pair, of_folder[:2]):
+    of_folder, _ = on_texts(SHORT, FULL, folder=True, model=())
+    for rows in (of_pair, of_folder):
         confidences = [row["confidence"] for row in rows]
         assert confidences == pytest.approx(expected["confidence"].tolist(), abs=1e-3)
-    linear, _ = on_texts(SHORT, FULL)
+        assert (rows[0]["model"], rows[0]["rolebook_version"]) == ("neural", __version__)
+    linear, _ = on_texts(SHORT, FULL, folder=True)
     assert linear[0]["confidence"] != pytest.approx(of_pair[0]["confidence"], abs=1e-3)
+    assert budgets == [NEURAL_WORKER, PARSING_WORKER]
 
 
 def test_a_second_look_keeps_the_recipe_and_refuses_by_confidence(second_look):
@@ -215,7 +222,7 @@ def test_a_second_look_keeps_the_recipe_and_refuses_by_confidence(second_look):
     assert (heard != unheard).all()
 
 
-def test_the_witness_reads_a_far_antecedent_and_an_endless_sentence(second_look):
+def test_the_linker_reads_a_far_antecedent_and_an_endless_sentence(second_look):
     far = f"They flew to France. {'Rain fell on the hills. ' * 150}The visit lasted three days"
     for text in (f"{far}.", f"{far}, {'and the rain fell on the hills, ' * 90}and so on."):
         texts = analyse(text, "A"), analyse("The visit to France lasted three days.", "B")
@@ -225,14 +232,9 @@ def test_the_witness_reads_a_far_antecedent_and_an_endless_sentence(second_look)
         assert np.isfinite([*second_evidence(second_look, gap).values()]).all()
 
 
-def test_only_a_model_that_nobody_asked_for_falls_back(on_texts, monkeypatch):
-    monkeypatch.setattr(encoder, "find_spec", lambda name: None)
+def test_to_name_a_guard_is_to_name_the_linear_model(on_texts):
     linear, _ = on_texts(SHORT, FULL)
-    rows, err = on_texts(SHORT, FULL, model=())
-    assert rows == linear and "The linear model answers" in err
-    rows, err = on_texts(SHORT, FULL, model=["--model", "Neural"])
-    assert rows is None and "pip install" in err
-    # The guards are the linear model's, so naming one asks for it.
+    assert {row["model"] for row in linear} == {"linear"}
     assert on_texts(SHORT, FULL, model=["--without", "unsaid"]) == (linear, "")
     rows, err = on_texts(SHORT, FULL, model=["--model", "neural", "--without", "guards"])
     assert rows is None and "No guard vetoes" in err

@@ -73,8 +73,8 @@ def test_the_explanation_adds_up_to_the_confidence(linker):
     story = analyse(VISIT)
     table = linker.explain(story)
     for _, slot in table.groupby(["predicate_start", "role"]):
-        assert slot["chance"].to_numpy() == pytest.approx(softmax(slot[[*GROUPS]].sum(axis=1)))
-    assert np.allclose(table["resolvable"] * table["chance"], table["confidence"])
+        assert slot["probability"].to_numpy() == pytest.approx(softmax(slot[[*GROUPS]].sum(axis=1)))
+    assert np.allclose(table["resolvable"] * table["probability"], table["confidence"])
     assert len(linker.link(story).merge(table)) == len(linker.link(story)) > 0
 
 
@@ -152,8 +152,8 @@ def test_a_phrase_is_no_formula_in_a_spreadsheet(rolebook, tmp_path, monkeypatch
     Path("b").write_text("The prime minister's visit to France lasted three days.")
     for command, column, expected in [
         (["link", "=1+1", "--model", "linear"], "document", "=1+1"),
-        (["induce", "=1+1", "b"], "document", "=1+1"),
-        (["roles", "@maria visited France."], "head", "@maria"),
+        (["induce", "=1+1", "b", "--model", "linear"], "document", "=1+1"),
+        (["roles", "@maria visited France.", "--model", "linear"], "head", "@maria"),
     ]:
         rows = csv.DictReader(io.StringIO(rolebook(*command, "--format", "csv")[1]))
         assert next(rows)[column] == f"'{expected}"
@@ -193,8 +193,8 @@ def test_the_judged_links_are_the_shipped_linkers(needs, linker):
     some = judged[judged["document"].isin(judged["document"].unique()[:5])]
     columns = ["predicate_start", "role", "antecedent_start"]
     found = [
-        len(own[columns].merge(linker.link(analyse(articles[name]), 0.05)[columns]))
-        for name, own in some.groupby("document")
+        len(rows[columns].merge(linker.link(analyse(articles[name]), 0.05)[columns]))
+        for name, rows in some.groupby("document")
     ]
     # Another processor may parse a sentence differently.
     assert sum(found) >= len(some) - 1

@@ -1,10 +1,7 @@
 """The shipped neural linker and `rolebook link`, as a user meets them."""
 
 import json
-import os
 import shutil
-import subprocess
-import sys
 from functools import partial
 from pathlib import Path
 
@@ -12,9 +9,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import RolebookError
+from helpers import RolebookError, __version__
 from helpers.implicit import Linker, NeuralLinker
 from helpers.implicit.neural.model import SHIPPED
+from helpers.io import hub, progress
 from helpers.io.arrays import ARRAYS
 from helpers.results import recorded
 from helpers.text import analyse, encoder
@@ -24,7 +22,9 @@ from helpers.text.propositions import CORE
 from rolebook.datasets.judged import NEURAL_SAMPLE, judged_neural_links
 from rolebook.datasets.tne import read_tne
 from rolebook.datasets.tne_gaps import Gaps
-from rolebook.texts.linkers import LinkerOptions, open_linker
+from rolebook.texts import files
+from rolebook.texts.models import ModelChoice
+from rolebook.workers import NEURAL_WORKER
 
 VISIT = "The prime minister landed in France on Monday. The visit lasted three days."
 FIRE = (
@@ -36,10 +36,7 @@ STORED = Path(__file__).parent / "stored"
 
 @pytest.fixture(scope="module")
 def linker():
-    try:
-        return open_linker(LinkerOptions("neural"))
-    except encoder.NeuralUnavailable as error:
-        pytest.skip(str(error))
+    return files.open_linker(ModelChoice("neural", None, None, "cpu"))
 
 
 @pytest.fixture
@@ -143,7 +140,8 @@ def test_the_page_fills_each_gap_and_keeps_markup_as_text(linker, rolebook, stor
 
 def test_out_saves_a_table(rolebook, rows, story):
     rolebook("link", story, "--model", "linear", "--out", story.with_suffix(".xlsx"))
-    saved = pd.read_excel(story.with_suffix(".xlsx"))
+    saved, about = pd.read_excel(story.with_suffix(".xlsx"), sheet_name=None).values()
+    assert about.to_dict("records") == [{"weights": "shipped", "rolebook_version": __version__}]
     assert saved["phrase"].tolist() == [r["phrase"] for r in rows(story, "--model", "linear")]
 
 
@@ -157,7 +155,7 @@ def test_out_saves_a_table(rolebook, rows, story):
         (["--encoder", STORED], "it has no config.json"),
         (["--device", "abacus"], "cannot use the device 'abacus'"),
         (["--out", "links.pdf"], "ends in .html"),
-        (["--workers", 2, "--scheduler", "tcp://127.0.0.1:9"], "has its own workers"),
+        (["--workers", 2, "--scheduler", "never-asked"], "has its own workers"),
     ],
     ids=range(8),
 )
@@ -166,31 +164,67 @@ def test_bad_options_get_their_cause(rolebook, story, options, message):
     assert (status, out) == (2, "") and message in err
 
 
-def test_an_old_folder_needs_no_model_named(rows, story):
-    assert {row["model"] for row in rows(story, "--linker", STORED / "linker-v1")} == {"linear"}
+def test_a_folder_names_its_model_and_the_table_names_the_folder(rows, json_of, story):
+    linker, labeller = STORED / "linker-v1", STORED / "labeller-v1"
+    for found, folder in [
+        (rows(story, "--linker", linker), linker),
+        (json_of("roles", VISIT, "--labeller", labeller), labeller),
+    ]:
+        made_by = {(row["model"], row["weights"], row["rolebook_version"]) for row in found}
+        assert made_by == {("linear", folder.as_posix(), __version__)}
 
 
-def test_without_pytorch_only_the_default_falls_back(rolebook, story, monkeypatch):
-    monkeypatch.setattr(encoder, "find_spec", lambda name: None)
-    open_linker.cache_clear()
-    status, out, err = rolebook("link", story, "--format", "json")
-    assert status == 0 and {row["model"] for row in json.loads(out)} == {"linear"}
+def test_roles_are_the_neural_labellers_by_default(json_of):
+    assert {(row["model"], row["weights"]) for row in json_of("roles", VISIT)} == {
+        ("neural", "shipped")
+    }
+
+
+@pytest.mark.parametrize(("missing", "cure"), [("torch", "pip install"), ("encoder", "--encoder")])
+@pytest.mark.parametrize("command", ["link", "induce", "roles"])
+def test_a_command_stops_with_the_cure_and_never_steps_down(
+    rolebook, story, monkeypatch, command, missing, cure
+):
+    def offline(*arguments, **options):
+        raise ConnectionError
+
+    if missing == "torch":
+        monkeypatch.setattr(hub, "find_spec", lambda name: None)
+    else:
+        monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    monkeypatch.setattr(files, "open_linker", files.open_linker.__wrapped__)  # not one that is open
+    arguments = {"link": [story], "induce": [story, story], "roles": [VISIT]}[command]
+    status, out, err = rolebook(command, *arguments)
     (line,) = err.splitlines()
-    assert "linear" in line and "pip install" in line
-    status, out, err = rolebook("link", story, "--model", "neural")
-    assert (status, out) == (2, "") and "pip install" in err
+    assert (status, out) == (2, "") and cure in line
+    assert rolebook(command, *arguments, "--model", "linear")[0] == 0
 
 
-def test_without_the_hub_the_default_falls_back_in_one_line(story, tmp_path):
-    offline = {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_ENDPOINT": "http://127.0.0.1:9"}
-    command = [sys.executable, "-m", "rolebook", "link", story, "--format", "json"]
-    done = subprocess.run(command, env=os.environ | offline, capture_output=True, text=True)
-    (line,) = done.stderr.splitlines()
-    assert "--encoder" in line and {row["model"] for row in json.loads(done.stdout)} == {"linear"}
+def test_no_more_workers_start_than_fit_the_memory(linker, rolebook, story, monkeypatch):
+    monkeypatch.setattr(files, "room_for", lambda each: int(1.5 * NEURAL_WORKER / each))
+    monkeypatch.setattr(files, "open_linker", lambda choice: linker)
+    story.with_name("b.txt").write_text(VISIT)
+    status, out, err = rolebook("link", story.parent, "--workers", 2)
+    assert status == 0 and out.count("The visit to France") == 2
+    assert "only --workers 1" in err
+
+
+def test_slow_work_on_one_text_or_two_shows_progress(linker, rolebook, story, monkeypatch):
+    monkeypatch.setattr(progress, "_SECONDS_UNSEEN", 0)
+    monkeypatch.setattr(
+        files, "open_linker", lambda choice: linker if choice.is_neural else Linker()
+    )
+    assert "Linking passages" in rolebook("link", story)[2]
+    assert "Linking open roles" in rolebook("link", story, "--model", "linear")[2]
+    story.with_name("b.txt").write_text("The minister's visit to France lasted three days.")
+    assert (
+        "Checking gaps"
+        in rolebook("induce", story, story.with_name("b.txt"), "--model", "linear")[2]
+    )
 
 
 def test_a_local_encoder_must_be_the_right_one(linker, tmp_path):
-    folder = encoder.located(encoder.ROBERTA, None)
+    folder = hub.located(encoder.ROBERTA.name)
     text = analyse(VISIT)
     assert NeuralLinker(encoder=folder).link(text).equals(linker.link(text))
     other = shutil.copytree(SHIPPED, tmp_path / "other")

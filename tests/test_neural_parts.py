@@ -9,11 +9,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers.implicit.linking.protocol import restored
+from helpers.implicit.links import question_word, restored
 from helpers.implicit.neural import windows
 from helpers.implicit.neural.candidates import entities_of
 from helpers.implicit.neural.restoring import Restoration, may_be_taken, roles_of
-from helpers.implicit.questions import question_word
 from helpers.text import analyse
 from helpers.text.coreference.agreement import Agreement
 from helpers.text.phrases import in_full, phrases_of
@@ -65,10 +64,10 @@ def test_each_token_belongs_to_one_window_that_the_encoder_can_read(lengths, ove
 
     sentences, at = [], 0
     for number, length in enumerate(lengths):
-        own = [Token(n, "a", "a", "X", "X", "dep") for n in range(length)]
-        for each in own:
+        sentence = [Token(n, "a", "a", "X", "X", "dep") for n in range(length)]
+        for each in sentence:
             each.start, each.sentence, each.head, at = at, number, each, at + 2
-        sentences.append(own)
+        sentences.append(sentence)
     text = Discourse("", "a " * sum(lengths), sentences, [])
     found = list(windows.windows_of(text, WORDS, overlap))
     owned = sorted((t for window in found for t in window.own), key=lambda t: t.start)
@@ -102,8 +101,8 @@ def test_no_score_can_join_a_pronoun_to_a_name_that_is_ruled_out():
     phrases = phrases_of(text)
     sure_of_all = np.full((len(phrases), len(phrases)), 20, np.float32)
     entities = entities_of(phrases, sure_of_all, Agreement(text))
-    named = [{phrases[place].head.text for place in own} for own in entities]
-    assert len(named) == 2 and not any({"Clinton", "He"} <= own for own in named)
+    named = [{phrases[place].head.text for place in entity} for entity in entities]
+    assert len(named) == 2 and not any({"Clinton", "He"} <= words for words in named)
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,12 @@
-"""Which predicates of two texts tell the same event (after Roth and Frank 2012)."""
+"""Section 3.1: which predicates of two texts tell the same event (after Roth and Frank 2012).
+
+The predicates are the nodes of a bipartite graph, whose edges weigh how alike their ends are.
+"""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse.csgraph import connected_components
 from scipy.special import expit
 
 from helpers.errors import unknown
@@ -68,6 +69,11 @@ def align(
 
     Returns:
         An `Alignment` for each edge that is kept.
+
+    >>> from helpers.text import analyse
+    >>> [edge] = align(analyse("Police arrested the banker."), analyse("The arrest of the banker."))
+    >>> edge.first.predicate.text, edge.second.predicate.text
+    ('arrested', 'arrest')
     """
     if method not in METHODS:
         raise unknown("method", method, METHODS)
@@ -87,9 +93,13 @@ def _weights(measures: Mapping[str, Any]) -> Matrix:
 
 
 def _heavy_edges(comparison: Comparison, threshold: float) -> dict[tuple[int, int], float]:
-    """Most pairs of words would fall short even in the same context, and need no closer look."""
+    """The `edge_weights` that reach a threshold, without a matrix for each measure.
+
+    Two long texts have tens of millions of edges. Most join two words that would fall short even
+    in the same context, and need no closer look.
+    """
     at_best = {name: float(c > 0) for name, c in COEFFICIENTS.items()} | comparison.lexical
-    may_pass = _weights(at_best) >= threshold - 1e-9
+    may_pass = _weights(at_best) >= threshold - 1e-9  # rounding must lose no edge
     rows, columns = np.nonzero(may_pass[comparison.words[0]][:, comparison.words[1]])
     weights = _weights(comparison.at(rows, columns))
     kept = weights >= threshold
@@ -98,38 +108,37 @@ def _heavy_edges(comparison: Comparison, threshold: float) -> dict[tuple[int, in
 
 
 def minimum_cuts(weights: Matrix) -> list[tuple[int, int]]:
-    """Cut the bipartite graph `weights` at its weakest until only (row, column) pairs are left."""
+    """Cut the bipartite graph `weights` at its weakest until only (row, column) pairs are left.
+
+    >>> minimum_cuts(np.array([[0.9, 0.3], [0.0, 0.8]]))
+    [(0, 0), (1, 1)]
+    """
+    import networkx as nx  # slow to import, and only this method needs it
+
     rows = len(weights)
     graph = np.zeros((sum(weights.shape),) * 2)
     graph[:rows, rows:], graph[rows:, :rows] = weights, weights.T
-    _, component = connected_components(graph > 0, directed=False)
-    parts, pairs = [np.flatnonzero(component == number) for number in np.unique(component)], []
-    while parts:
-        nodes = parts.pop()
+    clusters, pairs = list(nx.connected_components(nx.from_numpy_array(graph))), []
+    while clusters:
+        nodes = sorted(clusters.pop())
         if len(nodes) > 2:
-            side = _minimum_cut(graph[np.ix_(nodes, nodes)])
-            parts += [nodes[side], nodes[~side]]
-        elif len(nodes) == 2 and graph[nodes[0], nodes[1]]:
-            pairs.append((int(nodes[0]), int(nodes[1]) - rows))
+            cluster = nx.from_numpy_array(graph[np.ix_(nodes, nodes)], nodelist=nodes)
+            _, sides = nx.stoer_wagner(cluster, heap=_EarliestFirst)
+            clusters += sides
+        elif len(nodes) == 2:
+            pairs.append((nodes[0], nodes[1] - rows))
     return sorted(pairs)
 
 
-def _minimum_cut(graph: Matrix) -> NDArray[np.bool_]:
-    """One side of the lightest cut, by Stoer and Wagner's algorithm."""
-    members = np.eye(len(graph), dtype=bool)
-    best, side = np.inf, members[0]
-    while len(graph) > 1:
-        pull, last = np.zeros(len(graph)), 0
-        for _ in range(len(graph) - 1):
-            pull += graph[last]
-            pull[last] = -np.inf
-            previous, last = last, int(pull.argmax())
-        if pull[last] < best:
-            best, side = pull[last], members[last].copy()
-        members[previous] |= members[last]
-        graph[previous] += graph[last]
-        graph[:, previous] += graph[:, last]
-        graph[previous, previous] = 0
-        kept = np.arange(len(graph)) != last
-        graph, members = graph[np.ix_(kept, kept)], members[kept]
-    return side
+class _EarliestFirst(dict[int, float]):
+    """A heap for NetworkX in which the earlier predicate wins a tie, and ties are common."""
+
+    insert = dict.__setitem__
+
+    def min(self) -> tuple[int, float]:
+        value, node = min(zip(self.values(), self, strict=True))
+        return node, value
+
+    def pop(self) -> tuple[int, float]:  # type: ignore[override]
+        node, _ = self.min()
+        return node, super().pop(node)

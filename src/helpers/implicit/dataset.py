@@ -1,4 +1,4 @@
-"""Induced instances on disk: offsets into their texts, never the texts themselves."""
+"""Section 3.3: the resulting data set, stored as offsets into its texts, without the texts."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,10 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.errors import RolebookError
-from helpers.implicit.induction import COLUMNS, QUOTED
+from helpers.errors import RolebookError, unknown
+from helpers.implicit.induction import COLUMNS, QUOTED, SENTENCES
 from helpers.io.manifests import check_replaceable, read_manifest, write_manifest
-from helpers.io.models import asked_for
 from helpers.io.paths import DATA, staged_folder
 from helpers.text.corpus import read_corpus
 
@@ -58,6 +57,9 @@ def load_induced(
 
     Returns:
         A row for each instance.
+
+    >>> len(load_induced(model="neural"))
+    2095
     """
     path = _folder(folder, model)
     source = induced_manifest(path)["source"]
@@ -72,8 +74,10 @@ def load_induced(
 def _folder(folder: str | Path | None, model: str | None) -> Path:
     if folder and model:
         raise RolebookError("`model` picks a shipped data set. Give it or a folder, and not both.")
-    is_neural = asked_for("model", model, None, None, None) == "neural"
-    return Path(folder or (SHIPPED_NEURAL if is_neural else SHIPPED))
+    shipped = {"linear": SHIPPED, "neural": SHIPPED_NEURAL}
+    if (name := (model or "linear").strip().lower()) not in shipped:
+        raise unknown("model", model, shipped)
+    return Path(folder or shipped[name])
 
 
 def read_instances(file: Path) -> pd.DataFrame:
@@ -84,8 +88,7 @@ def read_instances(file: Path) -> pd.DataFrame:
 
 def with_text(table: pd.DataFrame, texts: Mapping[str, str]) -> pd.DataFrame:
     """Add the words that the offsets point to."""
-    sentences = ("sentence", "antecedent_sentence", "counterpart_sentence")
-    columns = {part: part for part in QUOTED} | {f"{part}_text": part for part in sentences}
+    columns = {part: part for part in QUOTED} | {f"{part}_text": part for part in SENTENCES}
 
     def words(part: str) -> list[str]:
         names = table["counterpart_document" if part.startswith("counterpart") else "document"]

@@ -1,6 +1,7 @@
-"""A role that one predicate fills and its aligned partner does not, and the paper's restrictions.
+"""Section 3.2: a role that is explicit for one predicate, and implicit for its aligned partner.
 
-Each restriction of Roth and Frank (2013, section 3.2) is true of a gap to keep.
+Its antecedents are in the cross-document coreference chain of its explicit counterpart. Each of
+the paper's three restrictions is true of a gap to keep.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -51,13 +52,12 @@ def gaps(
             (second, theirs, first, ours),
         ]:
             for argument in partner.arguments:
-                if argument.role not in roles_of(proposition):
-                    mention, limit = chains.at(argument.head), proposition.predicate.sentence
-                    chain = chains.of(mention) if mention else []
-                    found = (m for m in chain if m.discourse is text and m.head.sentence <= limit)
-                    yield Gap(
-                        text, proposition, other, partner, argument, weight, (*found,), chains
-                    )
+                if argument.role in roles_of(proposition):
+                    continue
+                mention, last = chains.at(argument.head), proposition.predicate.sentence
+                chain = chains.of(mention) if mention else []
+                earlier = tuple(m for m in chain if m.discourse is text and m.head.sentence <= last)
+                yield Gap(text, proposition, other, partner, argument, weight, earlier, chains)
 
 
 def antecedent(gap: Gap, pronouns: bool = False) -> Mention:

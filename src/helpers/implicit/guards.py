@@ -16,9 +16,9 @@ _VAGUE = """
     include work try seem become continue note write speak talk find show
     move act effort measure step state report
 """.split()  # noqa: SIM905
-_MAJORITY = 0.75
-_FOCUS = 10  # sentences
-_REACH = 6  # tokens
+_MAJORITY = 0.75  # of a roleset's uses, which allows for one slip of the labeller's in four
+_FOCUS = 10  # sentences for which a doer stays in the reader's mind
+_REACH = 6  # tokens after a predicate, among which a misattached phrase may be its argument
 _POINTERS = {"the", "this", "that", "these", "those"}
 _COMPLEMENTS = ("dobj", "ccomp", "xcomp", "acl", "attr", "oprd", "dative", "agent", "csubj")
 
@@ -28,19 +28,18 @@ def plain_role(gap: Gap) -> bool:
     head, opener = gap.counterpart.head, gap.counterpart.span[0].text.lower()
     kind = supersense(head.lemma.lower())
     # A place or a time at some distance from a noun usually belongs to another word.
-    is_own = any(token.head is gap.partner.predicate for token in gap.counterpart.span)
+    is_attached = any(token.head is gap.partner.predicate for token in gap.counterpart.span)
     is_next = gap.counterpart.span[0].index - gap.partner.predicate.index <= 1
-    if gap.role not in CORE and gap.partner.predicate.pos == "NOUN" and not (is_own and is_next):
+    if (
+        gap.role not in CORE
+        and gap.partner.predicate.pos == "NOUN"
+        and not (is_attached and is_next)
+    ):
         return False
     if gap.role == _PLACE:
-        is_place = kind in ("location", "artifact", "object") or (
-            head.pos == "PROPN" and kind != "person"
-        )
-        return (
-            opener in ("in", "at", "near", "outside", "inside", "off")
-            and is_place
-            and kind != "time"
-        )
+        is_place_name = head.pos == "PROPN" and kind not in ("person", "time")
+        is_place = is_place_name or kind in ("location", "artifact", "object")
+        return is_place and opener in ("in", "at", "near", "outside", "inside", "off")
     if gap.role == _TIME:
         return _is_time(head) and opener not in ("after", "before", "since", "until", "by", "for")
     return gap.role in CORE and not _is_time(head)
@@ -96,11 +95,8 @@ def free_slot(gap: Gap) -> bool:
     predicate = gap.proposition.predicate
     placed = (*CORE, _TIME) if gap.role in CORE else (*CORE, _TIME, _PLACE)
     labelled = {token for a in gap.proposition.arguments if a.role in placed for token in a.span}
-    loose = [
-        t
-        for t in predicate.dependents(*_COMPLEMENTS, "nsubj", "nsubjpass", "poss", "prep")
-        if t not in labelled
-    ]
+    phrases = predicate.dependents(*_COMPLEMENTS, "nsubj", "nsubjpass", "poss", "prep")
+    loose = [token for token in phrases if token not in labelled]
     if gap.role not in CORE:
         return not any(token.dep == "prep" for token in loose)
     # The same preposition or a possessor on both sides is one argument, however it was labelled.

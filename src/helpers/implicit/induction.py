@@ -1,4 +1,7 @@
-"""Induce implicit arguments from two texts that tell one event (Roth and Frank 2013, section 3)."""
+"""Section 3.2, run on two texts: align them, find their gaps, and keep those that pass.
+
+`candidates`, `examined` and `instance_table` are the three steps, in that order.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -8,12 +11,11 @@ import pandas as pd
 
 from helpers.errors import RolebookError
 from helpers.implicit.alignment import Alignment, align
-from helpers.implicit.comparable import is_copy, runs
-from helpers.implicit.confidence.first_look import first_look
-from helpers.implicit.confidence.model import WORTH_A_LOOK, confidence
-from helpers.implicit.confidence.second_look import SecondLook, second_evidence
-from helpers.implicit.gaps import Check, Gap, antecedent, gaps, roles_of
+from helpers.implicit.confidence import WORTH_A_LOOK, confidence, first_look
+from helpers.implicit.gaps import Gap, antecedent, gaps, roles_of
 from helpers.implicit.recipe import CHECKS, Recipe, recipe_of
+from helpers.implicit.second_look import SecondLook, second_evidence
+from helpers.io.progress import tracked
 from helpers.text import Token
 from helpers.text.coreference.chains import Chains
 from helpers.text.coreference.mentions import Mention, without_aside
@@ -21,16 +23,14 @@ from helpers.text.discourse import Discourse, check_analysed
 from helpers.text.sentences import uncollected
 
 QUOTED = ("predicate", "antecedent", "counterpart_predicate", "counterpart")
+SENTENCES = ("sentence", "antecedent_sentence", "counterpart_sentence")
 COLUMNS = [
     *("document", "sentence", "predicate", "role", "antecedent", "counterpart"),
     *("roleset", "antecedent_sentence", "counterpart_document", "counterpart_predicate", "weight"),
-    *(f"{part}_{edge}" for part in QUOTED for edge in ("start", "end")),
-    *(
-        f"{side}sentence_{e}"
-        for side in ("", "antecedent_", "counterpart_")
-        for e in ("start", "end")
-    ),
+    *(f"{part}_{edge}" for part in (*QUOTED, *SENTENCES) for edge in ("start", "end")),
 ]
+_RUN = 8  # words in a row, which two writers seldom choose alike by chance
+_COPIED = 0.5  # the share of such runs at which an article or a sentence is a copy
 
 
 def induce(
@@ -42,6 +42,9 @@ def induce(
     min_confidence: float | None = None,
 ) -> pd.DataFrame:
     """A row for each role that one text leaves out and the other tells us how to fill.
+
+    Without a `second_look` this is the linear recipe that the lessons teach: the paper's, and then
+    our guards. `rolebook induce` takes a second look, which finds more and is right more often.
 
     Args:
         first: A text from `analyse`.
@@ -55,6 +58,12 @@ def induce(
     Returns:
         The table that `rolebook induce` prints. Sentences count from 0, and offsets are in
         characters.
+
+    >>> from helpers.text import analyse
+    >>> short = analyse("Rebels reached Kabul. The attack killed twelve people.")
+    >>> full = analyse("The attack on Kabul killed twelve people.")
+    >>> induce(short, full)[["predicate", "role", "antecedent"]].values.tolist()
+    [['attack', 'ARG1', 'Kabul']]
     """
     check_analysed(first, second)
     if first.name == second.name and first.text != second.text:
@@ -63,7 +72,7 @@ def induce(
 
 
 def induce_pair(first: Discourse, second: Discourse, recipe: Recipe) -> pd.DataFrame:
-    """`induce`, for a recipe that is settled."""
+    """`induce`, by a `recipe`."""
     found = candidates(first, second, recipe.checks, defaultdict(set))
     return instance_table(examined(found, recipe), recipe)
 
@@ -96,24 +105,6 @@ def candidates(
     return found
 
 
-def checks_without(without: Iterable[str] | str) -> dict[str, Check]:
-    """The linear model's restrictions and guards that are left on."""
-    return {name: CHECKS[name] for name in recipe_of(without).checks}
-
-
-def instances(
-    first: Discourse,
-    second: Discourse,
-    checks: dict[str, Check],
-    funnel: defaultdict[str, set[Hashable]],
-    *,
-    near_copies: bool = False,
-) -> list[dict[str, Any]]:
-    """A row for each of the `candidates`, so that a gap has one for each counterpart."""
-    found = candidates(first, second, checks, funnel, near_copies=near_copies)
-    return [_row(gap, antecedent(gap, "no-pronoun" not in checks)) for gap in found]
-
-
 def examined(found: Iterable[Gap], recipe: Recipe) -> list[dict[str, Any]]:
     """A row for each open role, with the `evidence` for it.
 
@@ -128,7 +119,7 @@ def examined(found: Iterable[Gap], recipe: Recipe) -> list[dict[str, Any]]:
     for gap in sorted(found, key=promise, reverse=True):
         best.setdefault((gap.proposition.predicate, gap.role), gap)
     rows = []
-    for gap in best.values():
+    for gap in tracked(best.values(), "Checking gaps"):
         evidence = first_look(gap)
         if look and confidence(evidence) >= WORTH_A_LOOK:
             evidence |= second_evidence(look, gap)
@@ -145,9 +136,21 @@ def instance_table(rows: Sequence[dict[str, Any]], recipe: Recipe) -> pd.DataFra
     return table.sort_values(["document", "predicate_start", "role"], ignore_index=True)
 
 
+def runs(words: Sequence[str]) -> set[tuple[str, ...]]:
+    """Each run of eight `words`, or all of them if they are fewer."""
+    return {tuple(words[i : i + _RUN]) for i in range(max(len(words) - _RUN + 1, 1))}
+
+
+def is_copy(ours: set[tuple[str, ...]], theirs: set[tuple[str, ...]]) -> bool:
+    """Whether half of some `runs` are among some others."""
+    return len(ours & theirs) >= _COPIED * len(ours)
+
+
 def _uncopied(
     first: Discourse, second: Discourse, alignments: list[Alignment], near_copies: bool
 ) -> list[Alignment]:
+    """A sentence that both texts have is one report, and not two."""
+
     def copied(text: Discourse, other: Discourse) -> list[bool]:
         if not near_copies:
             wordings = set(other.wordings)

@@ -1,4 +1,8 @@
-"""How alike two predicate-argument structures are, by several measures from 0 to 1."""
+"""Section 3.1: how alike two predicate-argument structures are, by measures from 0 to 1.
+
+Most are the cosine of two bags, such as the predicates' WordNet concepts or their arguments' words.
+`_bags` lists them.
+"""
 
 import math
 from collections.abc import Iterable
@@ -25,7 +29,8 @@ Places = NDArray[np.intp]
 _CONTENT = {"NOUN": "n", "VERB": "v", "ADJ": "j", "PROPN": "", "NUM": ""}
 _CONTEXTS = 100  # of a word's vector; the rest hardly move a cosine
 _LEXICAL = ("WordNet", "VerbNet", "distribution", "rare predicate")
-_NEAR = 4  # tokens on either side
+_NEAR = 4  # tokens on either side of a predicate, which are its nearby words
+_COMMONEST, _RARE = 1e6, 300  # corpus frequencies, between which rarity runs from 0 to 1
 _TELLING = ("ARG0", "ARG1", "ARG2", "ARGM-LOC", "ARGM-TMP")  # they tell one event from another
 
 
@@ -100,45 +105,46 @@ def _full(values: Matrix | sparse.csr_array) -> Matrix:
     return values if isinstance(values, np.ndarray) else values.toarray()
 
 
-@lru_cache(64)
-def _described(text: Discourse) -> _Description:
-    keys = [" ".join((stem(p), *_entry(p.predicate))) for p in text.propositions]
-    _, firsts, words = np.unique(keys, return_index=True, return_inverse=True)
-
-    distinct = [text.propositions[place] for place in firsts]
+def _bags(text: Discourse, distinct: list[Proposition]) -> dict[str, list[Bag]]:
+    """Each measure's bags: for the `distinct` predicates if it is lexical, and else for all."""
 
     def around(each: Proposition) -> list[Token]:
         at, sentence = each.predicate.index, text.sentences[each.predicate.sentence]
         return sentence[max(at - _NEAR, 0) : at] + sentence[at + 1 : at + 1 + _NEAR]
 
-    # A word that a lexicon lacks is in a class of its own.
-    bags: dict[str, list[Bag]] = {
+    every = text.propositions
+    return {
+        # A word that a lexicon lacks is in a class of its own.
         "WordNet": [wordnet_concepts(*_entry(p.predicate)) or {stem(p): 1} for p in distinct],
         "VerbNet": [dict.fromkeys(verbnet_classes(_verb(p)) or [stem(p)], 1) for p in distinct],
         "distribution": [_vector(_verb(p), _lemma(p.predicate)) for p in distinct],
         "rare predicate": [{stem(p): 1} for p in distinct],
-        "argument words": [_bag(t for a in p.arguments for t in a.span) for p in text.propositions],
-        "argument heads": [
-            {f"{a.role} {_lemma(a.head)}": 1 for a in p.arguments} for p in text.propositions
-        ],
-        "nearby words": [_bag(around(p)) for p in text.propositions],
+        "argument words": [_bag(t for a in p.arguments for t in a.span) for p in every],
+        "argument heads": [{f"{a.role} {_lemma(a.head)}": 1 for a in p.arguments} for p in every],
+        "nearby words": [_bag(around(p)) for p in every],
+        **{role: [_filler(p, role) for p in every] for role in _TELLING},
     }
-    bags |= {role: [_filler(p, role) for p in text.propositions] for role in _TELLING}
+
+
+@lru_cache(64)  # an article is compared with each of the others on its event
+def _described(text: Discourse) -> _Description:
+    keys = [" ".join((stem(p), *_entry(p.predicate))) for p in text.propositions]
+    _, firsts, words = np.unique(keys, return_index=True, return_inverse=True)
+    distinct = [text.propositions[place] for place in firsts]
+    bags = _bags(text, distinct)
     rarity = np.array([_rarity(*_entry(p.predicate)) for p in distinct])
     is_filled = {role: np.array([bool(bag) for bag in bags[role]], bool) for role in _TELLING}
 
     # Each measure has its own columns, so one product of two matrices serves them all.
     stacked: list[Bag] = []
     rows = {}
-    for name, own in bags.items():
-        rows[name] = slice(len(stacked), len(stacked) + len(own))
-        stacked += [{f"{name}:{key}": value for key, value in bag.items()} for bag in own]
+    for name, block in bags.items():
+        rows[name] = slice(len(stacked), len(stacked) + len(block))
+        stacked += [{f"{name}:{key}": value for key, value in bag.items()} for bag in block]
     vectoriser = DictVectorizer(sort=False)
     matrix = vectoriser.fit_transform([*stacked, {"": 1}])  # it refuses an empty text
-    vectors = sparse.csr_array(normalize(matrix))
-    return _Description(
-        words, rarity, is_filled, vectors, rows, pd.Index(vectoriser.feature_names_)
-    )
+    vectors, vocabulary = sparse.csr_array(normalize(matrix)), pd.Index(vectoriser.feature_names_)
+    return _Description(words, rarity, is_filled, vectors, rows, vocabulary)
 
 
 def _verb(proposition: Proposition) -> str:
@@ -172,7 +178,7 @@ def _space() -> Space:
 def _rarity(lemma: str, pos: str) -> float:
     """Near 0 for the commonest words, and 1 for a name, a number or a word that the space lacks."""
     frequency = _space().frequencies.get(f"{lemma}-{pos}", 0)
-    return math.log(1e6 / (frequency + 300)) / math.log(1e6 / 300)
+    return math.log(_COMMONEST / (frequency + _RARE)) / math.log(_COMMONEST / _RARE)
 
 
 @cache

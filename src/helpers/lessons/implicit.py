@@ -6,15 +6,13 @@ import pandas as pd
 
 from helpers.errors import RolebookError
 from helpers.implicit.alignment import COEFFICIENTS, INTERCEPT, minimum_cuts
-from helpers.implicit.comparable import runs
-from helpers.implicit.confidence.model import WEIGHTS
-from helpers.implicit.induction import candidates, examined
+from helpers.implicit.confidence import WEIGHTS
+from helpers.implicit.induction import candidates, examined, runs
 from helpers.implicit.linking.candidates import Scene
-from helpers.implicit.linking.choices import Choice
 from helpers.implicit.linking.features import GROUPS
-from helpers.implicit.linking.model import Linker
+from helpers.implicit.linking.model import Choice, Linker
 from helpers.implicit.linking.open_roles import unfilled
-from helpers.implicit.linking.protocol import ArgumentLinker
+from helpers.implicit.links import ArgumentLinker
 from helpers.implicit.neural.model import MIN_CONFIDENCE, NeuralLinker
 from helpers.implicit.recipe import CHECKS, recipe_of
 from helpers.implicit.similarity import similarities

@@ -15,30 +15,27 @@ app = Typer()
 
 EncoderFolder = Annotated[Path | None, Option(help="A folder with a copy of the encoder.")]
 Device = Annotated[str | None, Option(help="For PyTorch: cpu, cuda, mps.")]
-NeuralFirst = Annotated[
-    str | None, Option(help="neural or linear. Default: neural, if it can be had.")
-]
+Model = Annotated[str | None, Option(help="neural, the default, or linear: quick, but worse.")]
+Trained = Annotated[Path | None, Option(help="A folder that `rolebook train` wrote.")]
+Confidence = Annotated[float | None, Option(help="From 0 to 1. Higher gives fewer, surer rows.")]
 
 
 @app.command()
 def roles(
     text: Annotated[list[str] | None, Argument(help="One or more sentences.")] = None,
     file: Annotated[Path | None, Option(help="A text file, in place of sentences.")] = None,
-    model: Annotated[
-        str | None, Option(help="linear, the default, or neural, which is slower and better.")
-    ] = None,
-    labeller: Annotated[Path | None, Option(help="A folder that `rolebook train` wrote.")] = None,
+    model: Model = None,
+    labeller: Trained = None,
     encoder: EncoderFolder = None,
     device: Device = None,
     style: Format = "table",
 ) -> None:
     """Label the semantic roles of a text."""
-    from helpers.io.models import asked_for
     from helpers.io.printing import format_name, print_quotations
     from helpers.text import Labeller, NeuralLabeller, argument_table, parse
     from helpers.text.discourse import checked_file
     from helpers.text.meanings import meaning_of
-    from helpers.text.parser import import_without_torch, require_model
+    from rolebook.texts.models import chosen_model
 
     style = format_name(style)
     if (text is None) == (file is None):
@@ -46,29 +43,27 @@ def roles(
     words = checked_file(file).text if file else " ".join(text or ())
     if not file and os.path.isfile(words):  # noqa: PTH113 (Path fails on a long name)
         warnings.warn("These words are labelled, and not the file. Add --file.", stacklevel=1)
-    if asked_for("labeller", model, labeller, encoder, device) == "neural":
-        require_model()  # before a long download
-        opened: Labeller = NeuralLabeller(labeller, encoder, device or "cpu")
+    choice = chosen_model("labeller", model, labeller, encoder, device)
+    if choice.is_neural:
+        opened: Labeller = NeuralLabeller(choice.folder, choice.encoder, choice.device)
     else:
-        import_without_torch()
-        opened = Labeller(labeller)
+        opened = Labeller(choice.folder)
     table = argument_table(opened.label(parse(words)))
     table["meaning"] = [*map(meaning_of, table["roleset"], table["role"])]
     shown = ["sentence", "predicate", "roleset", "role", "head", "text", "meaning"]
-    print_quotations(table[shown] if style == "table" else table, style)
+    made_by = {"model": choice.name, "weights": choice.weights}
+    print_quotations(table[shown] if style == "table" else table, style, made_by=made_by)
 
 
 @app.command()
 def link(
     paths: Annotated[list[Path], Argument(help="Text files in English, or folders of them.")],
-    model: NeuralFirst = None,
-    min_confidence: Annotated[
-        float | None, Option(help="From 0 to 1. Higher gives fewer, surer links.")
-    ] = None,
+    model: Model = None,
+    min_confidence: Confidence = None,
     out: Annotated[
         Path | None, Option(help="A .html page of the filled text, or a .csv, .xlsx or .json file.")
     ] = None,
-    linker: Annotated[Path | None, Option(help="A folder that `rolebook train` wrote.")] = None,
+    linker: Trained = None,
     encoder: EncoderFolder = None,
     device: Device = None,
     workers: Annotated[int | None, Option(min=1, help="Processes; 1 by default.")] = None,
@@ -79,10 +74,10 @@ def link(
 
     A link is a guess, and a wrong one can accuse a real person. Check it before you repeat it.
     """
-    from helpers.implicit.linking.protocol import COLUMNS, checked_confidence
+    from helpers.implicit.links import COLUMNS, checked_confidence
     from helpers.io import printing
-    from rolebook.texts.inputs import read_documents
-    from rolebook.texts.linkers import LinkerOptions, link_collection
+    from rolebook.texts.files import link_documents, read_documents
+    from rolebook.texts.models import chosen_model
 
     style = printing.format_name(style)
     least = None if min_confidence is None else checked_confidence(min_confidence)
@@ -92,11 +87,12 @@ def link(
         printing.check_out(out, *paths, also=(".html", ".htm"))
     if not (documents := read_documents(paths)):
         raise RolebookError("None of the files can be read as a text.")
-    options = LinkerOptions(model, linker, encoder, device).settled()
-    table = link_collection(documents, options, least, workers or 1, scheduler)
+    choice = chosen_model("linker", model, linker, encoder, device)
+    table = link_documents(documents, choice, least, workers or 1, scheduler)
+    made_by = {"weights": choice.weights}  # a link has a column for its model
     if not out:
         shown = [*COLUMNS[: COLUMNS.index("entity") + 1], "phrase"]
-        printing.print_quotations(table[shown] if style == "table" else table, style)
+        printing.print_quotations(table[shown] if style == "table" else table, style, "", made_by)
         return
     if out.suffix.lower() in (".html", ".htm"):
         from helpers.charts.texts import links_page
@@ -105,7 +101,7 @@ def link(
             draft.write_text(links_page({d.name: d.text for d in documents}, table), "utf-8")
     else:
         is_plain = out.suffix.lower() in (".csv", ".tsv")
-        printing.save_table(printing.without_formulas(table) if is_plain else table, out)
+        printing.save_table(printing.without_formulas(table) if is_plain else table, out, made_by)
     print(out)
 
 
@@ -117,12 +113,10 @@ def induce(
     source: Annotated[str | None, Option(help="allsides-news, in place of files.")] = None,
     without: Annotated[
         list[str] | None,
-        Option(help="A restriction or guard to switch off, or guards, or linker. Repeatable."),
+        Option(help="Switch off a restriction or linker; or guards, which means --model linear."),
     ] = None,
-    model: NeuralFirst = None,
-    min_confidence: Annotated[
-        float | None, Option(help="From 0 to 1. Higher gives fewer, surer instances.")
-    ] = None,
+    model: Model = None,
+    min_confidence: Confidence = None,
     out: Annotated[Path | None, Option(help="With --source, a folder for the data set.")] = None,
     encoder: EncoderFolder = None,
     device: Device = None,
@@ -131,10 +125,9 @@ def induce(
 ) -> None:
     """Find implicit arguments in texts that tell one event."""
     from helpers.implicit.induction import COLUMNS
-    from helpers.implicit.recipe import asked_recipe
     from helpers.io.printing import format_name, print_quotations
     from helpers.text import Labeller
-    from rolebook.texts.inputs import induce_paths
+    from rolebook.texts.files import chosen_recipe, induce_paths
     from rolebook.training.induced_data import induce_source
 
     style = format_name(style)
@@ -142,13 +135,14 @@ def induce(
         raise RolebookError("Name two text files or a folder, or else a collection with --source.")
     if out and not source:
         raise RolebookError("--out goes with --source. To save a table, add: --format csv > FILE")
-    recipe = asked_recipe(without or (), min_confidence, model, encoder, device)
+    recipe = chosen_recipe(without or (), min_confidence, model, encoder, device)
     if source:
         table = induce_source(source, recipe, workers, out, Labeller())
     else:
-        table = induce_paths(paths or (), recipe, workers, Labeller())
+        table = induce_paths(paths or (), recipe, workers)
     if out:
         print(out)
     else:
         shown = [*COLUMNS[: COLUMNS.index("counterpart") + 1], "confidence"]
-        print_quotations(table[shown] if style == "table" else table, style)
+        made_by = {"model": "neural" if recipe.second_look else "linear"}
+        print_quotations(table[shown] if style == "table" else table, style, made_by=made_by)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,9 @@ import pandas as pd
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from helpers.implicit.confidence.model import WEIGHTS, WORTH_A_LOOK, had_second_look
+from helpers.implicit.confidence import WEIGHTS, WORTH_A_LOOK, had_second_look
 from helpers.implicit.induction import COLUMNS, candidates, examined, instance_table
-from helpers.implicit.recipe import Recipe, recipe_of
+from helpers.implicit.recipe import Recipe
 from helpers.io.paths import cache, staged
 from helpers.text.corpus import Document
 from helpers.text.discourse import check_length, discourse_of
@@ -23,21 +23,10 @@ from helpers.text.parser import parser_name
 from helpers.text.propositions import RoleLabeller
 from helpers.text.sentences import TREE_COLUMNS
 from rolebook.corpora.shards import batch_name, parse_corpus
-from rolebook.workers import run_all
+from rolebook.workers import NEURAL_WORKER, PARSING_WORKER, run_all
 
-_PAIRS_A_TASK = 100
+_PAIRS_A_TASK = 100  # little to lose if a run is stopped, and few files to keep
 _PART_FORMAT = 1  # raise it when a change to the code changes a part
-
-
-def induce_collection(
-    documents: Sequence[Document],
-    pairs: pd.DataFrame,
-    without: Iterable[str] | str = (),
-    workers: int | None = None,
-    labeller: RoleLabeller | None = None,
-) -> tuple[pd.DataFrame, dict[str, int]]:
-    """`induce_by_recipe`, with the linear model."""
-    return induce_by_recipe(documents, pairs, recipe_of(without), workers, labeller)
 
 
 def induce_by_recipe(
@@ -52,7 +41,7 @@ def induce_by_recipe(
     A sentence that is mostly the same in both texts of a pair is left out, and an instance that
     recurs in copies of one sentence is kept once.
     """
-    rows, funnel = _examine(documents, pairs, recipe, workers, labeller)
+    rows, funnel = _examine(documents, pairs, recipe, workers, labeller or shipped_labeller())
     table = instance_table(rows, recipe)
     if recipe.second_look:
         funnel["worth a second look"] = sum(had_second_look(row["evidence"]) for row in rows)
@@ -61,16 +50,10 @@ def induce_by_recipe(
     events = {name: p["event"] for _, p in pairs.iterrows() for name in (p["first"], p["second"])}
     table.insert(len(COLUMNS), "event", table["document"].map(events).astype(int))
     texts = {document.name: document.text for document in documents}
-    wording = [
-        (
-            row["event"],
-            texts[row["document"]][row["sentence_start"] : row["sentence_end"]],
-            row["predicate"],
-            row["role"],
-        )
-        for row in table.to_dict("records")
-    ]
-    table = table[~pd.Series(wording, dtype=object).duplicated()].reset_index(drop=True)
+    places = zip(table["document"], table["sentence_start"], table["sentence_end"], strict=True)
+    wording = table.assign(words=[texts[name][start:end] for name, start, end in places])
+    is_repeat = wording.duplicated(["event", "words", "predicate", "role"])
+    table = table[~is_repeat].reset_index(drop=True)
     return table, {**funnel, "instances": len(table)}
 
 
@@ -78,11 +61,10 @@ def _examine(
     documents: Sequence[Document],
     pairs: pd.DataFrame,
     recipe: Recipe,
-    workers: int | None = None,
-    labeller: RoleLabeller | None = None,
+    workers: int | None,
+    labeller: RoleLabeller,
 ) -> tuple[list[dict[str, Any]], dict[str, int]]:
     """The `examined` rows of all the `pairs`, and the funnel so far."""
-    labeller = labeller or shipped_labeller()
     for document in documents:
         check_length(document)
     for name in CORPORA:  # a missing lexicon should not cost a parse first
@@ -99,11 +81,12 @@ def _examine(
         files.append(_part_path(batch, [each for each, _ in sources], recipe, labeller))
         if _read_part(files[-1]) is None:
             pending.append((batch, sources, recipe, labeller, files[-1]))
-    run_all(_write_part, pending, len(pending), "Inducing", workers)
+    bytes_each = NEURAL_WORKER if recipe.second_look else PARSING_WORKER
+    run_all(_write_part, pending, len(pending), "Inducing", workers, bytes_each=bytes_each)
     rows, funnel = [], Counter({"pairs of texts": len(pairs)})
     for file in files:
-        own, counts = _read_part(file)
-        rows += own
+        found, counts = _read_part(file)
+        rows += found
         funnel.update(counts)
     return rows, dict(funnel)
 
@@ -148,9 +131,9 @@ def _write_part(
     texts = {}
     for shard in dict.fromkeys(shard for _, shard in sources):
         tokens = pq.read_table(shard, columns=["document", "end", *TREE_COLUMNS])
-        for document in (d for d, own in sources if own == shard):
-            is_own = pc.field("document") == document.name
-            texts[document.name] = discourse_of(document, tokens.filter(is_own), labeller)
+        for document in (each for each, place in sources if place == shard):
+            parse = tokens.filter(pc.field("document") == document.name)
+            texts[document.name] = discourse_of(document, parse, labeller)
     funnel: defaultdict[str, set[Hashable]] = defaultdict(set)
     found = [
         gap

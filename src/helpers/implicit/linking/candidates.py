@@ -1,4 +1,4 @@
-"""The entities and clauses of a text, and which of them could fill a slot."""
+"""Section 4.2, before step 3: the entities and clauses of a text that could fill a slot."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -7,24 +7,28 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
-from helpers.implicit.linking.nouns import kind_of, noun_for
 from helpers.implicit.linking.open_roles import Slot
+from helpers.implicit.linking.preferences import kind_of, noun_for
+from helpers.implicit.similarity import stem
 from helpers.text import Argument, Chains, Discourse, Mention, Proposition, Token
 from helpers.text.coreference.speakers import turns
 from helpers.text.propositions import CORE
 from helpers.text.syntax import Tree
 
-WINDOW = 2  # sentences before the predicate's own
+WINDOW = 2  # sentences before the predicate's own: the paper's "SentWin"
 _NEAREST = 50  # phrases of a sentence; only a long list has more
 _SALIENT = 8  # entities from beyond the window
 _FADING = 0.93  # what is left of a mention's salience after each sentence
+_PLACE_FADING = 0.98  # a place stays in mind for longer
+_FORGOTTEN = 0.02  # the salience at which an entity is dropped
+RECENT = 20  # mentions or uses that are looked at, so that time stays linear in a long text
 _PERSON = {
     **dict.fromkeys(("i", "me", "my", "mine", "myself"), "I"),
     **dict.fromkeys(("you", "your", "yours", "yourself", "yourselves"), "you"),
     **dict.fromkeys(("we", "us", "our", "ours", "ourselves"), "we"),
 }
 
-Phrase = TypeVar("Phrase")
+Span = TypeVar("Span")
 
 
 @dataclass(eq=False)
@@ -41,7 +45,7 @@ class Entity:
 
     @property
     def kind(self) -> str:
-        """One of `nouns.KINDS`."""
+        """One of `KINDS`."""
         return kind_of(self.noun) if self.mentions else "clause"
 
     def up_to(self, sentence: int) -> list[Mention]:
@@ -82,9 +86,9 @@ class Scene:
             for argument in proposition.arguments:
                 if argument.head in self.entity:
                     self._parts[self.entity[argument.head]].append((proposition, argument))
-            self._uses[proposition.roleset.rpartition(".")[0]].append(proposition)
+            self._uses[stem(proposition)].append(proposition)
         self._salient = list(self._most_salient(lambda entity: True, _SALIENT, _FADING))
-        self._settings = list(self._most_salient(lambda entity: entity.kind == "place", 2, 0.98))
+        self._settings = list(self._most_salient(lambda e: e.kind == "place", 2, _PLACE_FADING))
 
     def constituents(self, slot: Slot, hidden: Set[Token] = frozenset()) -> list[Candidate]:
         """The paper's candidates: each noun phrase and clause of the window."""
@@ -112,7 +116,7 @@ class Scene:
         entities += [self._parties[p] for p in self.parties(slot).values() if p in self._parties]
         found = [each for each in near if not each.entity.mentions]
         for entity in dict.fromkeys(entities):
-            said = entity.up_to(predicate.sentence)[-20:]
+            said = entity.up_to(predicate.sentence)[-RECENT:]
             if said := [m for m in said if m.head is not predicate and m.head not in hidden]:
                 mention = min(said, key=lambda m: _remoteness(m, predicate))
                 found.append(Candidate(mention.head, mention.span, entity))
@@ -128,11 +132,11 @@ class Scene:
 
     def earlier(self, slot: Slot) -> list[tuple[Proposition, str, Entity]]:
         """Each role and its filler at the last few uses of the slot's predicate."""
-        uses = self._uses.get(slot.proposition.roleset.rpartition(".")[0], [])
+        uses = self._uses.get(stem(slot.proposition), [])
         end = bisect_right(uses, slot.predicate.start - 1, key=lambda use: use.predicate.start)
         return [
             (use, argument.role, self.entity[argument.head])
-            for use in uses[max(0, end - 20) : end]
+            for use in uses[max(0, end - RECENT) : end]
             for argument in use.arguments
             if argument.head in self.entity and argument.head.sentence <= slot.predicate.sentence
         ]
@@ -141,10 +145,11 @@ class Scene:
         """The last few arguments of other predicates that an entity has been, up to the slot."""
         parts = self._parts.get(entity, [])
         end = bisect_right(parts, slot.predicate.sentence, key=lambda p: p[0].predicate.sentence)
-        return [p for p in parts[max(0, end - 20) : end] if p[0].predicate is not slot.predicate]
+        recent = parts[max(0, end - RECENT) : end]
+        return [(use, argument) for use, argument in recent if use.predicate is not slot.predicate]
 
     def settings(self, slot: Slot) -> list[Entity]:
-        """The two places where the story is likeliest to be. A place stays in mind for long."""
+        """The two places where the story is likeliest to be."""
         return self._settings[slot.predicate.sentence]
 
     def _most_salient(
@@ -152,11 +157,10 @@ class Scene:
     ) -> Iterator[list[Entity]]:
         salience: dict[Entity, float] = {}
         for mentions in self._mentions:
-            salience = {entity: s * fading for entity, s in salience.items() if s > 0.02}
+            salience = {entity: s * fading for entity, s in salience.items() if s > _FORGOTTEN}
             present = dict.fromkeys(self.entity[mention.head] for mention in mentions)
-            salience |= {
-                entity: salience.get(entity, 0) + 1 for entity in present if counts(entity)
-            }
+            for entity in filter(counts, present):
+                salience[entity] = salience.get(entity, 0) + 1
             yield sorted(salience, key=salience.__getitem__, reverse=True)[:size]
 
 
@@ -165,9 +169,7 @@ def grammatical_person(token: Token) -> str:
     return _PERSON.get(token.text.lower(), "") if token.pos == "PRON" else ""
 
 
-def _nearest(
-    phrases: list[Phrase], predicate: Token, head: Callable[[Phrase], Token]
-) -> list[Phrase]:
+def _nearest(phrases: list[Span], predicate: Token, head: Callable[[Span], Token]) -> list[Span]:
     place = bisect_right(phrases, predicate.start, key=lambda phrase: head(phrase).start)
     start = max(0, min(place - _NEAREST // 2, len(phrases) - _NEAREST))
     return phrases[start : start + _NEAREST]
@@ -184,8 +186,8 @@ def _clauses(sentence: list[Token]) -> Iterator[tuple[Token, tuple[Token, ...]]]
     """The head and the span of each main clause and complement."""
     for token in sentence:
         if token.pos in ("VERB", "AUX") and token.dep in ("ROOT", "ccomp"):
-            own = [token]
-            for each in own:
-                own.extend(each.children)
-            places = [each.index for each in own if each.pos != "PUNCT"]
+            subtree = [token]
+            for each in subtree:
+                subtree.extend(each.children)
+            places = [each.index for each in subtree if each.pos != "PUNCT"]
             yield token, tuple(sentence[min(places) : max(places) + 1])

@@ -1,20 +1,17 @@
-"""What our linker weighs. A feature's name is its group, a colon, and what it measures."""
+"""What our linear linker weighs. A feature's name is its group, a colon, and what it measures.
+
+The bare factors bring the features to about one scale, since training penalises all weights alike.
+A share is multiplied by the number of its classes, so that a flat guess has a logarithm of 0.
+"""
 
 import math
 from collections.abc import Iterator, Sequence, Set
 
 import numpy as np
 
-from helpers.implicit.linking.candidates import (
-    WINDOW,
-    Candidate,
-    Entity,
-    Scene,
-    grammatical_person,
-)
-from helpers.implicit.linking.open_roles import Slot
-from helpers.implicit.linking.preferences import Expectation
-from helpers.implicit.linking.roles import Role, Roles
+from helpers.implicit.linking.candidates import WINDOW, Candidate, Entity, Scene, grammatical_person
+from helpers.implicit.linking.open_roles import Role, Roles, Slot
+from helpers.implicit.linking.preferences import KINDS, NOUN_KINDS, SUPERSENSES, Expectation
 from helpers.text import Token
 from helpers.text.syntax import subjects
 
@@ -44,20 +41,22 @@ def candidate_features(
         entity = candidate.entity
         row = {f"salience: {n}": v for n, v in _salience(scene, slot, role, candidate, hidden)}
         row |= {f"grammar: {name}": 1.0 for name in _grammar(scene, slot, role, candidate, hidden)}
-        row |= {f"kind: {name}": value for name, value in _suitability(role, entity.kind)}
+        row[f"kind: {entity.kind}"] = 1.0
+        row["kind: fillers are of its kind"] = math.log(len(KINDS) * role.share(entity.kind))
         if entity.mentions:
-            row["supersense: share"] = math.log(25 * expectation.supersense(entity.noun)) / 2
-            row["supersense: share of its kind"] = math.log(6 * expectation.kind(entity.noun)) / 2
+            supersense, kind = expectation.supersense(entity.noun), expectation.kind(entity.noun)
+            row["supersense: share"] = math.log(SUPERSENSES * supersense) / 2
+            row["supersense: share of its kind"] = math.log(NOUN_KINDS * kind) / 2
             row["thematic fit: cosine"] = 4 * lead
             row["thematic fit: LMI"] = math.log1p(expectation.association(entity.noun)) / 4
         if lately := _was_a_place(scene, slot, roles, entity, hidden):
             row["salience: was a place, for a role of places"] = 3 * lately * role.share("place")
-        own = [(use, name) for use, name, filler in earlier if filler is entity]
-        if same := [use for use, name in own if name == slot.role]:
+        had = [(use, name) for use, name, filler in earlier if filler is entity]
+        if same := [use for use, name in had if name == slot.role]:
             back = slot.predicate.sentence - same[-1].predicate.sentence
             row["earlier mentions: had this role"] = 1.0
             row["earlier mentions: had it lately"] = 0.9**back
-        if len(same) < len(own):
+        if len(same) < len(had):
             row["earlier mentions: had another role"] = 1.0
         rows.append(row)
     return rows
@@ -171,16 +170,11 @@ def _grammar(
             yield f"the predicate's own subject, for {_sort(role)}"
     if candidate.head.sentence != predicate.sentence:
         return
-    heads = (m.head for m in entity.up_to(predicate.sentence)[-5:])
-    for head in (head for head in heads if head is candidate.head):
+    head = candidate.head
+    if any(mention.head is head for mention in entity.up_to(predicate.sentence)[-5:]):
         if scene.tree.is_under(predicate, head):
             yield "holds the predicate"
         elif scene.tree.is_under(head, predicate):
             yield "under the predicate"
         elif head.head is scene.tree.clause[predicate]:
             yield f"{function_of(head)} of the clause, for {_sort(role)}"
-
-
-def _suitability(role: Role, kind: str) -> Iterator[tuple[str, float]]:
-    yield kind, 1.0
-    yield "fillers are of its kind", math.log(7 * role.share(kind))

@@ -1,4 +1,4 @@
-"""The paper's linker, which is Silberer and Frank's (2012): an SVM, and then naive Bayes."""
+"""Section 4.2, steps 2 and 3, by Silberer and Frank's (2012) linker: an SVM, then naive Bayes."""
 
 import math
 from collections.abc import Sequence, Set
@@ -11,12 +11,10 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OrdinalEncoder
 from sklearn.svm import SVC
 
-from helpers.implicit.linking.candidates import WINDOW, Candidate, Scene
+from helpers.implicit.linking.candidates import RECENT, WINDOW, Candidate, Scene
 from helpers.implicit.linking.features import function_of
-from helpers.implicit.linking.nouns import class_of_noun
-from helpers.implicit.linking.open_roles import Slot
-from helpers.implicit.linking.preferences import Expectation
-from helpers.implicit.linking.roles import Role
+from helpers.implicit.linking.open_roles import Role, Slot
+from helpers.implicit.linking.preferences import Expectation, class_of_noun
 from helpers.text import Token
 from helpers.text.syntax import is_passive
 
@@ -66,18 +64,17 @@ def candidate_features(
         A value for each of `FEATURES`.
     """
     predicate, head, entity = slot.predicate, candidate.head, candidate.entity
-    said = [m.head for m in entity.up_to(predicate.sentence)[-20:] if m.head not in hidden]
+    said = [m.head for m in entity.up_to(predicate.sentence)[-RECENT:] if m.head not in hidden]
     recent = sum(predicate.sentence - token.sentence <= WINDOW for token in said)
     share = expectation.supersense(entity.noun) if said else None
     others = (a.head for a in slot.proposition.arguments if a.role != slot.role)
+    is_later = head.start > predicate.start
     return {
         "prominence": str(min(recent, 4)),
         "selectional preference": str(round(math.log(share))) if share else "a clause",
         "part of speech": head.tag,
         "semantic types": f"{role.semantic_type or 'none'}, {entity.kind}",
-        "distance": "later"
-        if head.start > predicate.start
-        else str(predicate.sentence - head.sentence),
+        "distance": "later" if is_later else str(predicate.sentence - head.sentence),
         "mentions": str(min(len(said).bit_length(), 5)),
         "grammatical function": function_of(head) if said else head.dep,
         "supersense": class_of_noun(entity.noun) if said else "a clause",

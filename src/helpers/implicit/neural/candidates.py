@@ -9,12 +9,20 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from scipy.special import expit, softmax
 
-from helpers.implicit.neural.restoring import PREPOSITIONS, possible_prepositions
 from helpers.implicit.neural.windows import Scores, Window
 from helpers.text import Token
 from helpers.text.coreference.agreement import Agreement
 from helpers.text.phrases import Phrase
+from helpers.text.syntax import is_passive, objects
 
+MEMBER = "member(s) of"
+# TNE's, and none at all for a verb's object.
+PREPOSITIONS = (
+    "",
+    MEMBER,
+    *"""about after against among around at before between by during for from in inside into near
+    of on outside over to under with""".split(),  # noqa: SIM905
+)
 FEATURES = (
     "mean",  # of the scores of the entity's mentions
     "best",
@@ -28,10 +36,10 @@ FEATURES = (
     "overt",  # the greatest probability that a phrase of the sentence corefers with it
 )
 _NEVER = 1e6  # a distance that no average can bring under the threshold
-_LEAST_SCORE = -4.0  # a logit; below it a link has under one chance in fifty
+_LEAST_SCORE = -4.0  # a logit; below it a link has a probability under 0.02
 
 
-class Candidate(NamedTuple):
+class CandidateLink(NamedTuple):
     """An entity that the predicate's sentence does not mention, with `FEATURES` of their link.
 
     `antecedent` is the mention to restore, and `name` the one that says best who or what it is.
@@ -42,6 +50,19 @@ class Candidate(NamedTuple):
     antecedent: Phrase
     name: Phrase
     features: tuple[float, ...]
+
+
+def possible_prepositions(predicate: Token) -> list[bool]:
+    """Which of `PREPOSITIONS` can follow a predicate."""
+    if predicate.pos not in ("VERB", "AUX"):
+        ruled_out = {""}
+    elif is_passive(predicate):
+        ruled_out = {"", "of", MEMBER}
+    elif objects(predicate) or predicate.dependents("ccomp", "xcomp", "attr", "acomp"):
+        ruled_out = {"", "of", MEMBER, "by"}
+    else:
+        ruled_out = {"of", MEMBER, "by"}
+    return [preposition not in ruled_out for preposition in PREPOSITIONS]
 
 
 def entities_of(
@@ -64,7 +85,7 @@ def entities_of(
 
 def candidates_of(
     window: Window, scores: Scores[NDArray[np.float32]], rows: Sequence[int], agreement: Agreement
-) -> Iterator[Candidate]:
+) -> Iterator[CandidateLink]:
     """The candidates of the predicates at some `rows` of a window."""
     phrases = window.phrases
     entities = entities_of(phrases, scores.coreference, agreement)
@@ -101,7 +122,7 @@ def candidates_of(
                 joint[is_overt, preposition].max(initial=0),
                 overt[mentions].max(),
             )
-            yield Candidate(
+            yield CandidateLink(
                 predicate, PREPOSITIONS[preposition], antecedent, name, (*map(float, features),)
             )
 

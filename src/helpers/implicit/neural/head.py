@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import gelu, scaled_dot_product_attention
 
-from helpers.implicit.neural.restoring import PREPOSITIONS
+from helpers.implicit.neural.candidates import PREPOSITIONS
 from helpers.implicit.neural.windows import LABELS, RELATIONS, Inputs, Scores, one_hot
 from helpers.text.propositions import CORE
 

@@ -1,9 +1,8 @@
-"""A trained neural linker: its stored form, and the table that it makes of a text."""
+"""A trained neural linker: how it reads a text, and its stored form."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,20 +10,21 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from helpers.errors import RolebookError
-from helpers.implicit.linking.protocol import COLUMNS, Found, checked_confidence, link_row
-from helpers.implicit.neural.candidates import Candidate
-from helpers.implicit.neural.network import Network
-from helpers.implicit.neural.restoring import MODIFIER, Restoration, may_be_taken, roles_of
+from helpers.implicit.links import checked_confidence
+from helpers.implicit.neural.candidates import CandidateLink, candidates_of
+from helpers.implicit.neural.restoring import link_table, may_be_taken, propositions_of
+from helpers.implicit.neural.windows import Scores, Window, inputs_of, windows_of
 from helpers.io.arrays import ARRAYS, digest_of, stored_arrays
 from helpers.io.manifests import read_manifest, write_manifest
 from helpers.io.paths import DATA, staged_folder
-from helpers.text import Chains, Discourse, Proposition, Token
-from helpers.text.coreference.pronouns import is_plural_pronoun
+from helpers.io.progress import tracked
+from helpers.text import Discourse, Proposition
+from helpers.text.coreference.agreement import Agreement
 from helpers.text.discourse import check_analysed
 from helpers.text.encoder import Encoder, Pretrained
-from helpers.text.meanings import meaning_of
-from helpers.text.phrases import in_full, with_conjuncts
-from helpers.text.propositions import CORE
+
+if TYPE_CHECKING:
+    from helpers.implicit.neural.head import Head
 
 NAME, NEURAL_FORMAT = "neural-linker", 1
 SHIPPED = DATA / "models" / NAME
@@ -33,13 +33,50 @@ MIN_CONFIDENCE = 0.6  # chosen on TNE's dev split
 _IF_TAKEN = 0.5  # the greatest confidence of a link whose slot may be filled already
 
 
+class LinkNetwork(NamedTuple):
+    """A pretrained `encoder`, and the `head` that was trained on its vectors."""
+
+    encoder: Encoder
+    head: "Head"
+
+    def read(self, text: Discourse) -> Iterator[tuple[Window, Scores[NDArray[np.float32]]]]:
+        """Each of the text's overlapping windows that has two phrases or more, with its scores."""
+        for window in tracked(list(windows_of(text, self.encoder)), "Linking passages"):
+            if len(window.phrases) > 1:
+                yield window, self.scores(text, window)
+
+    def scores(self, text: Discourse, window: Window) -> Scores[NDArray[np.float32]]:
+        """The head's logits for one window."""
+        import torch
+
+        with torch.inference_mode():
+            scores = self.head(inputs_of(text, window, self.encoder))
+        return Scores(*(each.cpu().numpy() for each in scores))
+
+    def candidates(self, text: Discourse) -> list[tuple[Proposition, CandidateLink]]:
+        """The candidates of the labeller's predicates, and of the other nouns that name events."""
+        predicates = {each.predicate for each in text.propositions}
+        agreement, found = Agreement(text), list[CandidateLink]()
+        for window, scores in self.read(text):
+            is_event = scores.event > 0
+            rows = [
+                row
+                for row, (head, _) in enumerate(window.phrases)
+                if head in window.own and head.pos != "AUX"
+                if head in predicates or (head.pos == "NOUN" and is_event[row])
+            ]
+            found += candidates_of(window, scores, rows, agreement)
+        propositions = propositions_of(text, (each.predicate for each in found))
+        return [(propositions[each.predicate], each) for each in found]
+
+
 class Calibration(NamedTuple):
     """Two logistic regressions: a bias, and then a weight for each of a candidate's features."""
 
     nouns: NDArray[np.float64]
     verbs: NDArray[np.float64]
 
-    def confidence(self, proposition: Proposition, candidate: Candidate) -> float:
+    def confidence(self, proposition: Proposition, candidate: CandidateLink) -> float:
         """The probability that a candidate's link is right."""
         weights = self.verbs if candidate.predicate.pos == "VERB" else self.nouns
         fitted = float(expit(weights[0] + weights[1:] @ candidate.features))
@@ -76,7 +113,7 @@ class NeuralLinker:
         from helpers.implicit.neural.head import stored_head
 
         try:
-            self.network = Network(opened, stored_head(arrays, shape).to(opened.device))
+            self.network = LinkNetwork(opened, stored_head(arrays, shape).to(opened.device))
         except (RuntimeError, KeyError, TypeError) as error:
             raise RolebookError(
                 f"The linker in {path} is damaged: its arrays do not fit."
@@ -92,6 +129,11 @@ class NeuralLinker:
         Returns:
             The table that `rolebook link` prints, in reading order. Sentences count from 0, and
             offsets are in characters. `phrase` is the predicate with its antecedent restored.
+
+        >>> from helpers.text import analyse
+        >>> text = analyse("The minister landed in France. The visit lasted three days.")
+        >>> sorted(NeuralLinker().link(text)["phrase"])
+        ['The visit by the minister', 'The visit to France']
         """
         check_analysed(text)
         least = checked_confidence(min_confidence)
@@ -103,48 +145,8 @@ class NeuralLinker:
         return link_table(text, scored).reset_index(drop=True)
 
 
-def link_table(
-    text: Discourse, scored: Sequence[tuple[Proposition, Candidate, float]]
-) -> pd.DataFrame:
-    """Some candidates with their confidences as links, indexed by their places in `scored`."""
-    order = sorted(range(len(scored)), key=lambda n: (scored[n][1].predicate.start, -scored[n][2]))
-    ranked = [scored[place] for place in order]
-    roles = roles_of(text, [Restoration(p, c.preposition, c.antecedent) for p, c, _ in ranked])
-    rows, filled = {}, {(p.predicate, a.role) for p, _, _ in ranked for a in p.arguments}
-    chains = cache(lambda: Chains([text]))
-    for place, wanted in zip(order, roles, strict=True):
-        proposition, candidate, confidence = scored[place]
-        predicate = candidate.predicate
-        if candidate.preposition == "by" and (predicate, "ARG0") in filled:
-            continue  # a second agent is the likeliest link to accuse someone wrongly
-        # A core role has one filler, and the surest link comes first.
-        role = MODIFIER if wanted in CORE and (predicate, wanted) in filled else wanted
-        filled.add((predicate, role))
-        antecedent, name = (
-            in_full(text.sentences[phrase.head.sentence], phrase)
-            for phrase in (candidate.antecedent, candidate.name)
-        )
-        if is_plural_pronoun(candidate.name.head):
-            name = _people(chains(), candidate.name.head) or name
-        meaning = meaning_of(proposition.roleset, role)
-        link = Found(
-            proposition, role, meaning, candidate.preposition, antecedent, name, confidence
-        )
-        rows[place] = link_row(text, link, "neural")
-    return pd.DataFrame([*rows.values()], [*rows], COLUMNS)
-
-
-def _people(chains: Chains, they: Token) -> list[Token]:
-    """*Ann and Tom* for *they*. The head cannot say that, since it knows the two only apart."""
-    mention = chains.at(they)
-    first = chains.of(mention)[0] if mention else None
-    if not first or not first.head.dependents("conj"):
-        return []
-    return with_conjuncts(first.discourse.sentences[first.head.sentence], first.head, first.span)
-
-
 def write_neural_linker(
-    folder: Path, network: Network, calibration: Calibration, fields: Mapping[str, Any]
+    folder: Path, network: LinkNetwork, calibration: Calibration, fields: Mapping[str, Any]
 ) -> None:
     """Store a linker, with some fields for its manifest."""
     weights = network.head.state_dict().items()
@@ -153,3 +155,6 @@ def write_neural_linker(
     with staged_folder(folder) as draft:
         np.savez_compressed(draft / ARRAYS, **arrays)
         write_manifest(draft, NAME, NEURAL_FORMAT, **fields)
+
+
+from helpers.implicit.neural.restoring import link_table as link_table  # MOVED  # noqa

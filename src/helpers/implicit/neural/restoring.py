@@ -1,24 +1,22 @@
 """Put a phrase back beside its predicate, and ask the labeller which role it has there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
-from helpers.text import Discourse, Proposition, Token
-from helpers.text.phrases import Phrase
+import pandas as pd
+
+from helpers.implicit.links import COLUMNS, FoundLink, link_row
+from helpers.implicit.neural.candidates import MEMBER, CandidateLink
+from helpers.text import Chains, Discourse, Proposition, Token
+from helpers.text.coreference.pronouns import is_plural_pronoun
+from helpers.text.meanings import meaning_of
+from helpers.text.phrases import Phrase, in_full, with_conjuncts
 from helpers.text.propositions import CORE
 from helpers.text.sentences import Sentence
-from helpers.text.syntax import is_passive, objects
 
-MEMBER = "member(s) of"
-# TNE's, and none at all for a verb's object.
-PREPOSITIONS = (
-    "",
-    MEMBER,
-    *"""about after against among around at before between by during for from in inside into near
-    of on outside over to under with""".split(),  # noqa: SIM905
-)
-MODIFIER = "ARGM"
+MODIFIER = "ARGM"  # the role of a link that has no other
 _OF_ARGUMENTS = ("of", MEMBER, "by", "from", "for")  # those that mostly give a noun a core role
 
 
@@ -30,27 +28,55 @@ class Restoration(NamedTuple):
     phrase: Phrase
 
 
-def possible_prepositions(predicate: Token) -> list[bool]:
-    """Which of `PREPOSITIONS` can follow a predicate."""
-    if predicate.pos not in ("VERB", "AUX"):
-        ruled_out = {""}
-    elif is_passive(predicate):
-        ruled_out = {"", "of", MEMBER}
-    elif objects(predicate) or predicate.dependents("ccomp", "xcomp", "attr", "acomp"):
-        ruled_out = {"", "of", MEMBER, "by"}
-    else:
-        ruled_out = {"of", MEMBER, "by"}
-    return [preposition not in ruled_out for preposition in PREPOSITIONS]
+def propositions_of(text: Discourse, predicates: Iterable[Token]) -> dict[Token, Proposition]:
+    """The text's propositions, and one for each of the `predicates` that the labeller missed."""
+    found = {each.predicate: each for each in text.propositions}
+    new: dict[Token, str | None] = {token: None for token in predicates if token not in found}
+    sentences = [text.sentences[n] for n in sorted({token.sentence for token in new})]
+    for labelled in text.labeller.label(sentences, new):
+        found |= {each.predicate: each for each in labelled}
+    return found
+
+
+def link_table(
+    text: Discourse, scored: Sequence[tuple[Proposition, CandidateLink, float]]
+) -> pd.DataFrame:
+    """Some candidates with their confidences as links, indexed by their places in `scored`."""
+    order = sorted(range(len(scored)), key=lambda n: (scored[n][1].predicate.start, -scored[n][2]))
+    ranked = [scored[place] for place in order]
+    roles = roles_of(text, [Restoration(p, c.preposition, c.antecedent) for p, c, _ in ranked])
+    rows, filled = {}, {(p.predicate, a.role) for p, _, _ in ranked for a in p.arguments}
+    chains = cache(lambda: Chains([text]))
+    for place, wanted in zip(order, roles, strict=True):
+        proposition, candidate, confidence = scored[place]
+        predicate = candidate.predicate
+        if candidate.preposition == "by" and (predicate, "ARG0") in filled:
+            continue  # a second agent is the likeliest link to accuse someone wrongly
+        # A core role has one filler, and the surest link comes first.
+        role = MODIFIER if wanted in CORE and (predicate, wanted) in filled else wanted
+        filled.add((predicate, role))
+        antecedent, name = (
+            in_full(text.sentences[phrase.head.sentence], phrase)
+            for phrase in (candidate.antecedent, candidate.name)
+        )
+        if is_plural_pronoun(candidate.name.head):
+            name = _people(chains(), candidate.name.head) or name
+        meaning = meaning_of(proposition.roleset, role)
+        link = FoundLink(
+            proposition, role, meaning, candidate.preposition, antecedent, name, confidence
+        )
+        rows[place] = link_row(text, link, "neural")
+    return pd.DataFrame([*rows.values()], [*rows], COLUMNS)
 
 
 def may_be_taken(proposition: Proposition, preposition: str) -> bool:
     """Whether the sentence may fill this slot itself, as *her* does in *her refusal [of Ann]*."""
     predicate = proposition.predicate
-    own = [token.text.lower() for token in predicate.dependents("prep", "agent")]
-    if preposition in own:
+    present = [token.text.lower() for token in predicate.dependents("prep", "agent")]
+    if preposition in present:
         return True
     has_core = any(argument.role in CORE for argument in proposition.arguments)
-    has_argument = bool(own or has_core or predicate.dependents("poss"))
+    has_argument = bool(present or has_core or predicate.dependents("poss"))
     return predicate.pos != "VERB" and preposition in _OF_ARGUMENTS and has_argument
 
 
@@ -112,3 +138,16 @@ def _beneath(proposition: Proposition) -> list[Token]:
     for token in tokens:
         tokens.extend(token.children)
     return tokens
+
+
+def _people(chains: Chains, they: Token) -> list[Token]:
+    """*Ann and Tom* for *they*. The head cannot say that, since it knows the two only apart."""
+    mention = chains.at(they)
+    first = chains.of(mention)[0] if mention else None
+    if not first or not first.head.dependents("conj"):
+        return []
+    return with_conjuncts(first.discourse.sentences[first.head.sentence], first.head, first.span)
+
+
+from helpers.implicit.neural.candidates import PREPOSITIONS as PREPOSITIONS  # MOVED  # noqa
+from helpers.implicit.neural.candidates import possible_prepositions as possible_prepositions  # MOVED  # noqa

@@ -16,13 +16,15 @@ from helpers.text.phrases import Phrase, phrases_of
 # In the encoder's pieces. A window is as long as the longest training texts.
 WINDOW = 384
 _BEHIND = 160  # what a sentence sees of the text before it, at least
-_AHEAD = 30
+_AHEAD = 30  # and of the text after it, where an antecedent seldom is
 _LONGEST_SENTENCE = 80  # tokens; a longer one is read in parts
 
 LABELS = 256  # tags and dependency labels are hashed into so many
+# The edges of the bins for two distances, which are finest for near neighbours.
 _PHRASES_APART = [-32, -16, -8, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 17, 33]
 _SENTENCES_APART = [-7, -4, -2, -1, 0, 1, 2, 3, 5, 8]
-RELATIONS = len(_PHRASES_APART) + 1 + len(_SENTENCES_APART) + 1 + 5
+_FLAGS = 5  # as `_relations` lists them
+RELATIONS = len(_PHRASES_APART) + 1 + len(_SENTENCES_APART) + 1 + _FLAGS
 
 Array = TypeVar("Array")
 
@@ -89,8 +91,8 @@ def inputs_of(text: Discourse, window: Window, encoder: Encoder) -> Inputs:
     row = {token: number for number, token in enumerate(tokens)}
     vectors, labels = [], []
     for head, span in window.phrases:
-        own = words[[row[token] for token in span if token in row]]
-        vectors.append(np.concatenate([own[0], words[row[head]], own.mean(axis=0)]))
+        inside = words[[row[token] for token in span if token in row]]
+        vectors.append(np.concatenate([inside[0], words[row[head]], inside.mean(axis=0)]))
         labels.append([crc32(name.encode()) % LABELS for name in (head.tag, head.dep)])
     return Inputs(np.array(vectors, np.float16), np.array(labels), _relations(window.phrases))
 
@@ -137,7 +139,7 @@ def one_hot(relations: NDArray[np.uint8]) -> NDArray[np.float32]:
     parts = [
         np.eye(len(_PHRASES_APART) + 1, dtype=np.float32)[phrases_apart],
         np.eye(len(_SENTENCES_APART) + 1, dtype=np.float32)[sentences_apart],
-        np.unpackbits(bits[..., None], axis=-1, count=5, bitorder="little"),
+        np.unpackbits(bits[..., None], axis=-1, count=_FLAGS, bitorder="little"),
     ]
     return np.concatenate(parts, axis=-1, dtype=np.float32)
 

@@ -1,0 +1,111 @@
+"""Linking and induction on a user's files: one text, two, or a collection."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import pandas as pd
+
+from helpers.errors import RolebookError
+from helpers.implicit import GUARDS, ArgumentLinker, Linker, NeuralLinker, SecondLook
+from helpers.implicit.induction import COLUMNS, induce_pair
+from helpers.implicit.links import checked_confidence
+from helpers.implicit.recipe import Recipe, check_suits, recipe_of, switched_off
+from helpers.text.corpus import Document, text_files
+from helpers.text.discourse import analyse, checked_file
+from rolebook.texts.collection import induce_by_recipe
+from rolebook.texts.comparable import comparable_pairs, dated
+from rolebook.texts.models import ModelChoice, chosen_model
+from rolebook.workers import NEURAL_WORKER, PARSING_WORKER, results, room_for
+
+
+def read_documents(paths: Sequence[Path]) -> list[Document]:
+    """Each file named, and each usable .txt file under each folder named, once."""
+    documents = []
+    for file in {file.resolve(): file for file in text_files(paths)}.values():
+        try:
+            documents.append(checked_file(file))
+        except RolebookError as error:
+            if file in paths:
+                raise
+            warnings.warn(f"{error} It is left out.", stacklevel=2)
+    return documents
+
+
+def link_documents(
+    documents: Sequence[Document],
+    choice: ModelChoice,
+    min_confidence: float | None,
+    workers: int,
+    scheduler: str | None,
+) -> pd.DataFrame:
+    """The links of all the documents, in their order."""
+    tasks = [(number, each, choice, min_confidence) for number, each in enumerate(documents)]
+    if len(tasks) == 1 and not scheduler:
+        return _link(*tasks[0])[1]
+    bytes_each = NEURAL_WORKER if choice.is_neural else PARSING_WORKER
+    if workers > 1 and (room := room_for(bytes_each)) < min(workers, len(tasks)):
+        warnings.warn(f"The cores and the memory allow only --workers {room}.", stacklevel=2)
+        workers = room
+    tables = dict(results(_link, tasks, len(tasks), "Linking", workers, scheduler))
+    # An empty table's columns have no types, and would spoil those of the rest.
+    found = [tables[number] for number in sorted(tables) if len(tables[number])]
+    return pd.concat(found, ignore_index=True) if found else tables[0]
+
+
+@lru_cache(1)
+def open_linker(choice: ModelChoice) -> ArgumentLinker:
+    """The chosen linker, opened once in each process."""
+    if choice.is_neural:
+        return NeuralLinker(choice.folder, choice.encoder, choice.device)
+    return Linker(choice.folder)
+
+
+def _link(
+    number: int, document: Document, choice: ModelChoice, least: float | None
+) -> tuple[int, pd.DataFrame]:
+    linker = open_linker(choice)
+    text = analyse(document.text, document.name)
+    return number, linker.link(text) if least is None else linker.link(text, least)
+
+
+def chosen_recipe(
+    without: Iterable[str],
+    min_confidence: float | None,
+    model: str | None,
+    encoder: Path | None,
+    device: str | None,
+) -> Recipe:
+    """The recipe of induction. Its options are checked before any model is opened."""
+    off = switched_off(without)
+    if min_confidence is not None:
+        checked_confidence(min_confidence)
+    if model is None and off.intersection(GUARDS):
+        model = "linear"  # only it has guards, so to name one is to name it
+    choice = chosen_model("model", model, None, encoder, device)
+    check_suits(off, choice.is_neural)
+    second_look = SecondLook(choice.encoder, choice.device) if choice.is_neural else None
+    return recipe_of(off, second_look, min_confidence)
+
+
+def induce_paths(paths: Sequence[Path], recipe: Recipe, workers: int | None) -> pd.DataFrame:
+    """Two files are a pair. Anything else is a collection, in which pairs must be found."""
+    if len(paths) == 2 and not any(path.is_dir() for path in paths):
+        documents = [checked_file(path) for path in paths]
+        first, second = (analyse(d.text, d.name) for d in documents)
+        table = induce_pair(first, second, recipe)
+        table.insert(len(COLUMNS), "event", 0)
+        return table
+    documents = read_documents(paths)
+    if len(documents) < 2:
+        raise RolebookError("Induction needs two texts or more: name two files, or a folder.")
+    pairs = comparable_pairs([dated(document) for document in documents])
+    if pairs.empty:
+        warnings.warn(
+            "No two texts are comparable. Name two files to pair them anyway.", stacklevel=2
+        )
+    paired = {*pairs["first"], *pairs["second"]}
+    documents = [document for document in documents if document.name in paired]
+    table, _ = induce_by_recipe(documents, pairs, recipe, workers)
+    return table
