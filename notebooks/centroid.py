@@ -131,23 +131,13 @@ bars(
 )
 
 # %% tags=["remove-input"]
-if len(scores) > 1:
-    unseen = [
-        noun for noun in scores.index if noun not in memory.fillers(verb, role, None)
-    ]
-    say(
-        f"Of these, {em(scores.idxmax())} fits best ({scores.max():.2f}) and {em(scores.idxmin())} "
-        f"worst ({scores.min():.2f}). "
-        + (
-            f"The memory has no record of {listing(unseen)} in this role, but can still give a score. "
-            if unseen
-            else ""
-        )
-        + "A score is not a probability: it means something only beside other scores."
-    )
+if unseen := scores.index.difference(memory.fillers(verb, role, None).index).tolist():
+    say(f"The memory never saw {listing(unseen)} in this role, yet gives a score.")
 
 # %% [markdown]
-# ## Who gets a say?
+# A score is not a probability: it means something only beside other scores.
+#
+# ## Which fillers count most?
 #
 # A filler's LMI only decides whether it is among the top `n`. In the sum, long vectors count most, and frequent
 # words have long vectors. A filler's share is how far its vector reaches along the prototype (its
@@ -164,13 +154,10 @@ bars(
     "share of the prototype",
 )
 
-# %% tags=["remove-input"]
-say(
-    f"The largest contributor is {em(shares.idxmax())}, with {shares.max():.0%} of the prototype, where an "
-    f"equal share would be {1 / len(shares):.0%}. We leave it so because the 2015 paper does."
-)
-
 # %% [markdown]
+# With equal shares, the bars would all be as long. We leave them unequal because the 2015 paper does, and an
+# exercise tries the other way.
+#
 # ## Where one prototype fails
 #
 # Back in the toy, take the verb *cut*. We cut bread and cake, and we also cut costs and taxes.

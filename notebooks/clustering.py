@@ -23,9 +23,9 @@
 # **Can we have one prototype for each sense of a verb?** Nobody has labelled the senses, but fillers of one
 # sense resemble each other. Greenberg, Sayeed and Demberg (2015) therefore *cluster* the fillers, make a
 # prototype of each cluster, and score a noun by the nearest. We try their own two examples, *serve with* and
-# *eat with*.
+# *eat with*, and then let a filler belong to two clusters at once.
 #
-# *Assumes [Centroid](centroid.ipynb) and [OneBest](onebest.ipynb). About 25 minutes.*
+# *Assumes [ratings](ratings.ipynb), [Centroid](centroid.ipynb) and [OneBest](onebest.ipynb). About 30 minutes.*
 
 # %% tags=["parameters"]
 verb = "serve"  # any verb that the space knows
@@ -45,6 +45,7 @@ from helpers.charts import dots, filler_map, tree
 from helpers.checks import check
 from helpers.fit import PAPER_METHODS, Dendrogram, ThematicFit, choose_k
 from helpers.lessons import NAMES, choose, em, known_nouns, listing, say, show
+from helpers.lessons.fit import CONCENTRATION, em_shares
 from helpers.memory import bare, open_space
 
 memory, verb, role = choose(space, verb, role, n)
@@ -58,15 +59,9 @@ candidates = known_nouns(memory, nouns)
 
 # %%
 toy = pd.DataFrame(
-    {
-        "bread": [8, 2, 0],
-        "cake": [6, 0, 0],
-        "cost": [2, 8, 1],
-        "tax": [0, 6, 0],
-        "hair": [0, 1, 7],
-        "beard": [1, 0, 3],
-    }
-).T
+    [[8, 2, 0], [6, 0, 0], [2, 8, 1], [0, 6, 0], [0, 1, 7], [1, 0, 3]],
+    index=["bread", "cake", "cost", "tax", "hair", "beard"],
+)
 distance = pd.DataFrame(1 - cosine_similarity(toy), toy.index, toy.index).clip(lower=0)
 show(distance)
 
@@ -106,52 +101,35 @@ tree(toy.index, toy_tree, 3, "Three senses of “cut” are three branches")
 fillers = memory.fillers(verb, role, n).index
 dendrogram = Dendrogram(memory.vectors(fillers))
 k = choose_k(dendrogram)
-filler_map(fillers, dendrogram, k, f"The {role} fillers of “{verb}” fall into groups")
-
-# %% [markdown]
-# The map squeezes thousands of dimensions into two, so trust it only roughly. The tree is exact.
-
-# %%
+clusters = [list(fillers[dendrogram.cut(k) == label]) for label in range(k)]
 tree(fillers, dendrogram, k, f"How the {role} fillers of “{verb}” merge")
 
 # %% tags=["remove-input"]
-labels = dendrogram.cut(k)
-groups = "\n".join(f"- {listing(fillers[labels == label])}" for label in range(k))
-say(
-    f"Cut at k = {k}, the fillers of {em(verb)} make these clusters:\n\n{groups}\n\n"
-    "Try to give each a name. Then move the slider down, and see which are the last to merge."
-)
+groups = "\n".join(f"- {listing(cluster)}" for cluster in clusters)
+say(f"Cut at k = {k}, the fillers of {em(verb)} make these clusters:\n\n{groups}")
 
 # %% [markdown]
+# Try to give each a name. Then move the slider down, and see which are the last to merge.
+#
 # ## A prototype for each cluster
 #
 # Each cluster's prototype is the sum of its vectors, and a noun's score is its cosine with the nearest
 # prototype. As in OneBest, a cluster that holds only the noun itself is skipped.
 
+
 # %%
-clusters = [list(fillers[dendrogram.cut(k) == label]) for label in range(k)]
-
-
 def score(noun):
     prototypes = [memory.vectors(c).sum(axis=0) for c in clusters if c != [noun]]
-    return (
-        cosine_similarity(memory.vectors([noun]), prototypes).max()
-        if prototypes
-        else np.nan
-    )
+    if not prototypes:
+        return np.nan
+    return cosine_similarity(memory.vectors([noun]), prototypes).max()
 
 
 kclusters = ThematicFit(memory, "kclusters", n)
 fits = [kclusters.explain(verb, role, noun) for noun in candidates]
-assert np.allclose(
-    [fit.score for fit in fits], [score(noun) for noun in candidates], equal_nan=True
-)
-show(
-    pd.DataFrame(
-        [(bare(f.noun), f.score, ", ".join(map(bare, f.winner))) for f in fits],
-        columns=["noun", "score", "the cluster that won"],
-    )
-)
+assert all(np.isclose(f.score, score(f.noun), equal_nan=True) for f in fits)
+winners = [(bare(f.noun), f.score, ", ".join(map(bare, f.winner))) for f in fits]
+show(pd.DataFrame(winners, columns=["noun", "score", "the cluster that won"]))
 
 # %% [markdown]
 # With the defaults, foods win. *Honour* and *battalion* also go with *serve with*, but wrongly score almost as
@@ -167,16 +145,12 @@ show(
 # | OneBest | one for each filler |
 
 # %%
-models = {NAMES[method]: ThematicFit(memory, method, n) for method in PAPER_METHODS}
-scores = pd.DataFrame(
-    {
-        name: [m.score(verb, role, noun) for noun in candidates]
-        for name, m in models.items()
-    },
-    candidates,
-)
+scores = pd.DataFrame(index=pd.Index(candidates, name="noun"))
+for method in PAPER_METHODS:
+    model = ThematicFit(memory, method, n)
+    scores[NAMES[method]] = [model.score(verb, role, noun) for noun in candidates]
 dots(
-    scores.rename_axis("noun"),
+    scores,
     "Four cuts of one tree give four scores",
     f"As the {role} of “{verb}”. Click the legend to pick out one method.",
     "score",
@@ -190,38 +164,94 @@ dots(
 # apart left the true instruments with a clean prototype. Here is our TypeDM, from its much smaller corpus.
 
 # %%
-typedm = open_space("typedm")
+typedm = memory if space == "typedm" else open_space("typedm")
 eat_with = typedm.fillers("eat", "instrument", 20).index
 eat_tree = Dendrogram(typedm.vectors(eat_with))
-filler_map(
-    eat_with,
-    eat_tree,
-    choose_k(eat_tree),
-    "Much of what we “eat with” is no instrument",
-)
-
-# %%
-tree(eat_with, eat_tree, choose_k(eat_tree), "How the fillers of “eat with” merge")
+title = "Much of what we “eat with” is no instrument"
+filler_map(eat_with, eat_tree, choose_k(eat_tree), title)
 
 # %% tags=["remove-input"]
-fork = ThematicFit(typedm).explain("eat", "instrument", "fork")
-plain = ThematicFit(typedm, "centroid").score("eat", "instrument", "fork")
-say(
-    f"Against the single prototype, *fork* scores {plain:.2f}. With clusters it scores "
-    f"{fork.score:.2f}, through the cluster of {listing(fork.winner)}."
-)
+cluster_of = dict(zip(eat_with, eat_tree.cut(choose_k(eat_tree)), strict=True))
+assert cluster_of["gusto-n"] == cluster_of["spoon-n"] != cluster_of["sauce-n"]
 
 # %% [markdown]
-# It half works: the side dishes split off, but manners such as *gusto* stay with the cutlery. And the side
-# dishes get a prototype too, so *sauce* will score well as an *instrument* of eating. Nothing in the method
-# knows which cluster is the true one.
+# The map squeezes thousands of dimensions into two, so trust its colours more than its distances. The idea half
+# works: the side dishes split off, but manners such as *gusto* stay with the cutlery. And the side dishes get a
+# prototype too, so *sauce* will score well as an *instrument* of eating. Nothing in the method knows which
+# cluster is the true one.
+#
+# ## A filler with two senses
+#
+# So far each filler is in exactly one cluster. But *dough* is something that you bake, and also slang for money.
+# Among the foods, it pulls their prototype towards money.
+
+# %%
+mixed = pd.DataFrame(
+    {"bread": [8, 1], "cake": [6, 0], "dough": [5, 4], "cost": [1, 8], "tax": [0, 6]},
+    index=["bake it", "pay it"],
+).T
+hard = np.array([[1, 1, 1, 0, 0], [0, 0, 0, 1, 1]])  # a row for food, and one for money
+
+# %% [markdown]
+# The paper ends by proposing **soft clustering**, which gives a filler a share in each cluster.
+# *Expectation maximisation* (EM) finds the shares by repeating two steps. Given the shares, it sums the fillers
+# into prototypes. Given the prototypes, it shares out each filler again, in favour of the nearer and the larger
+# cluster. `CONCENTRATION` says how sharply a filler prefers the nearer one.
+
+# %%
+directions = mixed.to_numpy() / np.linalg.norm(mixed, axis=1, keepdims=True)
+shares = hard
+for _ in range(50):
+    prototypes = shares @ directions
+    pull = np.exp(CONCENTRATION * cosine_similarity(prototypes, directions))
+    pull *= shares.sum(axis=1, keepdims=True)
+    shares = pull / pull.sum(axis=0)
+
+assert np.allclose(shares, em_shares(cosine_similarity(mixed), hard))
+show(pd.DataFrame(shares, ["food", "money"], mixed.index))
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+soft = recorded("new_methods", "comparisons").query("ratings == 'mean'")
+soft = soft.query("second == 'kclusters'").set_index("first")
+unit = recorded("new_methods", "ideas").set_index("step")["gain"]["unit-length vectors"]
+assert soft.loc["em", "ci_low"] < 0 < soft.loc["nmf", "difference"] <= unit
+senses = recorded("new_methods", "senses").query("method == 'kclusters'")
+assert senses.query("ci_low > 0")["senses"].tolist() == ["3 to 7"]
+few, some, many = senses["difference"]
+glue(em=soft["difference"]["em"], nmf=soft["difference"]["nmf"], unit=unit)
+glue(few=few, some=some, many=many)
+
+# %% [markdown]
+# *Dough* now counts towards both prototypes, and the other fillers stay almost where they were.
+#
+# Does that bring the scores closer to people's ratings? Hardly. In [an experiment](experiments/new_methods.ipynb)
+# on the five test sets, the method `em` changes the mean ρ of kClusters by {glue:text}`em:+.3f`, which cannot be
+# told from zero. A second soft method, `nmf` (non-negative matrix factorisation), gains {glue:text}`nmf:.3f`. But it
+# also scales each filler to length 1, and that alone gains {glue:text}`unit:.3f`.
+#
+# ## Are clusters senses?
+#
+# If they are, they should help most with the verbs that have most senses. The same experiment sorts the verbs of
+# the Greenberg set by their number of senses in WordNet, a dictionary.
+#
+# | senses of the verb | ρ of kClusters, less ρ of Centroid |
+# | --- | --- |
+# | 1 or 2 | {glue:text}`few:+.3f` |
+# | 3 to 7 | {glue:text}`some:+.3f` |
+# | 8 or more | {glue:text}`many:+.3f` |
+#
+# The prediction is half met. Verbs of one or two senses show no clear gain, but neither do the verbs with most:
+# only the middle row's interval excludes zero.
 #
 # ## Take-aways
 #
 # - Group-average clustering builds one tree of the fillers, and a cut gives the clusters.
-# - Each cluster has a prototype, and a noun is scored by the nearest.
-# - Centroid and OneBest are the two ends of that tree.
+# - Each cluster has a prototype, and a noun is scored by the nearest. Centroid and OneBest are the tree's two ends.
 # - Clusters separate senses and noise alike, without knowing which is which.
+# - Soft clustering shares a filler among prototypes, and gains next to nothing by it.
 #
 # ## Exercises
 
@@ -271,7 +301,36 @@ with check() as expect:
 # </details>
 
 # %% [markdown] tags=["exercise"]
-# **Project: find the catch.** Run `rolebook fit eat instrument spoon gravy hammer --explain`, and find the
+# **Code: share out one filler.** Write EM's sharing step for a single filler. Then run `em_shares` on the toy
+# with concentrations of 1, 5 and 100. What becomes of *dough*, and of *bread*?
+
+
+# %% tags=["answer"]
+def share_out(cosines, sizes, concentration):
+    """A filler's shares, from arrays of its cosine with each cluster and of their sizes."""
+    pull = sizes * np.exp(concentration * cosines)
+    return pull / pull.sum()
+
+
+# %% tags=["check"]
+with check() as expect:
+    expect(share_out(np.array([0.5, 0.5]), np.array([3, 1]), 10), [0.75, 0.25])
+    expect(share_out(np.array([0.6, 0.4]), np.array([2, 2]), 10), [0.881, 0.119])
+
+# %% tags=["solution"]
+in_food = {c: em_shares(cosine_similarity(mixed), hard, c)[0] for c in (1, 5, 100)}
+show(pd.DataFrame(in_food, mixed.index).T.rename_axis("concentration"))
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# The table has each filler's share in the food cluster. At 1 they all have the same share, so both prototypes
+# are the centroid. At 100 the clusters are hard again.
+#
+# </details>
+
+# %% [markdown] tags=["exercise"]
+# **Project: find the catch.** Run `rolebook fit eat instrument spoon gravy hammer --method kclusters --explain`, and find the
 # cluster behind each score. Then find another verb for which a noun that is no instrument beats one that is.
 # Could a rule throw the guilty cluster away?
 
@@ -281,6 +340,6 @@ with check() as expect:
 # Try verbs whose *with* has other meanings: *serve with rice*, *play with friends*, *cover with snow*. A rule
 # that drops small or light clusters fails, because the true instruments are often the small cluster: writers
 # mention an instrument mostly when it is a surprise. We need evidence beyond *with*, which
-# [`blend`](smoothing.ipynb) takes from pretrained models.
+# [`quick`](design.ipynb) takes from a pretrained model.
 #
 # </details>

@@ -31,9 +31,8 @@ verbs = (
     "drive, wash, throw, paint, open, wear, pick up, arrest, hire, teach, drink, feed"
 )
 role = "patient"  # agent, patient, instrument, location or recipient
-noun_class = (
-    ""  # person, animal, artefact, place or food; empty to let each verb choose
-)
+# One of person, animal, artefact, place and food; or empty, to let each verb choose.
+noun_class = ""
 without = ""  # nouns that you do not want, with commas between them
 out = ""  # a .csv or .xlsx file that gets the items
 
@@ -45,10 +44,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from helpers.charts import BLUE, GREY, ORANGE, dots, titled
+from helpers.charts import BLUE, GREY, ORANGE, titled
 from helpers.checks import check
 from helpers.fit import TEST_SETS, ThematicFit, balance, design, suggest
-from helpers.lessons import em, listing, say, show
+from helpers.lessons import em, say, show
 from helpers.lessons.fit import (
     POOLED,
     check_out,
@@ -90,12 +89,8 @@ show(opinions)
 # The three are on different scales. So we **standardise** each: we subtract its usual mean, and divide by its usual spread. Then we take their plain average, and squeeze it between 0 and 1.
 
 # %%
-usual = (
-    read_weights("quick", POOLED)
-    .table.query("role == 'instrument'")
-    .set_index("signal")
-)
-usual = usual.loc[opinions.columns]
+usual = read_weights("quick", POOLED).table.query("role == 'instrument'")
+usual = usual.set_index("signal").loc[opinions.columns]
 scores = expit(((opinions - usual["mean"]) / usual["spread"]).mean(axis=1))
 
 quick = ThematicFit(memory, "quick")
@@ -107,7 +102,7 @@ show(scores.to_frame("score").T)
 # %% [markdown]
 # Why equal weights? Our only tuning set for these roles rates whole events, and the weights that `blend` learnt from it did poorly for a verb alone. Where there is no good data, equal weights are hard to beat (Dawes 1979). For agents and patients there is
 # good data, so their weights are tuned on SP-10K, with the prototype, the borrowed fillers and the frequency of [`smoothed`](smoothing.ipynb) as three more features. `consensus` adds the opinions of two language models.
-# [An earlier lesson](beyond.ipynb) has the results of both.
+# [What replicated](replicated.ipynb) sets our methods beside the published ones.
 #
 # ## The trap
 #
@@ -122,38 +117,45 @@ extremes = pd.concat(
 show(extremes.drop(columns="class").reset_index("end").reset_index(drop=True))
 
 # %% tags=["remove-input"]
-means = extremes.groupby("end")["frequency"].mean()
-ratio = 10 ** (means["best"] - means["worst"])
-say(
-    f"These are nouns of the class {em(kind)}, as the {role} of {em(verb)}. `frequency` is on the **Zipf scale** (van Heuven and others 2014), where 3 is once in a million words and each step is ten times as often. "
-    f"The best five are {max(ratio, 1 / ratio):,.1f} times as {'common' if ratio > 1 else 'rare'} as the worst five. "
-    "Rare words and long words are read more slowly whatever their fit, so any such difference is a **confound**: a second explanation for your result."
-)
+say(f"These are nouns of the class {em(kind)}, as the {role} of {em(verb)}.")
+
+# %% tags=["glue"]
+from helpers import results
+from helpers.lessons import glue
+
+slopes = results.recorded("new_methods", "effects").query("cause == 'noun frequency'")
+slopes = slopes.query("outcome == 'score'").set_index("method")
+assert slopes["ci_low"]["people"] < 0 < slopes["ci_low"].drop("people").min()
+glue(**slopes["slope"])
 
 # %% [markdown]
+# Compare the two ends' `frequency`. It is on the **Zipf scale** (van Heuven and others 2014), where 3 is once in a
+# million words and each step is ten times as often. With the defaults, the best nouns are hundreds of times as common
+# as the worst, and shorter too. Rare words and long words are read more slowly whatever their fit, so each such
+# difference is a **confound**: a second explanation for your result.
+#
+# Models of fit favour common nouns, and people do not. [On the Greenberg set](experiments/new_methods.ipynb), a noun
+# that is twice as common rises by {glue:text}`kclusters:.1f` places in a hundred with kClusters, by
+# {glue:text}`smoothed:.1f` with `smoothed`, and by {glue:text}`people:.1f` in people's ratings.
+#
 # ## Matching
 #
 # So we keep one high-fit noun, and look for its partner only among nouns of the same class that are about as frequent and as long. The class matters too. If every low-fit agent were a thing, you would be measuring animacy.
 
 # %% tags=["hide-input"]
 first = items[items["item"] == 1]
-drawn = ranked.sample(min(len(ranked), 1200), random_state=0)
-axes = [
+base = alt.Chart(width=420, height=260).encode(
     alt.X("frequency:Q", title="frequency (Zipf)").scale(zero=False),
     alt.Y("score:Q", title="score by quick"),
-]
-tooltip = ["noun:N", alt.Tooltip("score:Q", format=".2f"), "frequency:Q", "length:Q"]
-cloud = alt.Chart(drawn, width=420, height=260).mark_circle(
-    color=GREY, size=14, opacity=0.5
+    tooltip=["noun:N", alt.Tooltip("score:Q", format=".2f"), "frequency:Q", "length:Q"],
 )
-chosen = alt.Chart(first).encode(
-    *axes,
-    alt.Color("condition:N").scale(domain=["high", "low"], range=[BLUE, ORANGE]),
-    tooltip=tooltip,
+cloud = base.properties(data=ranked.sample(min(len(ranked), 1200), random_state=0))
+chosen = base.properties(data=first).encode(
+    alt.Color("condition:N").scale(domain=["high", "low"], range=[BLUE, ORANGE])
 )
 high, low = first["noun"]
 titled(
-    cloud.encode(*axes, tooltip=tooltip)
+    cloud.mark_circle(color=GREY, size=14, opacity=0.5)
     + chosen.mark_point(filled=True, size=120, opacity=1)
     + chosen.mark_text(align="left", dx=9, fontWeight="bold").encode(text="noun:N"),
     f"“{low}” lies below “{high}”: another fit, at much the same frequency",
@@ -172,27 +174,18 @@ show(items.drop(columns=["item", "role"]))
 # %%
 show(balance(items))
 
-# %% tags=["hide-input"]
-contrast = items.assign(label=items["item"].astype(str) + ". " + items["verb"])
-contrast = contrast.pivot_table(
-    "percentile", "label", "condition", sort=False
-).rename_axis("item")
-weakest = items.loc[items.query("condition == 'low'")["percentile"].idxmax()]
-dots(
-    contrast,
-    f"The weakest contrast is for “{weakest['verb']}”",
-    "The percentile of each item's two nouns. A low-fit noun far to the right may fit well enough.",
-    "percentile",
-)
-
 # %% tags=["remove-input"]
-spares = weakest["alternatives"].split(", ") if weakest["alternatives"] else []
+weakest = items.loc[items.query("condition == 'low'")["percentile"].idxmax()]
 say(
-    f"Now read every item, since the model knows words and not their senses. Start with {em(weakest['noun'])} as the {role} of {em(weakest['verb'])}, whose alternatives are {listing(spares)}. "
-    "Some verbs suit nearly every noun of a class, as *eat* suits any food, and then you need another class or another verb. To be rid of a noun, add it to `without` and run the lesson again, so that its partner is matched afresh."
+    f"The low-fit noun with the highest percentile is {em(weakest['noun'])}, "
+    f"as the {role} of {em(weakest['verb'])}."
 )
 
 # %% [markdown]
+# Start with that one, and read every item, since the model knows words and not their senses. Some verbs suit nearly
+# every noun of a class, as *eat* suits any food, and then you need another class or another verb. To be rid of a
+# noun, add it to `without` and run the lesson again, so that its partner is matched afresh.
+#
 # ## Two lists
 #
 # A reader who met both versions of an item would guess what you are after. So each participant gets one of two **counterbalanced** lists. Each list has every verb once, and half of its items in each condition.
@@ -203,14 +196,14 @@ items["list"] = np.where((items["item"] % 2 == 1) == is_high, "A", "B")
 assert (items.groupby(["list", "item"]).size() == 1).all()
 show(pd.crosstab(items["list"], items["condition"]))
 if out:
-    save_table(items, Path(out).expanduser())
+    save_table(items, Path(out).expanduser(), {"method": "quick", "space": "typedm"})
 
 # %% [markdown]
 # Put each pair into one sentence frame, with a few more words after the noun, since a slowdown often shows a word or two late. Mix in at least as many unrelated sentences. You can score the whole sentences too, but check the roles that were read: *in the morning* is taken for a location.
 #
 # ```bash
 # rolebook design verbs.txt --role patient --out items.xlsx      # the items, without their lists
-# rolebook score sentences.xlsx --sentence-column sentence --method consensus
+# rolebook score sentences.xlsx --sentence-column sentence
 # ```
 #
 # ## What will you be measuring?
@@ -224,25 +217,21 @@ if out:
 # scene but has the wrong role can slip past the N400, and just such nouns slip past our models too.
 #
 # ## Why you must still ask people
-
-# %% tags=["remove-input"]
-rho = recorded("pooled_methods", "correlations").query(
-    "method == 'quick' and role == 'all'"
-)
-rho = rho[rho["ratings"].isin(TEST_SETS)]["rho"].mean()
-say(
-    f"On the test sets, `quick` agrees with people at a mean ρ of {rho:.2f}. What does that mean for one item? We make up scores and ratings that agree about that well, and draw pairs of a high and a low score."
-)
+#
+# What does a correlation with people mean for one item? We take the mean ρ of `quick` on the test sets, make up scores
+# and ratings that agree about that well, and draw pairs of a high and a low score.
 
 # %%
+figures = recorded("pooled_methods", "correlations")
+figures = figures[figures["ratings"].isin(TEST_SETS)]
+rho = figures.query("method == 'quick' and role == 'all'")["rho"].mean()
+
 random = np.random.default_rng(0)
 score, rating = random.multivariate_normal([0, 0], [[1, rho], [rho, 1]], 100_000).T
-highs, lows = (
-    rating[score > np.quantile(score, 0.9)],
-    rating[score < np.quantile(score, 0.5)],
-)
+highs = rating[score > np.quantile(score, 0.9)]
+lows = rating[score < np.quantile(score, 0.5)]
 backwards = np.mean(random.choice(highs, 10_000) < random.choice(lows, 10_000))
-print(f"{backwards:.0%} of the pairs are rated the wrong way round")
+print(f"At ρ = {rho:.2f}, {backwards:.0%} of the pairs are rated the wrong way round")
 
 # %% [markdown]
 # That is with one noun from the best tenth and one from the worse half, and a low-fit noun with a high percentile will fail more often. And real errors are not random. The model likes nouns that are merely related, takes no account of your sentence frame, and has learnt the stereotypes of its texts about who does what. Its
@@ -271,6 +260,18 @@ print(f"{backwards:.0%} of the pairs are rated the wrong way round")
 # <details><summary>Solution</summary>
 #
 # It would occur 10,000 times in a billion, so its value is 4. A step of 0.3 is a factor of 10<sup>0.3</sup>, or about 2.
+#
+# </details>
+
+# %% [markdown] tags=["exercise"]
+# **Think: a confound.** A reading study has typical patients (*ate the bread*) and unusual ones (*ate the
+# quince*). The scores differ just as the authors hoped. Why is that weak evidence that the fit differs?
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# The unusual patients are also rarer words, and the methods mark a rare word down. Give both conditions
+# the same nouns with different verbs, or match the nouns for frequency.
 #
 # </details>
 

@@ -37,7 +37,7 @@ import pandas as pd
 
 from helpers.charts import bars, heatmap
 from helpers.checks import check
-from helpers.lessons import em, listing, say, show
+from helpers.lessons import show
 from helpers.memory import Space, bare, lmi, open_space
 from helpers.text import parse
 
@@ -203,7 +203,7 @@ weights = heaviest.set_index(
 bars(
     weights,
     f"What the memory knows best about “{bare(str(noun))}”",
-    "Its heaviest dimensions: a link and a word.",
+    f"The heaviest of its {len(contexts):,} dimensions. Each is a link and a word.",
     "LMI",
 )
 
@@ -216,15 +216,10 @@ bars(
     "cosine",
 )
 
-# %% tags=["remove-input"]
-say(
-    f"The vector of {em(noun)} has {len(contexts):,} dimensions that are not zero, and its nearest "
-    f"neighbours are {listing(neighbours.index[:3])}. Neighbours are words *used* alike. That takes "
-    "in synonyms, but also opposites and things of one kind; and the rarer a word is, the more its "
-    "neighbours owe to accident."
-)
-
 # %% [markdown]
+# Neighbours are words that are *used* alike. That takes in synonyms, but also opposites and things of one
+# kind. The rarer a word is, the more its neighbours owe to accident.
+#
 # ## Take-aways
 #
 # - A Distributional Memory is a list of weighted triples: dependent, link, head.

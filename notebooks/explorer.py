@@ -65,10 +65,10 @@ explorer(fillers, scores, start)
 #
 # - **Senses.** See whether the patients of *cut* fall into groups that you can name. [Clustering](clustering.ipynb) hopes that they do, and often they do not.
 # - **Noise.** TypeDM takes whatever follows *with* for an instrument. See how well *sauce* does as an instrument of *eat*.
-# - **Grammar against roles.** Compare the agents of *break* in TypeDM and in SDDM. [A lesson](sddm.ipynb) says why they differ.
+# - **Grammar against roles.** Compare the agents of *break* in TypeDM and in SDDM. [A lesson](semantic_roles.ipynb) says why they differ.
 # - **Fillers that stand alone.** OneBest never compares a noun with itself, so a typical filler unlike the others scores low.
 #
-# The scores were [computed ahead](experiments/explorer_data.ipynb). Only TypeDM has scores for `blend`.
+# These scores were computed ahead, and only TypeDM has those of `blend`.
 #
 # ## What does a sentence leave out?
 #
@@ -106,6 +106,13 @@ for number, pair in enumerate(PAIRS, start=1):
     assert len(instances), f"Pair {number} no longer shows anything."
     display(marked_instances(texts, instances))
 
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+judged = recorded("induced_data", "precision").set_index(["recipe", "roles"])
+glue(precision=judged.loc[("with our guards", "all"), "precision"])
+
 # %% [markdown]
-# We chose these pairs because the method gets them right. In real news it is [wrong in about one case in
-# three](induction.ipynb).
+# We chose these pairs because the method gets them right. In real news, [this recipe](induction.ipynb) is right in
+# {glue:text}`precision:.0f`% of cases (model-labelled).

@@ -33,12 +33,11 @@ n = 20  # how many fillers to compare with
 nouns = "budget, wage, beard, string, cake, opinion, cloud"  # the candidates to score
 
 # %%
-import altair as alt
 import numpy as np
 import pandas as pd
 from sklearn.metrics.pairwise import cosine_similarity
 
-from helpers.charts import dots, heatmap, titled
+from helpers.charts import dots, heatmap
 from helpers.checks import check
 from helpers.fit import ThematicFit
 from helpers.lessons import choose, em, known_nouns, listing, say, show
@@ -108,6 +107,9 @@ show(
     )
 )
 
+# %% [markdown]
+# Now set these scores beside Centroid's.
+
 # %%
 centroid = ThematicFit(memory, "centroid", n)
 both = pd.DataFrame(
@@ -124,63 +126,26 @@ dots(
     "score",
 )
 
-# %% tags=["remove-input"]
-gain = (both["OneBest"] - both["Centroid"]).dropna()
-if len(gain) and gain.max() > 0:
-    lifted = onebest.explain(verb, role, gain.idxmax())
-    say(
-        f"The noun that gains most over Centroid is {em(lifted.noun)}, on the strength of {listing(lifted.winner)} "
-        "alone. Ask yourself whether it deserves to: OneBest cannot tell a second sense of the verb "
-        "from a parser's mistake. Nor can it help a noun whose sense has no filler among these."
-    )
-
 # %% [markdown]
+# Find the noun that gains most over Centroid, and look up its nearest filler. Does it deserve the gain? OneBest
+# cannot tell a second sense of the verb from a parser's mistake. Nor can it help a noun whose sense has no
+# filler in the list.
+#
 # ## One filler is enough, even a wrong one
 #
 # A maximum can only rise. Each filler that we add is one more chance for *any* noun to find a
 # look-alike, and the further down the list we go, the less typical the fillers are.
 
 # %%
-many = memory.fillers(verb, role, 50).index
-wide = pd.DataFrame(
-    cosine_similarity(memory.vectors(many), memory.vectors(candidates)),
-    many,
-    candidates,
-)
-best_so_far = (
-    wide.mask(np.equal.outer(np.array(many), np.array(candidates))).cummax().ffill()
-)
-
-# %% tags=["hide-input"]
-growth = best_so_far.rename(columns=bare, index=bare).reset_index()
-growth = growth.rename(columns={"filler": "last filler"}).assign(
-    **{"fillers used": range(1, len(many) + 1)}
-)
-growth = growth.melt(
-    ["fillers used", "last filler"], var_name="noun", value_name="score"
-).dropna()
-picked = alt.selection_point(fields=["noun"], bind="legend")
-steps = (
-    alt.Chart(growth)
-    .mark_line(interpolate="step-after")
-    .encode(
-        alt.X("fillers used", title="number of fillers, n"),
-        alt.Y("score", title="OneBest score"),
-        alt.Color("noun"),
-        alt.StrokeDash("noun"),
-        opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.15)),
-        tooltip=[
-            "noun",
-            "fillers used",
-            "last filler",
-            alt.Tooltip("score", format=".3f"),
-        ],
-    )
-)
-titled(
-    steps.add_params(picked),
+by_size = pd.DataFrame(index=cosines.index)
+for size in (5, 20, 50):
+    model = ThematicFit(memory, "onebest", size)
+    by_size[f"{size} fillers"] = [model.score(verb, role, noun) for noun in candidates]
+dots(
+    by_size,
     "More fillers never lower a score",
-    "Each step up is one new filler. Click the legend to follow a noun.",
+    "Where marks coincide, the added fillers were no nearer.",
+    "OneBest's score",
 )
 
 # %% [markdown]

@@ -42,7 +42,7 @@ from helpers import RolebookError, stats
 from helpers.charts import titled
 from helpers.checks import check
 from helpers.fit import TEST_SETS
-from helpers.lessons import NAMES, one_of, say, show
+from helpers.lessons import NAMES, one_of, show
 from helpers.results import recorded
 
 ratings = one_of("set of ratings", ratings, TEST_SETS)
@@ -74,16 +74,11 @@ show(sets.replace(NAMES))
 # %% tags=["hide-input"]
 bands = recorded("thematic_fit", "bands")
 bands = bands.query("ratings == @ratings and space == 'typedm'")
-histogram = (
-    alt.Chart(bands, width=420, height=200)
-    .mark_bar()
-    .encode(
-        alt.X("rating:O", title="mean rating, to the nearest whole number").axis(
-            labelAngle=0
-        ),
-        alt.Y("items:Q", title="items"),
-        tooltip=["rating", "items"],
-    )
+histogram = alt.Chart(bands, width=420, height=200).mark_bar()
+histogram = histogram.encode(
+    alt.X("rating:O", title="mean rating, rounded").axis(labelAngle=0),
+    alt.Y("items:Q", title="items"),
+    tooltip=["rating", "items"],
 )
 commonest = bands.loc[bands["items"].idxmax(), "rating"]
 titled(
@@ -130,16 +125,12 @@ assert np.isclose(rho, stats.spearman(toy["score"], toy["rating"]))
 print(f"ρ = {rho:.2f}")
 
 # %% tags=["hide-input"]
-ranks = alt.Chart(toy.assign(item=toy["verb"] + " with " + toy["noun"])).encode(
-    alt.X("rating_rank", title="rank by rating (12 is the best fit)").scale(
-        domain=[0, 15]
-    ),
+ranks = alt.Chart(toy).encode(
+    alt.X("rating_rank", title="rank by rating (12 is best)").scale(domain=[0, 15]),
     alt.Y("score_rank", title="rank by score").scale(domain=[0, 13]),
-    tooltip=["item", "rating", "score"],
+    tooltip=["verb", "noun", "rating", "score"],
 )
-points = ranks.mark_point(filled=True, size=90).encode(
-    alt.Color("verb"), alt.Shape("verb")
-)
+points = ranks.mark_point(filled=True, size=90).encode(color="verb", shape="verb")
 titled(
     points + ranks.mark_text(align="left", dx=8).encode(text="noun"),
     "The toy model mostly agrees, but is lost on one verb",
@@ -192,35 +183,17 @@ result = stats.correlation(toy["score"], toy["rating"], groups=toy["verb"], seed
 assert np.allclose([low, high], [result.ci_low, result.ci_high], atol=0.2)
 print(f"ρ = {rho:.2f}, with an interval from {low:.2f} to {high:.2f}")
 
-# %% tags=["hide-input"]
-counts, edges = np.histogram(rhos, np.linspace(-1, 1, 21))
-draws = pd.DataFrame(
-    {"from": edges[:-1].round(1), "to": edges[1:].round(1), "studies": counts}
-)
-spread = (
-    alt.Chart(draws, height=200)
-    .mark_bar()
-    .encode(
-        alt.X("from", bin="binned", title="ρ in an imitated study"),
-        alt.X2("to"),
-        alt.Y("studies", title="imitated studies"),
-        tooltip=["from", "to", "studies"],
-    )
-)
-titled(
-    spread,
-    "Four verbs tell us very little about ρ",
-    "Each imitated study redraws the toy's verbs.",
-)
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
 
-# %% tags=["remove-input"]
-fewest = sets.query("use == 'test'").nsmallest(1, "verbs").iloc[0]
-say(
-    f"Real sets are larger, but less so than they look. {NAMES[fewest['ratings']]}'s has "
-    f"{fewest['items']} items and only {fewest['verbs']} verbs, so expect wide intervals."
-)
+pado = recorded("thematic_fit", "sets").set_index("ratings").loc["pado"]
+glue(pado_items=pado["items"], pado_verbs=pado["verbs"])
 
 # %% [markdown]
+# Four verbs tell us very little about ρ. Real sets are larger, but less so than they look: Padó's has
+# {glue:text}`pado_items` items and only {glue:text}`pado_verbs` verbs. So expect wide intervals.
+#
 # ## Compare two models on the same draws
 #
 # Two wide intervals may overlap although one model is reliably better, because a draw of hard verbs pulls both
@@ -244,8 +217,10 @@ print(
 # ## Keep the test sets for testing
 #
 # Try enough variations of a model and one will do well on a small set by luck. So the five sets above
-# are **test sets**: no setting in this book was chosen by looking at scores on them. Choices were
-# made on two **tuning sets**, SP-10K (Zhang, Ding and Song 2019) and DTFit (Vassallo and others 2018).
+# are **test sets**: no weight or setting in this book was fitted to them. Those choices were made on two
+# **tuning sets**, SP-10K (Zhang, Ding and Song 2019) and DTFit (Vassallo and others 2018). But we designed two
+# of our own methods, `quick` and `consensus`, after we had seen where the others failed on the test sets. Their
+# figures on those sets may flatter them.
 #
 # ## Take-aways
 #

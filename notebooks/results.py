@@ -22,11 +22,11 @@
 #
 # **Do the paper's findings hold on our data?** The 2015 paper reports that clustering brings the scores
 # closer to people's ratings, most of all for instruments and locations. We ran its four methods on our
-# three spaces. This lesson rebuilds its tables and its figure from what [two](experiments/thematic_fit.ipynb)
-# [experiments](experiments/claims.ipynb) recorded, and then gives a verdict on each of its claims.
+# three spaces. Here we read what [the experiment](experiments/thematic_fit.ipynb) recorded, and see how to
+# reach a verdict on each of the paper's claims.
 #
 # *Assumes [how to evaluate](ratings.ipynb), [the four methods](clustering.ipynb) and
-# [the three spaces](sddm.ipynb). About 35 minutes.*
+# [the three spaces](semantic_roles.ipynb). About 25 minutes.*
 
 # %% tags=["parameters"]
 ratings = "ferretti-instruments"  # or pado, mcrae, ferretti-locations, greenberg
@@ -41,9 +41,9 @@ import pandas as pd
 from helpers.charts import intervals, titled
 from helpers.checks import check
 from helpers.fit import PAPER_METHODS, TEST_SETS
-from helpers.lessons import NAMES, corpus_words, one_of, say, show
+from helpers.lessons import NAMES, one_of, show
 from helpers.memory import SPACES
-from helpers.results import published, recorded
+from helpers.results import recorded
 
 correlations = recorded("thematic_fit", "correlations")
 verdicts = recorded("verdicts", "verdicts").query("part == 'thematic fit'")
@@ -53,80 +53,52 @@ space = one_of("space", space, SPACES)
 claim = one_of("claim", claim, list(verdicts.index))
 
 # %% [markdown]
-# ## Coverage
-#
-# A correlation means little until we know how many items it leaves out. This is the paper's Table 2,
-# with our figures above its own.
-
-# %% tags=["hide-input"]
-overall = correlations.query("role == 'all' and ratings in @TEST_SETS")
-overall = overall.assign(coverage=overall["covered"] / overall["items"])
-ours = overall.query("method == 'kclusters'").pivot_table(
-    "coverage", "space", "ratings", sort=False
-)
-theirs = published().query("measure == 'coverage'")
-theirs = theirs.pivot_table("value", "space", "ratings", sort=False)
-table = pd.concat([ours.rename(index=NAMES), theirs.add_prefix("published: ", axis=0)])
-table = table.map("{:.1%}".format, na_action="ignore").rename(columns=NAMES)
-show(table.rename_axis(index=None, columns=None))
-
-# %% tags=["remove-input"]
-gaps = recorded("thematic_fit", "coverage")
-causes = gaps[["unknown_verb", "unknown_noun", "no_prototype"]].sum()
-say(
-    f"No space covers less than {ours.min().min():.1%} of any set, although ours have read "
-    f"{corpus_words('typedm') / 1e6:.0f} million words, and the paper's over two billion. Of the misses, "
-    f"{causes['unknown_noun'] / causes.sum():.0%} are nouns without a vector, "
-    f"{causes['unknown_verb'] or 'none'} are unknown verbs, and the rest are roles without a "
-    "filler. But to be covered a word needs only one triple, and a vector made of a few triples is a "
-    "poor one."
-)
-
-# %% [markdown]
 # ## Correlations
 #
-# This is the paper's Table 3: Spearman's ρ between scores and ratings, with 20 fillers. In brackets is
-# the 95% interval, from resampling verbs. The last set, Greenberg, is newer than the paper.
+# This is the heart of the paper's Table 3, for the chosen `space`: Spearman's ρ between scores and ratings, with 20
+# fillers. The last set, Greenberg, is newer than the paper.
 
-# %% tags=["hide-input"]
-SECTIONS = {
-    ("pado", "agent"): "Padó agents",
-    ("pado", "patient"): "Padó patients",
-    ("mcrae", "agent"): "McRae agents",
-    ("mcrae", "patient"): "McRae patients",
-    ("ferretti-instruments", "all"): "Instruments",
-    ("ferretti-locations", "all"): "Locations",
-    ("pado", "all"): "Padó",
-    ("mcrae", "all"): "McRae",
-    ("merged", "all"): "All four sets",
-    ("greenberg", "all"): "Greenberg",
-}
-methods = correlations.query("method in @PAPER_METHODS")
-cells = pd.concat(
-    methods[(methods["ratings"] == name) & (methods["role"] == role)].assign(
-        section=title
-    )
-    for (name, role), title in SECTIONS.items()
-).replace(NAMES)
-cells["cell"] = [
-    f"{r.rho:z.2f} [{r.ci_low:z.2f},\xa0{r.ci_high:z.2f}]" for r in cells.itertuples()
-]
-table = cells.pivot_table("cell", ["section", "space"], "method", "first", sort=False)
-show(table.rename_axis(index=[None, None], columns=None))
+# %%
+overall = correlations.query("role == 'all' and ratings in @TEST_SETS")
+table = overall.query("space == @space").pivot_table("rho", "ratings", "method")
+table = table.loc[list(TEST_SETS), list(PAPER_METHODS)]
+show(table.rename(index=NAMES, columns=NAMES).rename_axis(columns=None))
+
+# %% tags=["glue"]
+from helpers.fit import TEST_SETS
+from helpers.lessons import glue
+from helpers.results import published, recorded
+
+ours = recorded("thematic_fit", "correlations")
+ours = ours[ours["ratings"].isin(TEST_SETS) & (ours["role"] == "all")]
+glue(coverage=ours.query("method == 'kclusters'").eval("covered / items").min())
+theirs = published().query("measure == 'rho' and space == 'TypeDM'")
+pairs = ours.query("space == 'typedm'").merge(theirs[["ratings", "method", "value"]])
+assert pairs.eval("value - rho").mean() > 0
+glue(published=len(pairs), lower_by=pairs.eval("value - rho").mean())
+glue(inside=pairs.eval("ci_low <= value <= ci_high").sum())
+by_set = ours.query("method == 'kclusters'").groupby("ratings")["rho"].mean()
+assert by_set.idxmin() == "ferretti-locations"
+assert by_set.idxmax() in ("pado", "greenberg")  # which rate agents and patients
 
 # %% [markdown]
-# The chart shows one set, the parameter `ratings`, and adds two baselines
-# that the paper did not try. **Noun frequency** ignores the verb altogether. **The triple's LMI** looks
-# up how strongly this very noun goes with this very verb and role, and gives zero if they never met.
+# The rows differ far more than the columns: the set matters more than the method. Few items are left out, since
+# kClusters covers {glue:text}`coverage:.1%` or more of every set, in every space.
+#
+# Hong, Sayeed and Demberg (2018, Table 3) list {glue:text}`published` such figures for the original TypeDM, and
+# {glue:text}`inside` of them lie within our intervals. Ours are lower by {glue:text}`lower_by:.2f` on average, which may come
+# from the size of the corpus, its kind, the parser or our link rules.
+#
+# The chart shows those intervals for one set, the parameter `ratings`. It adds two **baselines**: simple rivals that a
+# method should beat. *Noun frequency* ignores the verb altogether. *The triple's LMI* is a plain lookup of how strongly
+# this very noun goes with this verb and role, and is zero if they never met.
 
 # %% tags=["hide-input"]
-one_set = overall.query("ratings == @ratings")
-one_set = one_set.assign(
-    kind=np.where(one_set["method"].isin(PAPER_METHODS), "method", "baseline")
-)
-of_methods = one_set.query("kind == 'method'")
-spread = of_methods.groupby("space")["rho"].agg(np.ptp).max()
-width = (of_methods["ci_high"] - of_methods["ci_low"]).median()
+one_set = overall.query("ratings == @ratings").eval("coverage = covered / items")
+is_method = one_set["method"].isin(PAPER_METHODS)
+one_set["kind"] = np.where(is_method, "method", "baseline")
+spread = one_set[is_method].groupby("space")["rho"].agg(np.ptp).max()
+width = one_set[is_method].eval("ci_high - ci_low").median()
 intervals(
     one_set[["space", "method", "rho", "ci_low", "ci_high", "coverage", "kind"]].replace(NAMES),
     "rho", "method", "space",
@@ -135,7 +107,22 @@ intervals(
     "ρ with human ratings",
 )  # fmt: skip
 
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+tests = recorded("thematic_fit", "comparisons").query("space == 'typedm'")
+tests = tests.query("first == 'kclusters'").set_index("second")
+assert (tests["ci_low"]["frequency"] > 0).all() and (tests["ci_low"]["lmi"] < 0).all()
+lacking = recorded("thematic_fit", "coverage").query("space == 'typedm'")
+glue(unseen=lacking["unattested"].sum() / lacking["items"].sum())
+glue(lookup_wins=(tests["ci_high"]["lmi"] < 0).sum())
+
 # %% [markdown]
+# In TypeDM, kClusters clearly beats frequency on every set. But it never clearly beats the lookup, and clearly loses to
+# it on {glue:text}`lookup_wins` of the five, although the lookup ties {glue:text}`unseen:.0%` of the items at zero.
+# The mere fact that a triple was seen is strong evidence, and the prototype methods use it only to pick their fillers.
+#
 # ## The verdicts
 #
 # The paper takes the larger ρ to be better. With intervals this wide that is unsafe. Yet overlapping intervals can hide a real difference, because the same verbs are hard for every method. We need [the paired test](ratings.ipynb).
@@ -143,22 +130,22 @@ intervals(
 # Each claim predicts that some differences are positive: by default, kClusters' ρ less Centroid's, in each space. We test their mean.
 
 # %% tags=["hide-input"]
+FIGURES = ["difference", "ci_low", "ci_high"]
 chosen = verdicts.loc[claim]
 parts = recorded("claims", "comparisons").query("claim == @claim")
-FIGURES = ["difference", "ci_low", "ci_high"]
-some = parts.iloc[:: -(-len(parts) // 27) or 1][["comparison", *FIGURES]]
+some = parts.sample(min(len(parts), 24), random_state=0).sort_index()
 mean = pd.DataFrame([chosen[FIGURES].astype(float)]).assign(comparison="their mean")
 drawn = pd.concat([some.assign(kind="one comparison"), mean.assign(kind="the claim")])
 intervals(
-    drawn.assign(part=drawn["kind"]), "difference", "comparison", "part",
+    drawn[["comparison", *FIGURES, "kind"]].assign(part=drawn["kind"]),
+    "difference", "comparison", "part",
     f"“{chosen['text']}”: {chosen['verdict']}",
-    "Right of zero is what the paper expects. "
-    + (f"{len(some)} of the {len(parts)} comparisons are shown." if len(some) < len(parts) else ""),
+    f"Right of zero is what the paper expects. Comparisons shown: {len(some)} of {len(parts)}.",
     "difference, with its 95% interval",
 )  # fmt: skip
 
 # %% [markdown]
-# We make about two dozen tests, so one might reach *p* < 0.05 by chance. The
+# A test's ***p*** says how often luck alone would give so large a difference. We make about two dozen tests, so one might reach *p* < 0.05 by chance. The
 # **Benjamini–Hochberg correction** allows for that. Rank the *p*-values from the smallest. Multiply each by the number of tests, and divide by its rank. If a later result is smaller, use that instead.
 
 # %%
@@ -166,212 +153,85 @@ directed = verdicts.dropna(subset="p").sort_values("p")  # one claim is a plain 
 scaled = directed["p"] * len(directed) / range(1, len(directed) + 1)
 corrected = scaled[::-1].cummin()[::-1]
 assert (corrected - directed["p_corrected"]).abs().max() < 0.002
-show(directed[["text", "difference", "p", "p_corrected", "verdict"]].head(9), 3)
+HEADINGS = {"text": "claim", "p_corrected": "corrected p"}
+smallest = directed[["text", "difference", "p", "p_corrected", "verdict"]].head(7)
+show(smallest.reset_index(drop=True).rename(columns=HEADINGS), 3)
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+judged = recorded("verdicts", "verdicts").query("part == 'thematic fit'")
+judged = judged.set_index("name")
+undecided = judged.query("verdict == 'too little data'")
+steps = ["onebest-overall", "smoothing-overall", "kclusters-overall", "roles"]
+assert {steps[0], steps[2], "kclusters-instruments"} <= set(undecided.index)
+assert list(judged["verdict"][[steps[1], steps[3]]]) == ["on average only", "holds"]
+first, second, together, roles = judged["difference"][steps]
+glue(first=first, second=second, together=together, roles=roles)
+glue(before=(judged["p"] < 0.05).sum(), after=(judged["p_corrected"] < 0.05).sum())
+glue(undecided=len(undecided), half=undecided.eval("ci_high - ci_low").median() / 2)
 
 # %% [markdown]
-# A claim **holds**, or is **reversed**, if its corrected *p* is under 0.05. A claim about *every* space must also pass in each space, or it holds **on average only**. A claim that one system is *no worse* than another states a **margin**, the largest loss that we would ignore. We then test whether the loss is smaller than that.
-# [What replicated](replicated.ipynb) has all the claims, with their figures and their names.
-
-# %% tags=["remove-input"]
-open_claims = verdicts.query("verdict == 'too little data'")
-say(
-    f"Before the correction {(directed['p'] < 0.05).sum()} of the {len(directed)} tests are significant, and after it "
-    f"{(directed['p_corrected'] < 0.05).sum()}. For {len(open_claims)} claims there is **too little data**, which does not mean that they are false. A "
-    f"typical interval is ±{((open_claims['ci_high'] - open_claims['ci_low']) / 2).median():.2f}: the rating sets "
-    "have too few verbs to show a smaller effect."
-)
-
-
-# %% tags=["remove-input"]
-def gain(name):
-    return (
-        f"{verdicts.loc[name, 'difference']:+.3f} (*{verdicts.loc[name, 'verdict']}*)"
-    )
-
-
-say(
-    "What does that add up to? The paper's ladder has two steps, from Centroid up to OneBest and from "
-    f"OneBest up to kClusters. Over all four sets our first step is {gain('onebest-overall')} and our "
-    f"second {gain('smoothing-overall')}, which leaves kClusters {gain('kclusters-overall')} from "
-    "Centroid. OneBest leans on single fillers, and in a small corpus a single word's vector is noisy; "
-    "that may be why it suffers here. The paper also expects clustering to pay most where a role has "
-    f"fillers of several kinds. On instruments and locations it gains {gain('roles')} more than on agents "
-    "and patients."
-)
-
-# %% [markdown]
+# Before the correction {glue:text}`before` tests have a *p* under 0.05, and after it {glue:text}`after`. Such a claim
+# **holds**, or is **reversed** if its difference has the wrong sign. A claim about *every* space must also pass in each
+# space, or it holds **on average only**. A claim that one system is *no worse* than another states a **margin**, the
+# largest loss that we would ignore.
+#
+# For {glue:text}`undecided` claims there is **too little data**, which does not mean that they are false. A typical
+# interval is ±{glue:text}`half:.2f`, and the rating sets have too few verbs to show a smaller effect.
+# [What replicated](replicated.ipynb) has all the claims.
+#
+# What does that add up to? The paper's ladder has two steps, from Centroid up to OneBest and from OneBest up to
+# kClusters. Over its four sets our first step is {glue:text}`first:+.3f` (too little data) and our second
+# {glue:text}`second:+.3f` (on average only). That leaves kClusters level with Centroid, at {glue:text}`together:+.3f`. OneBest
+# leans on single fillers, whose vectors are noisy in a small corpus, and that may be why it suffers here.
+#
+# The paper also expects clustering to pay most where a role has fillers of several kinds. That holds: on instruments
+# and locations it gains {glue:text}`roles:.3f` more than on agents and patients.
+#
 # ## The number of fillers
 #
 # Twenty fillers is a convention. The paper's Figure 3 tries every number from 10 to 50, on instruments.
 
 # %% tags=["hide-input"]
 sweep = recorded("claims", "sweep").replace(NAMES)
-ORDER = ["Centroid", "OneBest", "kClusters"]
 wins = sweep.loc[sweep.groupby(["space", "n"])["rho"].idxmax(), "method"].value_counts()
 figures = [alt.Tooltip(name, format=".3f") for name in ("rho", "ci_low", "ci_high")]
-picked = alt.selection_point(fields=["method"], bind="legend", value=wins.idxmax())
-base = alt.Chart(width=250, height=260).encode(
+curves = alt.Chart(sweep, width=250, height=260).encode(
     alt.X("n:Q", title="number of fillers, n").scale(zero=False),
-    alt.Color("method:N", title=None).scale(domain=ORDER).legend(symbolOpacity=1),
-)
-band = base.mark_area().encode(
-    y="ci_low:Q",
-    y2="ci_high:Q",
-    opacity=alt.when(picked, empty=False).then(alt.value(0.12)).otherwise(alt.value(0)),
-)
-curves = base.mark_line(point=alt.OverlayMarkDef(size=14)).encode(
     alt.Y("rho:Q", title="ρ with human ratings"),
-    alt.Shape("method:N", title=None).scale(domain=ORDER),
+    alt.Color("method:N", title=None),
+    alt.StrokeDash("method:N", title=None),
+    alt.Column("space:N", sort=["TypeDM", "SDDMX"], title=None),
     tooltip=["space:N", "method:N", "n:Q", *figures],
 )
 titled(
-    alt.layer(band, curves.add_params(picked), data=sweep).facet(
-        column=alt.Column("space:N", sort=["TypeDM", "SDDMX"], title=None)
-    ),
+    curves.mark_line(),
     f"{wins.idxmax()} is on top at {wins.max()} of the {wins.sum()} points",
-    "Instruments. The band is one method's 95% interval; click the legend to see another's.",
-)
-
-# %% tags=["remove-input"]
-peaks = sweep.loc[sweep.query("method == 'OneBest'").groupby("space")["rho"].idxmax()]
-peaks = peaks.set_index("space")["n"]
-wobble = sweep.groupby(["space", "method"])["rho"].agg(np.ptp).median()
-say(
-    f"In the paper OneBest peaks at n = 34 in TypeDM and 13 in SDDMX; ours peaks at {peaks['TypeDM']} "
-    f"and {peaks['SDDMX']}. A typical curve moves by {wobble:.2f} along its length, so the choice of n "
-    "can matter as much as the choice of method. And the points of a curve are not separate evidence: "
-    "they are the same few verbs, measured again."
+    f"Instruments. A typical point's 95% interval is ±{sweep.eval('ci_high - ci_low').median() / 2:.2f}.",
 )
 
 # %% [markdown]
-# ## The number of clusters
+# That looks like many wins, but the points of a curve are not separate evidence. They are the same few verbs, measured
+# again. See too how far each curve moves along its length: the choice of *n* can matter as much as the choice of method.
 #
-# The paper says that VRC picked 7 to 9 clusters "a little more often" than 3 to 6.
-
-# %% tags=["hide-input"]
-clusters = recorded("claims", "clusters").replace(NAMES)
-share = clusters.groupby("k")["roles"].sum() / clusters["roles"].sum()
-counts = (
-    alt.Chart(clusters, width=160, height=170)
-    .mark_bar()
-    .encode(
-        alt.X("k:O", title="clusters, k").axis(labelAngle=0),
-        alt.Y("roles:Q", title="verbs' roles"),
-        alt.Column("space:N", sort=[NAMES[name] for name in SPACES], title=None),
-        tooltip=["space", "k", "roles"],
-    )
-)
-titled(
-    counts,
-    f"VRC picks 3 to 6 clusters for {share.loc[3:6].sum():.0%} of roles, and 7 to 9 for {share.loc[7:9].sum():.0%}",
-    "Each rated role of each verb in the paper's four sets, if it has 12 fillers or more.",
-)
-
-# %% [markdown]
-# ## Two spaces together
-#
-# TypeDM and SDDM make different mistakes, so the average of their scores may be better than either.
-# This is with Centroid, as in Sayeed and Demberg (2014), on the items that both cover.
-
-# %% tags=["hide-input"]
-average = recorded("claims", "average").query("method == 'centroid'")
-wide = average.pivot_table("rho", "section", "space").drop("all four sets")
-better = (wide["average"] > wide[["typedm", "sddm"]].max(axis=1)).sum()
-average = average.assign(
-    kind=np.where(average["space"] == "average", "both", "one space")
-)
-intervals(
-    average.drop(columns=["method", "items"]).replace(NAMES), "rho", "space", "section",
-    f"The average is above both spaces on {better} of the {len(wide)} sets",
-    "Spearman's ρ with its 95% interval. The claim named “average” tests the gain on Padó and McRae.",
-    "ρ with human ratings",
-)  # fmt: skip
-
-# %% [markdown]
-# Averaging gives no clear gain here. Our two spaces share one parse, so they may err too much alike.
-#
-# ## Against the baselines
-#
-# Do prototypes earn their keep? Here is kClusters against each baseline, in the chosen `space`. The *lookup* is the triple's LMI.
-
-# %% tags=["hide-input"]
-tests = recorded("thematic_fit", "comparisons").query(
-    "space == @space and first == 'kclusters' and second in ['frequency', 'lmi']"
-)
-lookup = tests.query("second == 'lmi'")
-intervals(
-    tests[["ratings", "second", *FIGURES, "p"]].replace(NAMES).assign(second=lambda t: "against " + t["second"]),
-    "difference", "ratings", "second",
-    f"In {NAMES[space]}, the lookup is clearly better than kClusters on {(lookup['ci_high'] < 0).sum()} sets, "
-    f"and clearly worse on {(lookup['ci_low'] > 0).sum()}",
-    "Right of zero, kClusters wins; left of zero, the baseline does.",
-    "ρ of kClusters, less ρ of the baseline",
-)  # fmt: skip
-
-# %% tags=["remove-input"]
-here = gaps.query("space == @space")
-say(
-    f"The lookup has nothing to say about the {here['unattested'].sum() / here['items'].sum():.0%} of "
-    "items whose triple the space lacks, and ties them all at zero. But the mere fact that a triple was "
-    "seen, or was not, is strong evidence. The prototype methods use that evidence only to pick their "
-    "fillers, and then forget it."
-)
-
-# %% [markdown]
-# ## Ours beside the published
-#
-# The published figures are for the original TypeDM, as Hong, Sayeed and Demberg (2018, Table 3) list
-# them: Centroid from Baroni and Lenci (2010), and clustering from the 2015 paper.
-
-# %% tags=["hide-input"]
-theirs = published().query("measure == 'rho' and space == 'TypeDM'")
-both = overall.query("space == 'typedm'").merge(theirs[["ratings", "method", "value"]])
-inside = both["value"].between(both["ci_low"], both["ci_high"]).sum()
-quoted = both.assign(kind="published", rho=both["value"], ci_low=np.nan, ci_high=np.nan)
-side_by_side = pd.concat([both.assign(kind="ours"), quoted])
-side_by_side["system"] = side_by_side["method"].map(NAMES) + ", " + side_by_side["kind"]
-side_by_side = side_by_side.sort_values(
-    ["ratings", "system"],
-    key=lambda c: c.map(TEST_SETS.index) if c.name == "ratings" else c,
-)
-intervals(
-    side_by_side[["ratings", "system", "rho", "ci_low", "ci_high", "kind"]].replace(NAMES),
-    "rho", "system", "ratings",
-    f"{inside} of the {len(both)} published figures lie within our intervals",
-    "The published figures come without intervals, but they rest on the same few verbs.",
-    "ρ with human ratings",
-)  # fmt: skip
-
-# %% tags=["remove-input"]
-say(
-    f"Ours is the lower figure in {(both['rho'] < both['value']).sum()} of the {len(both)} pairs, and the "
-    f"mean difference is {(both['rho'] - both['value']).mean():+.2f}. The gap may come from the size of "
-    "the corpus, its kind, the parser or our own link rules."
-)
-
-# %% [markdown]
 # ## What a ρ of this size looks like
 #
 # Here are the scores themselves, for the chosen `ratings` and `space`.
 
 # %% tags=["hide-input"]
-bands = recorded("thematic_fit", "bands").query(
-    "ratings == @ratings and space == @space"
-)
-rho = one_set.query("space == @space and method == 'kclusters'")["rho"].item()
-figures = [alt.Tooltip(name, format=".3f") for name in ("lower", "median", "upper")]
+bands = recorded("thematic_fit", "bands")
+bands = bands.query("ratings == @ratings and space == @space")
 base = alt.Chart(bands, width=420, height=240).encode(
-    alt.X("rating:O", title="mean human rating, to the nearest whole number").axis(
-        labelAngle=0
-    ),
-    tooltip=["rating", "items", *figures],
+    alt.X("rating:O", title="mean human rating, rounded").axis(labelAngle=0),
+    tooltip=["rating", "items", alt.Tooltip("median", format=".3f")],
 )
-boxes = base.mark_bar(size=22, opacity=0.35).encode(
-    alt.Y("lower", title="kClusters score"), alt.Y2("upper")
-)
+boxes = base.encode(alt.Y("lower", title="kClusters score"), alt.Y2("upper"))
 titled(
-    boxes + base.mark_tick(size=22, thickness=3).encode(y="median"),
-    f"{NAMES[ratings]}: at ρ = {rho:.2f}, neighbouring ratings overlap widely",
+    boxes.mark_bar(size=22, opacity=0.35)
+    + base.mark_tick(size=22, thickness=3).encode(y="median"),
+    f"{NAMES[ratings]}: at ρ = {table.loc[ratings, 'kclusters']:.2f}, neighbouring ratings overlap widely",
     "The median score of the items with each rating, and the middle half of their scores.",
 )
 
@@ -426,9 +286,8 @@ with check() as expect:
     expect(verbs_needed(40, 0.1, 0.05, 0.15), 10)
 
 # %% tags=["solution"]
-have = recorded("thematic_fit", "sets").set_index("ratings")["verbs"][
-    "ferretti-locations"
-]
+sets = recorded("thematic_fit", "sets").set_index("ratings")
+have = sets.loc["ferretti-locations", "verbs"]
 need = verbs_needed(have, *verdicts.loc["kclusters-locations", FIGURES])
 print(f"The set has {have} verbs, and would need about {need:,.0f}.")
 
@@ -440,7 +299,7 @@ print(f"The set has {have} verbs, and would need about {need:,.0f}.")
 # </details>
 
 # %% [markdown] tags=["exercise"]
-# **Project: forty fillers.** Run the first experiment again, with `rolebook run thematic_fit -p n 40 --out
+# **Project: forty fillers.** Run the experiment again, with `rolebook run thematic_fit -p n 40 --out
 # forty.html`. Would it be fair to report the better of the two runs?
 
 # %% [markdown] tags=["solution"]

@@ -17,36 +17,42 @@
 # ---
 
 # %% [markdown]
-# # Semantic roles
+# # Semantic roles and SDDM
 #
-# **Can a program tell who did what to whom?** TypeDM takes every subject for an agent and every
-# *with* for an instrument. A **semantic role labeller** tries to name the roles themselves. The 2015
-# paper used one called SENNA; this lesson shows ours, how it learns, and where it goes wrong.
+# **Can a program tell who did what to whom?** TypeDM takes every subject for an agent and every *with* for an
+# instrument. A **semantic role labeller** tries to name the roles themselves. We see how one learns, and then
+# build the 2015 paper's two memories of roles, SDDM and SDDMX.
 #
 # *Assumes [TypeDM](typedm.ipynb). About 30 minutes.*
 
 # %% tags=["parameters"]
 # One English sentence.
 sentence = "The soup that the child ate in the kitchen was served by a waiter."
+verb = "break"  # whose fillers to compare in TypeDM and SDDM
+role = "agent"  # agent, patient, instrument or location
+n = 12  # how many fillers to compare
 
 # %%
+from itertools import combinations
+
 import pandas as pd
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 
 from helpers import RolebookError
-from helpers.charts import heatmap, intervals, parse_and_roles
+from helpers.charts import intervals, parse_and_roles
 from helpers.checks import check
-from helpers.lessons import em, say, show
-from helpers.results import recorded
+from helpers.lessons import choose, listing, say, show
+from helpers.memory import bare, open_space
+from helpers.memory.role_links import co_argument_links, sddm_links
 from helpers.text import Labeller, argument_table, parse
 
-trees = parse(str(sentence))
+trees, labeller = parse(str(sentence)), Labeller()
 if len(trees) != 1 or len(trees[0]) > 40:
     raise RolebookError(
         "The parameter sentence must be one sentence, of 40 tokens at most."
     )
-tree, labeller = trees[0], Labeller()
+typedm, verb, role = choose("typedm", verb, role, n)
 
 # %% [markdown]
 # ## Grammar moves, and roles stay
@@ -54,16 +60,14 @@ tree, labeller = trees[0], Labeller()
 # Compare what the parser and the labeller call *the window*.
 
 # %%
-wordings = ["The boy broke the window.", "The window was broken.", "The window broke."]
-parsed = [parse(wording)[0] for wording in wordings]
-show(
-    pd.DataFrame(
-        {"sentence": wording, "grammar": argument.head.dep, "role": argument.role}
-        for wording, found in zip(wordings, labeller.label(parsed), strict=True)
-        for argument in found[0].arguments
-        if argument.head.lemma == "window"
-    )
-)
+for wording in (
+    "The boy broke the window.",
+    "The window was broken.",
+    "The window broke.",
+):
+    [[event]] = labeller.label(parse(wording))
+    window = next(a for a in event.arguments if a.head.lemma == "window")
+    print(f"{wording:26} parser: {window.head.dep:10} labeller: {window.role}")
 
 # %% [markdown]
 # The window is an object, a passive subject and an active subject, but always `ARG1`. The labels are those of
@@ -83,34 +87,13 @@ show(
 # Here is the parameter `sentence` with both analyses, as in Figure 2 of the 2015 paper.
 
 # %%
-[propositions] = labeller.label([tree])
-parse_and_roles(tree, propositions, "One sentence, as grammar and as roles")
-
-# %% tags=["remove-input"]
-pairs = [(p.predicate, a) for p in propositions for a in p.arguments]
-distant = [
-    (predicate, argument)
-    for predicate, argument in pairs
-    if not any(token.head is predicate for token in argument.span)
-]
-if not pairs:
-    say(
-        "The labeller finds no arguments here. Try a sentence with a verb and its subject."
-    )
-elif distant:
-    predicate, argument = distant[0]
-    say(
-        f"Most roles follow an arrow of the parse, but not all. No arrow runs from {em(predicate.text)} "
-        f"to {em(argument.head.text)}, and yet that is its `{argument.role}`. To find such an argument, "
-        "the labeller has to follow a longer **path** through the tree."
-    )
-else:
-    say(
-        "Here every argument hangs from its predicate by one arrow of the parse. In *The boy wanted to "
-        "leave* it would not, and the labeller would have to follow a longer **path** through the tree."
-    )
+[propositions] = labeller.label(trees)
+parse_and_roles(trees[0], propositions, "One sentence, as grammar and as roles")
 
 # %% [markdown]
+# Most roles follow an arrow of the parse, but not all. In *the soup that the child ate*, no arrow runs from *ate*
+# to *soup*, and yet that is its `ARG1`. The labeller has to follow a longer **path** through the tree.
+#
 # Nouns can be predicates too. A visit has a visitor and a place, whatever its part of speech.
 
 # %%
@@ -153,9 +136,11 @@ def nouns(text):
 
 
 labelled = [
-    (n, roles[n.lemma]) for text, roles in examples.items() for n in nouns(text)
+    (noun, roles[noun.lemma])
+    for text, roles in examples.items()
+    for noun in nouns(text)
 ]
-features(labelled[2][0])
+features(nouns("The butter melted.")[0])
 
 # %% [markdown]
 # A **support vector machine** now gives each feature a weight, such that the weights of a noun's
@@ -176,209 +161,154 @@ show(weights.filter(regex=r"^nsubj\b").to_frame())
 
 # %%
 unseen = ["The snow melted.", "The baby slept.", "The glass broke."]
-subjects = [nouns(text)[0] for text in unseen]
-guesses = svm.predict(vectoriser.transform([features(noun) for noun in subjects]))
-real = [labeller.label(parse(text))[0][0].arguments[0].role for text in unseen]
+guesses = svm.predict(vectoriser.transform([features(nouns(t)[0]) for t in unseen]))
 assert list(guesses) == ["ARG1", "ARG0", "ARG0"]
-show(pd.DataFrame({"sentence": unseen, "the toy": guesses, "the full labeller": real}))
+show(pd.DataFrame({"sentence": unseen, "role of the subject": guesses}))
+
+# %% tags=["glue"]
+import json
+
+from helpers.lessons import glue
+from helpers.lessons.fit import DATA
+from helpers.results import recorded
+
+learnt = json.loads((DATA / "models/labeller/manifest.json").read_text())
+glue(features=learnt["features"]["argument"], sentences=learnt["treebank_sentences"])
+f1 = recorded("labeller", "scores").pivot_table("f1", "arguments", "system")
+assert (f1["end to end"] > f1["rules"])[["ARG0", "ARG1"]].all()
+glue(rules_arg0=f1["rules"]["ARG0"], rules_arg1=f1["rules"]["ARG1"])
+glue(arg0=f1["end to end"]["ARG0"], arg1=f1["end to end"]["ARG1"])
+glue(place=f1["end to end"]["ARGM-LOC"], manner=f1["end to end"]["ARGM-MNR"])
+answers = recorded("neural_labeller", "examples").groupby("text")["role"].agg(list)
+assert answers["with a friend"] == ["ARGM-MNR", "ARGM-COM"]  # linear, then neural
+assert answers["her mother"].count("ARG0") == 2
 
 # %% [markdown]
 # The toy carries *melt* over to a new noun, and the general rule to a new verb. But it gets *break* wrong,
 # because it has never seen anything break. Every such labeller has to guess at words outside its training text.
-
-# %% tags=["remove-input"]
-manifest = labeller.manifest
-say(
-    f"The full labeller is the same idea with {manifest['features']['argument']:,} features. It learnt "
-    f"from {manifest['treebank_sentences']:,} sentences of the English Web Treebank, a collection of blogs, "
-    f"e-mails and reviews, as PropBank's annotators labelled them, and from {manifest['examples']:,} examples in PropBank's own lexicon. "
-    "It has three classifiers. The first decides which words are predicates, the second picks each "
-    "one's roleset, and the third scores the phrases near it in the tree for every role."
-)
-
-# %% [markdown]
-# ## From scores to arguments
 #
-# Here are the third classifier's scores for one verb. A score above zero means that the role is likelier
-# than no role at all.
-
-# %%
-[clause] = parse("On Monday the boy broke the window with a stone.")
-broke = next(token for token in clause if token.lemma == "break")
-scores = labeller.role_scores(clause, broke)
-shown = scores[["ARG0", "ARG1", "ARG2", "ARGM-MNR", "ARGM-LOC", "ARGM-TMP"]]
-heatmap(
-    shown,
-    "Three arguments are clear, and the stone is torn between two roles",
-    "Every phrase that might be an argument of “broke”, scored for six of the roles.",
-    "score",
-    digits=1,
-)
-
-# %% [markdown]
-# The scores may conflict: *with a stone* is above zero for several roles. We take them from the highest down,
-# skipping any whose phrase already has a role or whose core role is taken.
-
-# %%
-ranked = scores.stack().sort_values(ascending=False)
-chosen = {}
-for phrase, role in ranked[ranked > 0].index:
-    taken = not role.startswith("ARGM") and role in chosen.values()
-    if phrase not in chosen and not taken:
-        chosen[phrase] = role
-
-[[proposition]] = labeller.label([clause], {broke: None})
-assert chosen == {argument.text: argument.role for argument in proposition.arguments}
-chosen
-
-# %% [markdown]
-# The helper also trims or drops a phrase that overlaps another.
+# Our **linear** labeller is the same idea with {glue:text}`features:,` features. It learnt from PropBank's own
+# examples, and from {glue:text}`sentences:,` sentences of blogs, e-mails and reviews that PropBank's annotators
+# labelled. It finds the predicates, picks their rolesets, and scores each nearby phrase for every role. Then it
+# hands out roles from the highest score down, so that no phrase gets two and no core role is given twice.
 #
-# ## How good is it?
+# Our **neural** labeller, the one that `rolebook roles` uses, adds the scores of a pretrained
+# [encoder](neural_linker.ipynb): a network that gives each word a vector in context. Training left the encoder's
+# weights alone and added small corrections, called **adapters** (Hu and others 2022).
 #
-# [An experiment](experiments/labeller.ipynb) labels sentences of the treebank that played no part in
-# training. **Precision** is the share of the labeller's arguments that are right, **recall** is the share
-# of the right ones that it finds, and **F1** is their harmonic mean. With *gold predicates* it is told
-# the predicates and their rolesets; *end to end* it has only the words. The baseline *rules* is told
-# the predicates too, and reads roles off the grammar, much as TypeDM does. It has no rule for times.
+# ## How good are they?
+#
+# [An experiment](experiments/labeller.ipynb) labels sentences that played no part in training. **Precision** is the
+# share of a labeller's arguments that are right, and **recall** is the share of the right ones that it finds.
+# **F1** combines them: twice their product, divided by their sum.
 
 # %% tags=["hide-input"]
-results = recorded("labeller", "scores")
-f1 = results.pivot_table("f1", "arguments", "system")
+from helpers.results import recorded
+
 GROUPS = {
-    "verbal": "all arguments of verbs",
-    "nominal": "all arguments of nouns",
     "ARG0": "ARG0",
     "ARG1": "ARG1",
-    "ARG2": "ARG2",
-    "ARGM-TMP": "ARGM-TMP: time",
-    "ARGM-LOC": "ARGM-LOC: place",
-    "ARGM-MNR": "ARGM-MNR: manner",
+    "ARGM-LOC": "places",
+    "ARGM-MNR": "manners",
+    "nominal": "all arguments of nouns",
 }
-SYSTEMS = ["gold predicates", "end to end", "rules"]
-picked = results.set_index(["arguments", "system"]).loc[list(GROUPS), SYSTEMS, :]
-picked = picked.rename(index=GROUPS).reset_index()
+scores = recorded("neural_labeller", "neural_labeller").query("system == 'end to end'")
+scores = scores.set_index("arguments").loc[list(GROUPS)].rename(index=GROUPS)
 intervals(
-    picked.assign(kind=picked["system"]), "f1", "system", "arguments",
+    scores.assign(kind=scores["model"]).reset_index(), "f1", "model", "arguments",
     "Agents and patients are easy; places, manners and nouns are hard",
-    "F1 on the test split, with its 95% interval. An argument needs the right role and head word.",
+    "F1 from raw text, with its 95% interval. An argument needs the right role and head word.",
     "F1 (%)",
 )  # fmt: skip
 
-# %% tags=["remove-input"]
-ours = f1["end to end"]
-say(
-    f"End to end, which is how it reads our corpus, it scores {ours['verbal']:.0f} on the arguments of "
-    f"verbs. On `ARG0` and `ARG1` it scores {ours['ARG0']:.0f} and {ours['ARG1']:.0f}, where the rules score "
-    f"{f1.loc['ARG0', 'rules']:.0f} and {f1.loc['ARG1', 'rules']:.0f}. But the roles that we most need it "
-    f"for are its weakest: {ours['ARGM-LOC']:.0f} on places and {ours['ARGM-MNR']:.0f} on manners, "
-    "which include many instruments. The paper quotes 75.49 for SENNA. That is for whole spans in "
-    "another test set, so the two figures cannot be ranked."
-)
-
 # %% [markdown]
-# Where does learning gain most over rules? Sort the predicates by the construction that they are in.
-# *Control* is a verb with a borrowed subject, as in *wanted to leave*, and a *conjunct* is the second
-# verb of *came and went*.
-
-# %% tags=["hide-input"]
-built = recorded("labeller", "constructions")
-by_system = built.pivot_table("f1", "construction", "system", sort=False)
-gains = by_system["gold predicates"] - by_system["rules"]
-show(by_system.assign(gain=gains).sort_values("gain").rename_axis(columns=None), 0)
-
-# %% [markdown]
-# The figures are F1 for `ARG0` and `ARG1`. Rules do tolerably when an argument hangs from its verb. They do
-# badly on control and relative clauses, where it is further away, and worst on nouns.
+# On `ARG0` and `ARG1` the linear labeller scores {glue:text}`arg0:.0f` and {glue:text}`arg1:.0f`. Rules that read
+# roles off the grammar, much as TypeDM does, score {glue:text}`rules_arg0:.0f` and {glue:text}`rules_arg1:.0f`. But the
+# roles that we most need it for are its weakest: {glue:text}`place:.0f` on places and {glue:text}`manner:.0f` on
+# manners, which include many instruments. In *ate the soup with a friend* it treats the friend as it would a spoon,
+# where the neural labeller sees company. And in *The girl promised her mother to feed the cat*, both wrongly have
+# the mother do the feeding.
 #
-# ## Where it errs
-
-# %% tags=["hide-input"]
-fates = recorded("labeller", "confusions").pivot_table("arguments", "role", "label")
-shares = 100 * fates.div(fates.sum(axis=1), axis=0)
-MAIN = ["ARG0", "ARG1", "ARG2", "ARG3", "ARGM-TMP", "ARGM-LOC", "ARGM-MNR"]
-grid = shares.loc[MAIN, MAIN].assign(
-    other=shares.drop(columns=[*MAIN, "none"]).sum(axis=1), none=shares["none"]
-)
-heatmap(
-    grid.rename_axis(index="PropBank's role", columns="our label"),
-    "The commonest mistake is to give no role at all",
-    "What became of the arguments in each role, with gold predicates. The diagonal is right.",
-    "% of the row",
-    digits=0,
-)
-
-# %% tags=["remove-input"]
-mistakes = fates.to_numpy().sum() - sum(fates.loc[role, role] for role in fates.index)
-say(
-    f"In {fates['none'].sum() / mistakes:.0%} of the mistakes on common roles, the right head got no "
-    "label. The labeller sees a sentence through its parse, so a phrase that the parser hangs in the "
-    "wrong place is easily lost. Here are three typical failures. Find each before you read on."
-)
+# ## SDDM: the roles are the links
+#
+# With a labeller, a memory no longer needs grammar to stand in for roles. SDDM (Sayeed and Demberg 2014) makes a
+# triple of each argument's head noun, its label and its verb. The **head** of *with a stone* is *stone*.
 
 # %%
-hard = parse(
-    "The chef sliced the bread with a knife in the kitchen. "
-    "The child ate the soup with a friend. "
-    "The girl promised her mother to feed the cat."
-)
-table = argument_table(labeller.label(hard)).query("predicate != 'promised'")
-show(table[["predicate", "role", "text"]].reset_index(drop=True))
+corpus = parse("""The boy broke the window with a stone. The window broke.
+The girl ate the soup with a spoon. The farmer sold the cow to a neighbour.""")
+events = [event for found in labeller.label(corpus) for event in found]
+
+triples = [
+    (f"{argument.head.lemma}-n", argument.role, f"{event.predicate.lemma}-v")
+    for event in events
+    for argument in event.arguments
+]
+assert triples == sddm_links(events)
+triples
+
+# %% [markdown]
+# The window is an `ARG1` both times, where TypeDM would once have made it an agent. From here on SDDM is like
+# any memory: it counts the triples' occurrences and weights them by LMI. The paper maps its links to thematic
+# roles like this.
+#
+# | role | TypeDM | SDDM and SDDMX |
+# | --- | --- | --- |
+# | agent | `sbj_tr`, `sbj_intr` | `ARG0` |
+# | patient | `obj` | `ARG1` |
+# | instrument | `with` | `ARGM-MNR`, `ARG2`, `ARG3` |
+# | location | `in`, `at`, `on` | `ARGM-LOC` |
+#
+# The third row is a compromise, because PropBank has no one label for instruments. The stone is the `ARG2` of
+# *break*. But the `ARG2` of *sell* is the buyer, so the neighbour becomes an instrument too.
+#
+# ## SDDMX: nouns that share an event
+#
+# In SDDM a noun is known only by its verbs. That soup goes with spoons is lost. So SDDMX also links each two nouns
+# of one event, and names the link after the verb. The nouns go in the order of their labels, so that active and
+# passive give the same triple.
+
+# %%
+together = [
+    (f"{a.head.lemma}-n", f"{event.predicate.lemma}-v", f"{b.head.lemma}-n")
+    for event in events
+    for a, b in combinations(sorted(event.arguments, key=lambda a: a.role), 2)
+]
+assert together == co_argument_links(events)
+[triple for triple in together if "eat-v" in triple]
+
+# %% [markdown]
+# These links hardly change a verb's fillers. They change the *vectors* of the nouns, and so which nouns count as
+# similar. A link for every verb would spread the counts too thin, so only the 400 most frequent verbs name links.
+#
+# ## At full size
+#
+# Our three spaces have read the same text. The roles are the linear labeller's, since it is far faster. Here are the
+# fillers of `verb` and `role`, by grammar and by roles.
+
+# %%
+fillers = {
+    name: pd.Series(space.fillers(verb, role, n).index.map(bare))
+    for name, space in {"TypeDM": typedm, "SDDM": open_space("sddm")}.items()
+    if space.lookup(verb, "v")
+}
+show(pd.DataFrame(fillers))
 
 # %% tags=["remove-input"]
-# If a better labeller gets one of these right, the next paragraph needs a new example.
-assert {
-    ("ARGM-MNR", "with a knife in the kitchen"),
-    ("ARGM-MNR", "with a friend"),
-    ("ARG0", "her mother"),
-} <= set(zip(table["role"], table["text"], strict=True))
+shared = [noun for noun in fillers["TypeDM"] if noun in set(fillers.get("SDDM", []))]
+say(f"Among the {role}s of “{verb}”, the two lists share {listing(shared)}.")
 
 # %% [markdown]
-# In the first, the parser took *a knife in the kitchen* for one phrase, and the place was lost. In the
-# second, *a friend* is treated just as *a spoon* would be, although PropBank has a label for company,
-# `ARGM-COM`. In the third it is the girl who will feed the cat; *promise* is an exception to a pattern
-# that the labeller learnt from verbs like *persuade*. (*The cat* is right: *feed* keeps `ARG1` for the food.)
-#
-# ## A labeller that reads
-#
-# Our labeller so far is *linear*: it adds up feature weights. `rolebook roles --model neural` also uses a
-# pretrained [encoder](neural_linker.ipynb), a network that gives each word a vector in context. Any word can
-# then be an argument, whatever the parse. Training left the encoder's weights alone and added small
-# corrections, called **adapters** (Hu and others 2022). The two labellers' scores are summed.
-
-# %% tags=["hide-input"]
-both = recorded("neural_labeller", "neural_labeller").query("system == 'end to end'")
-gain = recorded("neural_labeller", "gains").query("system == 'end to end'")
-gain = gain.set_index("arguments")["gain"]
-both = both.set_index("arguments").loc[["verbal", "nominal", "ARGM-LOC", "ARGM-MNR"]]
-intervals(
-    both.rename(index=GROUPS).reset_index().assign(kind=lambda t: t["model"]), "f1", "model", "arguments",
-    f"The neural labeller gains {gain['verbal']:.0f} points on verbs, and {gain['ARGM-LOC']:.0f} on places",
-    "F1 on the test split, end to end, with its 95% interval.",
-    "F1 (%)",
-)  # fmt: skip
-
-# %% [markdown]
-# [Its experiment](experiments/neural_labeller.ipynb) gave both labellers our three failures, and three more sentences: *Who broke the window?*,
-# *The army's destruction of the city shocked everyone* and *Her refusal to sign was final*. A row is an argument on which the two labellers differ.
-
-# %% tags=["hide-input"]
-answers = recorded("neural_labeller", "examples")
-answers = answers.set_index(["sentence", "predicate", "text", "model"])["role"]
-answers = answers.unstack(fill_value="–", sort=False).rename_axis(columns=None)
-show(answers.query("linear != neural").reset_index().drop(columns="sentence"))
-
-# %% [markdown]
-# The neural labeller finds *who*, the kitchen and the arguments of *shocked*, and knows that a friend is
-# company. Both labellers wrongly have the mother feed the cat, so that makes no row. *Her* as the signer comes
-# from a rule that we wrote, because PropBank's annotators seldom mark that argument. The neural labeller is
-# slower, so our spaces use the linear one.
+# Each space has its own strays. Among TypeDM's agents, look for subjects that do nothing, as in *war broke out*.
+# The labeller lets some of those through too. A few words cannot show which space is better, so
+# [the results](results.ipynb) put that question to people's ratings.
 #
 # ## Take-aways
 #
 # - A semantic role stays the same when the grammar changes. Nouns have roles too.
-# - A labeller weighs features of each phrase and its path to the predicate, then makes its choices agree.
-# - The linear one is reliable on agents and patients, and right about half the time on places and manners. An encoder helps most there.
+# - A labeller weighs features of each phrase. It is reliable on agents and patients, and much less so on places and manners.
+# - SDDM links a noun to its verb by its role. SDDMX also links the nouns of one event.
+# - Roles remove some of grammar's noise, and bring in the labeller's mistakes and PropBank's numbering.
 #
 # ## Exercises
 
@@ -390,6 +320,17 @@ show(answers.query("linear != neural").reset_index().drop(columns="sentence"))
 # <details><summary>Solution</summary>
 #
 # Precision is 60 / 80 = 75% and recall is 60 / 100 = 60%. F1 = 2 · 75 · 60 / (75 + 60) ≈ 66.7.
+#
+# </details>
+
+# %% [markdown] tags=["exercise"]
+# **Pencil: count the triples.** How many triples does *At the market the farmer sold the cow to a neighbour*
+# give SDDM? How many more does it give SDDMX?
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# Four nouns give four triples, and their 4 · 3 / 2 pairs give six more.
 #
 # </details>
 

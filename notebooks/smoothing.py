@@ -18,13 +18,13 @@
 # ---
 
 # %% [markdown]
-# # Smoothing a small corpus
+# # Smoothing and context
 #
 # **How do you judge a noun that you never saw with the verb?** Our corpus is under a thirtieth of the
-# paper's, so that is the usual case. This lesson builds two methods for it. `smoothed` gets more out of our
-# own counts, and `blend` adds what pretrained models have read.
+# paper's, so that is the usual case. *Smoothing* is the name for any way of letting what was seen speak for what
+# was not. This lesson builds the method `smoothed`, and then takes an event's other arguments into account.
 #
-# *Assumes [Centroid](centroid.ipynb) and [the results](results.ipynb). About 35 minutes.*
+# *Assumes [Centroid](centroid.ipynb) and [the results](results.ipynb). About 30 minutes.*
 
 # %% tags=["parameters"]
 verb = "slice"  # any verb that the space knows
@@ -42,35 +42,23 @@ from IPython.display import display
 from scipy.special import expit
 from sklearn.metrics.pairwise import cosine_similarity
 
-from helpers.charts import bars, dots, feature_bars, heatmap
+from helpers.charts import dots, feature_bars
 from helpers.checks import check
 from helpers.fit import ThematicFit
 from helpers.lessons import choose, em, known_nouns, listing, one_of, say, show
 from helpers.lessons.fit import (
     LAST_IDEA,
-    NOUN_LAST,
-    VERB_LAST,
     CountFeatures,
     Item,
+    companion_links,
     read_weights,
 )
-from helpers.memory import bare
-from helpers.results import recorded
+from helpers.memory import bare, open_space
 
 memory, verb, role = choose(space, verb, role, 20)
 method = one_of("method", method, list(LAST_IDEA))
 candidates = known_nouns(memory, nouns)
 fillers = memory.fillers(verb, role, None)
-
-# %% tags=["remove-input"]
-gaps = recorded("thematic_fit", "coverage").query("space == 'typedm'")
-unseen = [noun for noun in candidates if noun not in fillers]
-say(
-    f"Of the rated items, {gaps['unattested'].sum() / gaps['items'].sum():.0%} have a triple that TypeDM "
-    f"lacks. The {role} of {em(verb)} has {len(fillers):,} fillers in all, and of our candidates it never "
-    f"met {listing(unseen)}. *Smoothing* is the name for any way of letting what was seen speak for what "
-    "was not."
-)
 
 # %% [markdown]
 # ## Fewer dimensions
@@ -110,12 +98,10 @@ def vectors(words):
     return counts.vectors[counts.rows(words)]
 
 
-vectors(candidates).shape
-
 # %% [markdown]
 # ## Four features
 #
-# We collect several **features** of fit, and weigh them afterwards.
+# No one measure of fit is good enough, so we collect several **features** and weigh them afterwards.
 #
 # The first is the **prototype**, as in Centroid. Here it sums every filler, each by its damped weight.
 
@@ -142,23 +128,15 @@ lenders = pd.Series(cosines, np.array(memory.words)[rows]).sort_values(ascending
 
 
 def lent(lender):
-    own = np.log1p(memory.fillers(lender, role, None))
-    return (own / np.linalg.norm(own)).reindex(candidates, fill_value=0)
+    damped = np.log1p(memory.fillers(lender, role, None))
+    return (damped / np.linalg.norm(damped)).reindex(candidates, fill_value=0)
 
 
 total = sum(cosine * lent(lender) for lender, cosine in lenders.items())
-features["borrowed"] = np.log1p(20 * total)
+features["borrowed"] = np.log1p(20 * total)  # scaled up to a weight, then damped
 
 # %% tags=["remove-input"]
-gained = features.query("association == 0 and borrowed > 0").index
-say(
-    f"The verbs most like {em(verb)} are {listing(lenders.index[:6])}. "
-    + (
-        f"The loans give evidence for {listing(gained)}, which {em(verb)} itself never met."
-        if len(gained)
-        else "Here the loans add no noun that the verb had not met itself."
-    )
-)
+say(f"The verbs most like {em(verb)} are {listing(lenders.index[:6])}.")
 
 # %% [markdown]
 # The fourth is **frequency**, of the noun and of the verb, as a correction. A common noun occurs with nearly every verb, so seeing it with ours is weak evidence. The helper adds frequency, and agrees on the other three.
@@ -169,10 +147,13 @@ assert np.allclose(features, helper[list(features)], atol=1e-4)
 show(features.rename(index=bare))
 
 # %% [markdown]
+# An association of zero marks a noun that the verb never met. With the defaults that is every noun but *cucumber*,
+# and yet the other two columns tell *bread* from *violin*.
+#
 # ## Weighing them
 #
-# The score is a weighted sum of the features, squeezed between 0 and 1 by the logistic function. Each feature
-# is measured from its mean, so a noun that is average in everything gets the role's average score.
+# We measure each feature from its mean, multiply it by a weight, and add up. The **logistic function**, `expit`,
+# then squeezes the sum between 0 and 1: it turns −2 into 0.12, 0 into 0.5 and 2 into 0.88.
 
 # %%
 tuned = read_weights(LAST_IDEA["smoothed"]).table.query("role == @role")
@@ -184,133 +165,141 @@ smoothed = ThematicFit(memory, "smoothed")
 assert np.allclose(scores, [smoothed.score(verb, role, noun) for noun in candidates])
 
 # %% tags=["hide-input"]
-kclusters = ThematicFit(memory)
-both = pd.DataFrame(
-    {
-        "kClusters": [kclusters.score(verb, role, n) for n in candidates],
-        "smoothed": scores.to_numpy(),
-    },
-    features.index,
-).sort_values("smoothed", ascending=False)
+kclusters = ThematicFit(memory, "kclusters")
+both = pd.DataFrame(index=features.index)
+both["kClusters"] = [kclusters.score(verb, role, noun) for noun in candidates]
+both["smoothed"] = scores.to_numpy()
+both = both.sort_values("smoothed", ascending=False)
 dots(
     both.rank(ascending=False),
     f"smoothed puts “{bare(both.index[0])}” first and “{bare(both.index[-1])}” last",
-    f"Each candidate's rank as the {role} of “{verb}”. The two methods' scores are on different scales.",
+    f"Each candidate's rank as the {role} of “{verb}”, beside its rank by the paper's method.",
     "rank; 1 is the best fit",
 )
 
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+leads = recorded("new_methods", "comparisons").query("ratings == 'mean'")
+leads = leads.set_index(["first", "second"])
+assert leads["ci_low"]["smoothed", "lmi"] < 0 < leads["ci_low"]["smoothed", "kclusters"]
+glue(smoothed_gain=leads["difference"]["smoothed", "kclusters"])
+glue(blend_gain=leads["difference"]["blend", "smoothed"])
+
 # %% [markdown]
-# Where do the weights come from? From a logistic regression, on three kinds of data that are **not** the
-# test sets:
+# Where do the weights come from? **Logistic regression** finds those that best predict some examples, so this method,
+# unlike the paper's, is *supervised*. The examples are not from the test sets. They are the ratings of SP-10K and
+# DTFit, and **pseudo-disambiguation**, which needs no raters: take a verb and its filler from text that the space has
+# not read, and swap the filler for another noun. The true one should win.
 #
-# - SP-10K's ratings of agents and patients;
-# - DTFit's ratings of instruments and locations;
-# - **pseudo-disambiguation**, which needs no raters. Take a verb and its filler from text that the space
-#   has not read, and swap the filler for another noun. The true one should win.
+# [On the five test sets](experiments/new_methods.ipynb), `smoothed` raises the mean ρ of kClusters by
+# {glue:text}`smoothed_gain:.2f`. That only draws level with the plain lookup, but it also ranks the unseen nouns, which
+# the lookup ties at zero.
 #
-# Each role has its own weights, but a penalty keeps them near the weights that all roles share. Unlike the paper's methods, both of ours are *supervised*.
+# No trick recovers what the corpus never says, and few texts bother to say that one eats with a fork. So `blend` adds
+# features from two models that have read far more. One is a set of pretrained word vectors. The other is a
+# **language model**, which gives the probability of the next word after *They sliced the*. They gain another
+# {glue:text}`blend_gain:.2f`.
 #
-# ## Other people's reading
-#
-# No trick recovers what the corpus never says, and few texts bother to say that one eats with a fork.
-# `blend` consults two models that have read far more.
-#
-# **Word vectors** from spaCy's large model give two features. *Pretrained prototype* sums their vectors for our fillers. *Related to verb* is the cosine of the noun and the verb.
-#
-# **A language model** gives the probability of a sentence's next word. We use a small one, SmolLM2 with
-# 135 million parameters, and give it plain sentences that leave no doubt about the role.
+# Either method's sum can be taken apart, as `rolebook fit --explain` does.
 
 # %% tags=["hide-input"]
-FORMS = {
-    "VB": "VERB",
-    "VBZ": "VERBs",
-    "VBD": "VERBed",
-    "VBN": "VERBed",
-    "VBG": "VERBing",
-}
-slots = FORMS | {"noun": "NOUN", "a": "a", "A": "A"}
-asked = [("noun after verb", start, "noun") for start in NOUN_LAST[role]]
-asked += [("verb after noun", start, last) for start, last in VERB_LAST[role]]
-show(
-    pd.DataFrame(
-        [
-            (feature, start.format_map(slots) + " …", slots[last])
-            for feature, start, last in asked
-        ],
-        columns=[
-            "feature",
-            f"the start of a sentence about the {role}",
-            "the next word",
-        ],
-    )
-)
-
-# %% [markdown]
-# A language model loves common words: *hand* is likelier than *chopstick* after almost anything. So two more features correct for that. *Noun alone* is the noun's probability after a bare *The*, and
-# *verb alone* is the verb's when the noun is just *thing*. These are log probabilities, so subtracting one amounts to dividing by it. Their weights below are negative.
-
-# %% tags=["hide-input"]
-weighed = read_weights(LAST_IDEA["blend"]).table.query(
-    "role != 'context' and signal != 'constant'"
-)
-weighed = weighed.assign(effect=weighed["weight"] * weighed["spread"])
-effect = weighed.pivot_table("effect", "signal", "role", sort=False)
-dots(
-    effect.rename_axis("feature"),
-    f"In blend, “{effect.mean(axis=1).idxmax()}” weighs most, and “{effect.mean(axis=1).idxmin()}” pulls back hardest",
-    "What a rise of one standard deviation in each feature adds to the sum, for each role.",
-    "weight",
-)
-
-# %% [markdown]
-# Why so many? Here are the main features, each by itself.
-
-# %% tags=["hide-input"]
-alone = recorded("new_methods", "signals").pivot_table(
-    "rho", "signal", "role", sort=False
-)
-best = alone.idxmax().nunique()
-heatmap(
-    alone.rename_axis("feature"),
-    "One feature is the best for every role"
-    if best == 1
-    else "No feature is the best for every role",
-    "Spearman's ρ of each feature alone with the ratings of all five test sets.",
-    "ρ",
-    2,
-)
-
-# %% [markdown]
-# ## Taking a score apart
-#
-# We can itemise the sum behind a score. `rolebook fit --explain` prints the same figures.
-
-# %%
 model = ThematicFit(memory, method)
 fits = [model.explain(verb, role, noun) for noun in candidates]
 parts = pd.DataFrame([dict(fit.features) for fit in fits], features.index)
-
-# %% tags=["hide-input"]
 varied = parts.loc[:, parts.std() > 1e-6]
 if varied.shape[1]:
-    display(
-        feature_bars(
-            varied,
-            f"“{varied.std().idxmax()}” does most to tell these nouns apart",
-            f"What each feature of {method} adds for the {role} of “{verb}”. Those that are the same for all are left out.",
-        )
-    )
+    title = f"“{varied.std().idxmax()}” does most to tell these nouns apart"
+    display(feature_bars(varied, title, f"The features of {method} that differ."))
 
 # %% [markdown]
-# With the defaults, *mango* scores too low: it was never seen with *slice*, and the prototype hardly helps. Try locations and instruments, where `smoothed` is weakest: TypeDM knows only the prepositions, and one eats *in* a hurry and *with* a friend too. The
-# [next lesson](beyond.ipynb) measures how far the two methods get.
+# With the defaults, *mango* scores too low: no feature has much evidence for so rare a word.
+#
+# ## The other arguments
+#
+# What does one check? A mechanic checks the brakes and a journalist checks the spelling, and readers slow down when
+# the two are swapped (Bicknell and others 2010). Whole events are rarer still than triples: our corpus may not hold
+# one mechanic who checks anything. So Lenci (2011) splits the question in two. The verb expects things that get
+# checked, and the agent expects things that mechanics do *anything* to. Each expectation is a prototype, and a
+# noun gets the mean of its two cosines.
+
+# %%
+# The contexts are: look at it, mend it, write it, drive in it.
+things = {"brake": [2, 3, 0, 0], "spelling": [2, 0, 3, 0], "garage": [0, 2, 0, 3]}
+expects = {"check": [3, 1, 1, 0], "mechanic": [0, 3, 0, 2], "journalist": [1, 0, 3, 0]}
+
+fit = cosine_similarity([*things.values()], [*expects.values()])
+fit = pd.DataFrame(fit, [*things], [*expects])
+for agent in ("mechanic", "journalist"):
+    fit[f"{agent} checks"] = (fit["check"] + fit[agent]) / 2
+show(fit)
+
+# %% [markdown]
+# The verb alone cannot choose between *brake* and *spelling*, and the mechanic alone would pick *garage*.
+# The mean gets both sentences right.
+#
+# In a real space, the agent's prototype sums its **companions**: the nouns that it is linked to by any verb, as in
+# (mechanic, `repair-v`, engine).
+
+# %%
+typedm = memory if space == "typedm" else open_space("typedm")
+links = companion_links(typedm, "agent", "patient")
+companions = typedm.linked_nouns("mechanic-n", links, 20).index
+expectation = typedm.vectors(companions).sum(axis=0)
+from_agent = cosine_similarity(typedm.vectors(["brake-n"]), [expectation]).item()
+
+centroid = ThematicFit(typedm, "centroid")
+from_verb = centroid.score("check", "patient", "brake")
+composed = centroid.score("check", "patient", "brake", {"agent": "mechanic"})
+assert np.isclose(composed, (from_verb + from_agent) / 2)
+print(*map(bare, companions[:10]))
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+bicknell = recorded("new_methods", "bicknell").set_index(["context", "method"])
+assert (bicknell.loc["without", "accuracy"] == 0.5).all()
+assert (bicknell.loc["with", "ci_low"] > 0.5).all()
+glue(pairs=bicknell["pairs"].max(), **bicknell.loc["with", "accuracy"])
+
+# %% [markdown]
+# Such lists are noisier than a verb's fillers, and a lemma can mislead: *particle* comes from quantum *mechanics*.
+# Does the recipe get our two sentences right?
+
+# %%
+checked = pd.DataFrame(index=["brake", "spelling"])
+for agent in ("mechanic", "journalist"):
+    given = {"agent": agent}
+    checked[agent] = [
+        centroid.score("check", "patient", n, given) for n in checked.index
+    ]
+assert (checked.idxmax() == "spelling").all()
+show(checked, 3)
+
+# %% [markdown]
+# Only one of them. The journalist rightly prefers *spelling*, but so does the mechanic, whose companions are too poor
+# to tip the balance.
+#
+# `smoothed` takes the companions' prototype as one more feature. From a shell, name each other argument like this:
+#
+# ```bash
+# rolebook fit check patient brake spelling --given agent=mechanic
+# ```
+#
+# Bicknell's test has {glue:text}`pairs` rows, each with an agent, a verb, a patient that suits them and a rival. It is
+# crosswise: *spelling* would be the rival for *mechanic checks*, and right for *journalist checks*. So a method that
+# ignores the agent gets exactly half right. Told the agent, kClusters gets {glue:text}`kclusters:.0%`, `smoothed`
+# {glue:text}`smoothed:.0%` and `blend` {glue:text}`blend:.0%`. All three beat chance. But
+# companions ignore the verb, so a method can pass by knowing which nouns belong together, and not who does what.
 #
 # ## Take-aways
 #
 # - In a small corpus most rated triples are unseen, and similar words often share no context.
 # - An SVD smooths over contexts, a prototype over nouns, and borrowing over verbs.
-# - Weak features that err in different ways add up to a better one.
-# - Weights must be learnt somewhere, and that must not be on the test sets.
+# - Weak features add up to a better one. Their weights must not be learnt on the test sets.
+# - Events are too rare to count, so we compose the verb's expectation with each other argument's.
 #
 # ## Exercises
 
@@ -356,27 +345,36 @@ show(pd.DataFrame(kept, toy.index).rename_axis(columns="bundles"))
 # </details>
 
 # %% [markdown] tags=["exercise"]
-# **Project: invent stimuli.** Which nouns are nearest to the prototype, of those that the verb never met in this
-# role? Write `best_unseen`, and give it the cosine of every noun in `memory.words`. How many would you use in a study?
+# **Pencil: mean or product?** Lenci also tried the product of the two expectations. From the table of the mechanic and the journalist, work out
+# the product for *brake* and for *garage* when a mechanic checks. When would you prefer it to the mean?
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# *Brake* gets 0.75 · 0.69 = 0.52 and *garage* 0.17 · 0.92 ≈ 0.16, a far wider gap than the mean leaves. A product
+# lets either expectation veto a noun. That is right when both are reliable, and harsh when a zero only
+# means that the corpus is small.
+#
+# </details>
+
+# %% [markdown] tags=["exercise"]
+# **Code: a crosswise test.** Write the measure of Bicknell's test. Then score the two crosswise rows of that table,
+# with the agent and without.
 
 
 # %% tags=["answer"]
-def best_unseen(cosines, seen, k):
-    """The k greatest of a Series of cosines, without the nouns that were seen."""
-    return cosines.drop(seen, errors="ignore").nlargest(k)
+def accuracy(right, rival):
+    """The share of rows of two Series that `right` wins. A tie or a NaN is half a win."""
+    return 0.5 + ((right > rival).mean() - (right < rival).mean()) / 2
 
 
 # %% tags=["check"]
 with check() as expect:
-    near = pd.Series({"fork": 0.9, "harp": 0.1, "ladle": 0.6, "spork": 0.8})
-    expect(list(best_unseen(near, ["fork", "hand"], 2).index), ["spork", "ladle"])
+    expect(accuracy(pd.Series([3, 3, 3, 1]), pd.Series([1, 2, 2, 2])), 0.75)
+    expect(accuracy(pd.Series([3, 2, np.nan, 5]), pd.Series([1, 2, 2, 1])), 0.75)
 
 # %% tags=["solution"]
-every = [word for word in memory.words if word.endswith("-n")]
-near = pd.Series(cosine_similarity(vectors(every), [prototype])[:, 0], every)
-bars(
-    best_unseen(near, fillers.index, 10).rename_axis("noun"),
-    "The prototype proposes nouns that the verb never met",
-    f"The nearest of those that were never seen as the {role} of “{verb}”.",
-    "cosine with the prototype",
-)
+for columns in (["check", "check"], ["mechanic checks", "journalist checks"]):
+    right = pd.Series(np.diag(fit.loc[["brake", "spelling"], columns]))
+    rival = pd.Series(np.diag(fit.loc[["spelling", "brake"], columns]))
+    print(columns, accuracy(right, rival))

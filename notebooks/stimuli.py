@@ -25,7 +25,7 @@
 # ratings that you have.
 #
 # ```bash
-# rolebook run stimuli -p file my_stimuli.csv -p methods quick,smoothed --out report.html
+# rolebook run stimuli -p file my_stimuli.csv --out report.html
 # ```
 #
 # *Assumes nothing, though [the lesson on ratings](ratings.ipynb) explains the figures. About 10 minutes. The
@@ -34,9 +34,9 @@
 # %% tags=["parameters"]
 file = ""  # your table; without one, an example
 role = ""  # the role of every row, for a table without that column
-# The first gets a closer look.
-methods = "smoothed,kclusters,quick"
-space = "typedm"  # or sddm, sddmx, or the path of your own
+# One method, or several with commas. Empty is quick, or smoothed if you name a space.
+methods = ""
+space = ""  # to ask about one corpus: typedm, sddm, sddmx, or the path of your own
 by = "condition"  # a column of yours whose groups are compared, if there is one
 # Your own headings, as in "verb=Predicate, noun=Filler".
 columns = ""
@@ -53,15 +53,8 @@ from IPython.display import display
 
 from helpers import RolebookError
 from helpers.charts import intervals, titled
-from helpers.fit import (
-    METHODS,
-    ThematicFit,
-    compare,
-    evaluate,
-    frequency_baseline,
-    lmi_baseline,
-)
-from helpers.lessons import NAMES, em, one_of, say, show
+from helpers.fit import ThematicFit, compare, evaluate, frequency_baseline, lmi_baseline
+from helpers.lessons import NAMES, em, say, show
 from helpers.lessons.fit import (
     DATA,
     averaged,
@@ -78,178 +71,151 @@ path = Path(file).expanduser() if file else DATA / "example_stimuli.csv"
 pairs = [part.partition("=") for part in columns.split(",") if part.strip()]
 headings = {ours: theirs for ours, _, theirs in pairs}
 try:
-    table, items = read_stimuli(path, role or None, headings, sheet or None)
+    with warnings.catch_warnings(record=True, action="always") as cautions:
+        table, items = read_stimuli(path, role or None, headings, sheet or None)
 except RolebookError as error:
-    advice = (
-        "\nIn this notebook those options are written as in: -p columns verb=1,noun=2"
-    )
+    advice = "\nIn this notebook, write those options as: -p columns verb=1,noun=2"
     raise RolebookError(f"{error}{advice * ('-column' in str(error))}") from error
-items = items[items["role"] != ""]  # a warning has named them
+for caution in cautions:
+    print(str(caution.message).replace(str(path), path.name))
+items = items[items["role"] != ""]  # a caution has named them
 if items.empty:
     raise RolebookError(f"{path} has a header, but no stimuli.")
 if out:
     check_out(Path(out).expanduser(), path)
 items["rating"] = ratings_of(path, items)
-chosen = [one_of("method", name, METHODS) for name in methods.split(",")]
-memory = open_space(space)
-models = {NAMES.get(name, name): ThematicFit(memory, name) for name in chosen}
+names = methods.replace(",", " ").split() or [None]
+models = [ThematicFit(space or None, name) for name in names]
+memory = open_space(space or "typedm")
 
 # %% [markdown]
 # ## The scores
 
 # %%
-results = {name: model.score_table(items) for name, model in models.items()}
-main, scored = next(iter(results.items()))
+results = {NAMES[model.method]: model.score_table(items) for model in models}
+main, scored = next(iter(results.items()))  # the first method gets a closer look
 
 # %% tags=["remove-input"]
 MOST_SHOWN = 40
+source = (
+    f"The table {em(path.name)}"
+    if file
+    else "Our example, whose ratings are **model-labelled**,"
+)
+verbs = items["verb"].str.lower().nunique()
 say(
-    (
-        f"The table {em(path.name)} has"
-        if file
-        else "We wrote this example. Its ratings are **model-labelled**: no person gave them. It has"
-    )
-    + f" {len(items):,} items and {items['verb'].str.lower().nunique():,} verbs."
+    f"{source} has {len(items):,} items and {verbs:,} verbs."
     + f" Here are the first {MOST_SHOWN}." * (len(items) > MOST_SHOWN)
 )
 scores = pd.DataFrame({name: result["score"] for name, result in results.items()})
 words = items.dropna(axis=1, how="all")
 show(words.join(scores).reset_index(names="line").head(MOST_SHOWN))
 if out:
-    save_table(with_scores(table, scored), Path(out).expanduser())
+    made_by = {"method": models[0].method, "space": memory.name}
+    save_table(with_scores(table, scored), Path(out).expanduser(), made_by=made_by)
     say(f"The scores of {main} are in {em(out)}, beside all your own columns.")
 
 # %% [markdown]
 # Compare scores within one method and one role, or ask `rolebook score --norms` for percentiles. No score is a probability.
 #
 # ## What was missed, and why
+#
+# An item with an unknown word gets no score. For a name, try its kind: *city* for *Paris*.
 
 # %% tags=["remove-input"]
-covered = (
-    f"{name} {own.count():,} ({own.notna().mean():.0%})" for name, own in scores.items()
-)
+covered = (f"{name} {n:,} ({n / len(items):.0%})" for name, n in scores.count().items())
 say(f"The coverage is: {', '.join(covered)}.")
 notes = pd.concat(results, names=["method", "line"]).query("note != ''").reset_index()
 notes["scored"] = notes["score"].notna().map({True: "yes", False: "no"})
-reasons = notes.groupby(["scored", "note"]).agg(
-    items=("line", "nunique"), first_line=("line", "min")
-)
+reasons = notes.groupby(["scored", "note"])["line"].agg(["nunique", "min"])
+reasons.columns = ["items", "first line"]
 if len(reasons):
-    show(
-        reasons.reset_index()
-        .rename(columns={"first_line": "first line"})
-        .head(MOST_SHOWN)
-    )
-    say(
-        "`quick` and `consensus` read phrases and particle verbs, and the other methods only single words. "
-        "For a name, try its kind: *city* for *Paris*."
-    )
+    show(reasons.reset_index().head(MOST_SHOWN))
 
 # %% [markdown]
 # ## Your conditions
 #
-# The methods that we have tested [favour common nouns](soft_clusters.ipynb), and people did not. So compare conditions only if their nouns are about equally frequent.
+# Models of fit [favour common nouns](design.ipynb), and people do not. So compare conditions only if their nouns are
+# about equally frequent. An item whose condition is blank is left out here.
 
 # %% tags=["remove-input"]
-seen = scored.assign(frequency=float("nan"))
+seen = scored.assign(group=scored["role"], frequency=float("nan"))
 if memory.frequencies:
     seen["frequency"] = frequency_baseline(items, memory)["score"]
-own = {name.strip().lower(): name for name in table}.get(by.strip().lower())
-seen["group"] = table[own].astype(str).str.strip() if own else seen["role"]
-if not own:
+if heading := {name.strip().lower(): name for name in table}.get(by.strip().lower()):
+    seen["group"] = table[heading].fillna("").astype(str).str.strip()
+else:
     say(f"The table has no column {em(by)}, so we compare its roles.")
+seen = seen[seen["group"] != ""]
 groups = seen.groupby("group", sort=False).agg(
-    items=("noun", "size"),
-    score=("score", "median"),
-    frequency=("frequency", "median"),
+    items=("noun", "size"), score=("score", "median"), count=("frequency", "median")
 )
-HEADINGS = {"score": "median score", "frequency": "median count of the noun"}
-show(groups.rename(columns=HEADINGS).reset_index(names=own or "role").head(MOST_SHOWN))
-
-if groups["frequency"].max() > 2 * groups["frequency"].min():
+HEADINGS = {"score": "median score", "count": "median count of the noun"}
+show(groups.rename(columns=HEADINGS).rename_axis(heading or "role").head(MOST_SHOWN))
+if (counts := groups["count"]).max() > 2 * counts.min():
     say(
-        f"**These groups are not alike:** the nouns of {em(groups['frequency'].idxmax())} are "
-        f"{groups['frequency'].max() / groups['frequency'].min():.1f} times as common as those of "
-        f"{em(groups['frequency'].idxmin())}. [Match them](design.ipynb) before you compare their scores."
+        f"**These groups are not alike:** the nouns of {em(counts.idxmax())} are over "
+        f"twice as common as those of {em(counts.idxmin())}."
     )
 
-drawn = seen.dropna(subset="score")[
-    ["verb", "role", "noun", "group", "rating", "score"]
-]
-drawn = drawn.sample(min(len(drawn), 2000), random_state=0).sort_index()
-base = alt.Chart(width=420).mark_point(filled=True, size=70, opacity=0.7)
-base = base.encode(
+drawn = seen.dropna(subset="score")[["verb", "role", "noun", "group", "score"]]
+points = alt.Chart(drawn.sample(min(len(drawn), 2000), random_state=0)).encode(
     alt.X("score:Q", title=f"score by {main}"),
+    alt.Y("group:N", sort=list(groups.index), title=heading or "role").axis(grid=True),
     alt.Color("role:N"),
     alt.Shape("role:N"),
     tooltip=["verb:N", "role:N", "noun:N", alt.Tooltip("score:Q", format=".2f")],
 )
+points = points.mark_point(filled=True, size=70, opacity=0.7)
 if len(drawn) and len(groups) <= MOST_SHOWN:
-    rows = alt.Y("group:N", sort=list(groups.index), title=own or "role").axis(
-        grid=True
-    )
-    display(
-        titled(
-            base.encode(rows).properties(data=drawn, height=alt.Step(34)),
-            f"The group “{groups['score'].idxmax()}” scores highest",
-            "A point for each item, of 2,000 at most. Point at one that strays from its group: it may need replacing.",
-        )
-    )
+    title = f"The group “{groups['score'].idxmax()}” scores highest"
+    subtitle = "A point for each item, of 2,000 at most. One that strays from its group may need replacing."
+    display(titled(points.properties(width=420, height=alt.Step(34)), title, subtitle))
 
 # %% [markdown]
 # ## Against your ratings
+#
+# Here each method stands beside two baselines, the noun's frequency and a plain lookup of the triple. An interval
+# from a handful of verbs is not to be trusted. Then comes ρ for each role; `all` mixes roles whose scores may be on
+# different scales. Last come the items on which score and rating are furthest apart. Read them: some are the model's
+# faults, and some may be ambiguous items.
 
 # %% tags=["remove-input"]
-rivals = results | {NAMES["lmi"]: lmi_baseline(items, memory)}
+scores[NAMES["lmi"]] = lmi_baseline(items, memory)["score"]
 if memory.frequencies:
-    rivals[NAMES["frequency"]] = frequency_baseline(items, memory)
+    scores[NAMES["frequency"]] = frequency_baseline(items, memory)["score"]
 rows = items.assign(participant=participants(path, table)).dropna(subset="rating")
 with warnings.catch_warnings(action="ignore"):  # the report says it instead
     rated = averaged(rows.dropna(axis=1, how="all") if len(rows) else rows, path)
-lines = rated.index
-overall, tests = compare(
-    rated, pd.DataFrame({n: r["score"] for n, r in rivals.items()}).loc[lines]
-)
 if len(rated) < len(rows):
     say(
-        f"The table has {len(rows):,} ratings of {len(rated):,} items, so each item gets their mean. The raters' split-half reliability "
-        f"is {rated.attrs['reliability']:.2f}: about the ρ that a second group of raters would reach, and the usual ceiling for a method."
+        f"The table has {len(rows):,} ratings of {len(rated):,} items, so each item gets their mean. The raters' "
+        f"split-half reliability is {rated.attrs['reliability']:.2f}, which is the usual ceiling for a method."
     )
-overall = overall.dropna(subset="rho")
+overall = compare(rated, scores.loc[rated.index])[0].dropna(subset="rho")
 if main not in overall["method"].tolist():
-    say(
-        "With a column `rating` for three or more scored items, this part would give Spearman's ρ."
-    )
+    say("With a column `rating` for three or more scored items, this part would run.")
 else:
     best, others = overall.iloc[0], overall.iloc[1:]
     close = others.loc[~(others["p_corrected"] < 0.05), "method"]
-    overall["kind"] = (
-        overall["method"].isin(results).map({True: "method", False: "baseline"})
-    )
+    kind = overall["method"].isin(results).map({True: "method", False: "baseline"})
     display(
         intervals(
-            overall[["method", "kind", "covered", "rho", "ci_low", "ci_high"]].assign(role="all roles"), "rho", "method", "role",
+            overall[["method", "covered", "rho", "ci_low", "ci_high"]].assign(kind=kind, role="all roles"),
+            "rho", "method", "role",
             f"These ratings cannot tell {best['method']} from {' or '.join(close)}" if len(close)
             else f"{best['method']} agrees best with the ratings, at ρ = {best['rho']:.2f}",
-            f"Each on the rated items that it covers, of {len(rated):,}, with 95% intervals from resampling verbs. A winner must lead every rival in a paired test.",
+            "Each on the rated items that it covers, with 95% intervals from resampling verbs. A winner must lead every rival in a paired test.",
             "Spearman's ρ",
         )
     )  # fmt: skip
-    show(others[["method", "behind", "behind_low", "behind_high", "p_corrected"]], 3)
-    judged = scored.loc[lines].assign(rating=rated["rating"])
-    show(evaluate(judged))
-    say(
-        f"The first table says how far each rival is behind {best['method']}. The second has {main} for each role; `all` mixes roles whose scores may be on different scales. An interval from a handful of verbs is not to be trusted. "
-        "Last, the items on which score and rating are furthest apart, in percentiles. Read them: some are "
-        "the model's faults, and some may be ambiguous items."
-    )
+    judged = scored.loc[rated.index].assign(rating=rated["rating"])
+    HEADINGS = {"rho": f"ρ of {main}", "ci_low": "interval from", "ci_high": "to"}
+    show(evaluate(judged).rename(columns=HEADINGS))
     both = judged.dropna(subset="score")[["verb", "role", "noun", "rating", "score"]]
-    ranks = 100 * both[["rating", "score"]].rank(pct=True)
-    both["score is above rating by"] = (
-        (ranks["score"] - ranks["rating"]).round().astype(int)
-    )
-    worst = both["score is above rating by"].abs().nlargest(5).index
-    show(both.loc[worst].reset_index(names="line"))
+    above = 100 * (both["score"].rank(pct=True) - both["rating"].rank(pct=True))
+    both["percentile of score, less that of rating"] = above.round().astype(int)
+    show(both.loc[above.abs().nlargest(5).index].reset_index(names="line"))
 
 # %% [markdown]
 # Scores like these can screen a long list, and show which items need a second look. They do not replace a

@@ -36,14 +36,13 @@ space = "typedm"  # or sddm, sddmx, or the path of your own
 n = 15  # how many fillers to show
 
 # %%
-import altair as alt
 import numpy as np
 import pandas as pd
 
-from helpers.charts import bars, titled
+from helpers.charts import bars
 from helpers.checks import check
 from helpers.lessons import choose, em, listing, say, short_text, show
-from helpers.memory import ROLES, bare, space_manifest
+from helpers.memory import ROLE_LINKS, ROLES, bare
 from helpers.memory.links import typedm_links
 from helpers.text import parse
 
@@ -140,40 +139,23 @@ show(
 # form each time, and so does a sentence that a hundred articles have copied. Something that really is
 # kicked turns up in *many* forms. So TypeDM's count $O$ is the number of distinct realisations (the
 # *types* in its name), and LMI is computed from that.
-#
-# ## The corpus
 
-# %% tags=["remove-input"]
-manifest = space_manifest("typedm")
-corpus = pd.DataFrame(manifest["corpus"])
-say(
-    f"Our TypeDM comes from {corpus['words'].sum() / 1e6:.0f} million words of open text. The "
-    "original had more than two billion (Greenberg, Sayeed and Demberg 2015), so the recipe is the "
-    "same but the evidence is far thinner. It is also different text, with few recipes or shopping "
-    "lists in it, and you will see that in the fillers."
-)
+# %% tags=["glue"]
+from helpers.lessons import corpus_words, glue
+from helpers.memory import space_manifest
 
-# %% tags=["hide-input"]
-sizes = (
-    alt.Chart(corpus, width=400, height=alt.Step(24))
-    .mark_bar()
-    .encode(
-        alt.X("words", title="words").axis(format="~s"),
-        alt.Y("source", sort="-x", title="source"),
-        tooltip=[
-            "source",
-            alt.Tooltip("documents", format=","),
-            alt.Tooltip("words", format=","),
-        ],
-    )
-)
-titled(
-    sizes,
-    "Most of the corpus is encyclopedia",
-    "The rest is novels, news and magazine articles.",
-)
+parts = space_manifest("typedm")["corpus"]
+wikipedia = sum(part["words"] for part in parts if "wikipedia" in part["source"])
+glue(words=corpus_words("typedm") / 1e6, wikipedia=wikipedia / corpus_words("typedm"))
 
 # %% [markdown]
+# ## The corpus
+#
+# Our TypeDM comes from {glue:text}`words:.0f` million words of open text. Of those, {glue:text}`wikipedia:.0%` are
+# Wikipedia, and the rest are novels, news and magazine articles. The original had more than two billion
+# (Greenberg, Sayeed and Demberg 2015), so the recipe is the same but the evidence is far thinner. It is also
+# different text, with few recipes or shopping lists in it, and you will see that in the fillers.
+#
 # ## From links to roles
 #
 # A **thematic role** is the part that something plays in an event. TypeDM knows only grammar, so the
@@ -190,9 +172,7 @@ titled(
 # links such as `obj-1`. Where a role has several links, we add a noun's weights.
 
 # %%
-from helpers.memory import ROLE_LINKS  # the table above
-
-inverses = [f"{link}-1" for link in ROLE_LINKS[role]]
+inverses = [f"{link}-1" for link in ROLE_LINKS[role]]  # from the table above
 on_links = memory.contexts(f"{verb}-v").query(
     "link in @inverses and word.str.endswith('-n')"
 )
@@ -205,7 +185,7 @@ assert np.allclose(fillers, by_hand.head(n))
 bars(fillers, f"The typical {role}s of “{verb}”", "The role's heaviest fillers.", "LMI")
 
 # %% [markdown]
-# Here are all four roles of the verb.
+# Here is what the memory has for all four roles of the verb.
 
 # %%
 top = {
@@ -215,14 +195,13 @@ top = {
 show(pd.DataFrame(top))
 
 # %% tags=["remove-input"]
-say(
-    f"For the {role} of {em(verb)} the memory offers {listing(fillers.index[:3])} first. Now look down "
-    "the last two columns for nouns that are no instrument and no place. A preposition is a rough "
-    "guide to a role: we do things *with* friends and *with* pleasure, *in* the morning and *on* "
-    "purpose. The methods of the next lessons all have to live with that noise."
-)
+say(f"As the {role} of {em(verb)}, it offers {listing(fillers.index[:3])} first.")
 
 # %% [markdown]
+# Now look down the last two columns for nouns that are no instrument and no place. A preposition is a rough
+# guide to a role: we do things *with* friends and *with* pleasure, *in* the morning and *on* purpose. The
+# methods of the next lessons all have to live with that noise.
+#
 # ## Take-aways
 #
 # - TypeDM's rules give different wordings of one event the same triple.

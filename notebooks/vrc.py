@@ -51,9 +51,8 @@ memory, verb, role = choose(space, verb, role, n)
 # with a little noise. A good rule should find four clusters.
 
 # %%
-toy = np.repeat(np.eye(4), 3, axis=0) + np.random.default_rng(0).uniform(
-    0, 0.3, (12, 4)
-)
+noise = np.random.default_rng(0).uniform(0, 0.3, (12, 4))
+toy = np.repeat(np.eye(4), 3, axis=0) + noise
 toy_tree = Dendrogram(toy)
 names = [f"{sense}{i}" for sense in "ABCD" for i in (1, 2, 3)]
 tree(names, toy_tree, 4, "Four planted senses")
@@ -74,11 +73,9 @@ def gap(a, b):
 
 
 def spread(vectors, labels):
-    own = [
-        vectors[labels == label].sum(axis=0) for label in labels
-    ]  # c_f, for each filler f
-    between = sum(gap(c_f, vectors.sum(axis=0)) for c_f in own)
-    within = sum(gap(f, c_f) for f, c_f in zip(vectors, own, strict=True))
+    centroids = [vectors[labels == label].sum(axis=0) for label in labels]  # each c_f
+    between = sum(gap(c_f, vectors.sum(axis=0)) for c_f in centroids)
+    within = sum(gap(f, c_f) for f, c_f in zip(vectors, centroids, strict=True))
     return between, within
 
 
@@ -109,9 +106,8 @@ curve["vrc"] = (curve["between"] / (k - 1)) / (curve["within"] / (m - k))
 # The rule takes the $k$ whose $\omega$ (omega) is least.
 
 # %%
-curve["omega"] = (curve["vrc"].shift(-1) - curve["vrc"]) - (
-    curve["vrc"] - curve["vrc"].shift(1)
-)
+rise = curve["vrc"].diff()  # from k - 1 to k
+curve["omega"] = rise.shift(-1) - rise
 
 assert np.allclose(curve, vrc_curve(toy_tree), equal_nan=True)
 assert curve["omega"].idxmin() == choose_k(toy_tree) == 4
@@ -132,22 +128,12 @@ dendrogram = Dendrogram(memory.vectors(fillers))
 vrc_curves(dendrogram, f"The {role} fillers of “{verb}”: k = {choose_k(dendrogram)}")
 
 # %% tags=["remove-input"]
-chosen, omega = (
-    choose_k(dendrogram),
-    vrc_curve(dendrogram)["omega"].dropna().sort_values(),
-)
-if len(omega) == 0:
-    verdict = "With fewer than five fillers there is no bend to find, so we make up to three clusters."
-elif len(omega) == 1:
-    verdict = f"With five fillers, k = {chosen} is the only choice."
-else:
-    verdict = (
-        f"The least ω is {omega.iloc[0]:.2f}, at k = {chosen}; the runner-up is {omega.iloc[1]:.2f}, "
-        f"at k = {omega.index[1]}. For comparison, the toy's was {curve['omega'].min():.0f}."
-    )
-say(f"{verdict} These are the fillers of {em(verb)}: {listing(fillers)}.")
+say(f"The fillers of {em(verb)} are {listing(fillers)}.")
 
 # %% [markdown]
+# Compare the scale of ω with the toy's. Real fillers seldom fall into clean groups, so their sharpest bend is a
+# slight one. With fewer than five fillers there is no bend to find, and we make up to three clusters.
+#
 # ## How firm is the choice?
 #
 # The rule always answers, even if the fillers have no real groups. Does its answer hold when we change the number of fillers?
@@ -163,22 +149,15 @@ choices = pd.DataFrame(
 )
 
 # %% tags=["hide-input"]
-wander = (
-    alt.Chart(choices, height=200)
-    .mark_line(point=True, interpolate="step")
-    .encode(
-        alt.X("n", title="number of fillers, n").scale(zero=False).axis(format="d"),
-        alt.Y("k", title="chosen k").scale(domain=[1, 10]).axis(format="d"),
-        tooltip=["n", "k"],
-    )
+wander = alt.Chart(choices, height=200).mark_line(point=True, interpolate="step")
+wander = wander.encode(
+    alt.X("n", title="number of fillers, n").scale(zero=False).axis(format="d"),
+    alt.Y("k", title="chosen k").scale(domain=[1, 10]).axis(format="d"),
+    tooltip=["n", "k"],
 )
 low, high = choices["k"].min(), choices["k"].max()
-point = (
-    f"The choice moves between {low} and {high} clusters"
-    if low < high
-    else f"The choice stays at {low}"
-)
-titled(wander, point, f"The {role} of “{verb}”, as fillers are added one at a time.")
+point = f"moves between {low} and {high} clusters" if low < high else f"stays at {low}"
+titled(wander, f"The choice {point}", f"The {role} of “{verb}”, as fillers are added.")
 
 # %% [markdown]
 # With the defaults, one more filler often changes $k$. On a flat VRC curve, any small wobble can be the sharpest bend. Do not
