@@ -157,7 +157,7 @@ def test_a_plain_build_draws_an_experiment_from_its_record(book, rolebook, monke
     assert "rolebook-chart" in lesson and "('eat', 'cake', 20, False)" in unescape(lesson)
     assert 'src="http' not in lesson
     trial = (site / "notebooks/experiments/trial.html").read_text()
-    assert "21 from the record" in trial and "run experiments/trial" in trial
+    assert "21 from the record" in trial and "are the recorded ones" in trial
     sentence = f"We rated {len(results.recorded('thematic_fit', 'sets'))} sets, and lost −0.26."
     download = nbformat.read(site / "_sources/notebooks/experiments/trial.ipynb", 4)
     assert sentence in trial and sentence in [cell.source for cell in download.cells]

@@ -11,6 +11,8 @@ from helpers.io.decoding import reading
 if TYPE_CHECKING:
     from nbformat import NotebookNode
 
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
 
 def read_notebook(path: Path) -> "NotebookNode":
     """A notebook from either half of its pair."""
@@ -24,8 +26,7 @@ def read_notebook(path: Path) -> "NotebookNode":
         raise RolebookError(f"{path} is not a notebook: {str(error).splitlines()[0]}") from error
     for key in ("jupytext", "papermill"):  # a copy must not pair itself with a script
         notebook.metadata.pop(key, None)
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook.metadata.setdefault("kernelspec", nbformat.from_dict(kernel))
+    notebook.metadata.setdefault("kernelspec", nbformat.from_dict(_KERNEL))
     return notebook
 
 
@@ -43,7 +44,8 @@ def parameters_of(notebook: "NotebookNode") -> list[Parameter]:
     from papermill import inspect_notebook
 
     with TemporaryDirectory() as scratch:  # it reads only files, and no scripts
-        nbformat.write(notebook, file := Path(scratch, "notebook.ipynb"))
+        file = Path(scratch, "notebook.ipynb")
+        nbformat.write(nbformat.from_dict({**notebook, "metadata": {"kernelspec": _KERNEL}}), file)
         found = inspect_notebook(file)
     return [Parameter(name, _literal(p["default"]), p["help"]) for name, p in found.items()]
 
