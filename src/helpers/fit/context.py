@@ -45,17 +45,6 @@ def given_pairs(given: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]
     return tuple((role, nouns[role]) for role in ALL_ROLES if not pd.isna(nouns.get(role)))
 
 
-def parse_given(phrases: list[str]) -> dict[str, str]:
-    """The nouns of phrases such as `agent=mechanic`, by their roles."""
-    pairs = []
-    for phrase in filter(str.strip, ",".join(phrases).split(",")):
-        role, _, noun = phrase.partition("=")
-        if not noun.strip():
-            raise RolebookError(f"Give a role and its noun, as in agent=mechanic, not {phrase!r}.")
-        pairs.append((role, noun.strip()))
-    return dict(given_pairs(pairs))
-
-
 def context_of(items: pd.DataFrame) -> list[tuple[tuple[str, str], ...]]:
     """For each row, the role and the noun of each other argument that it gives."""
     columns = {role: items[column].fillna("") for role, column in GIVEN.items() if column in items}

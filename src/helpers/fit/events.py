@@ -9,15 +9,15 @@ from scipy.special import expit, logit
 
 from helpers.errors import RolebookError
 from helpers.fit.context import GIVEN
-from helpers.fit.pooled.scorer import Pooled
-from helpers.fit.pooled.vocabulary import shipped_vocabulary
+from helpers.fit.regression.scorer import Regression
+from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.memory.roles import ALL_ROLES
 from helpers.text.corpus import Document
 from helpers.text.parser import parse_documents
 from helpers.text.sentences import Sentence, Token, sentences
 from helpers.text.syntax import is_passive, objects, prepositional_objects, subjects
 
-MOST_WORDS = 100
+MOST_WORDS = 100  # a longer cell is a passage, and only one event of it would be read
 _ROLE_AFTER = {"with": "instrument", "in": "location", "at": "location", "on": "location"}
 
 ScoreTable = Callable[[pd.DataFrame], pd.DataFrame]
@@ -35,8 +35,8 @@ def read_events(texts: Sequence[str]) -> pd.DataFrame:
         tokens = parse_documents([Document("", str(n), text) for n, text in enumerate(distinct)])
         starts = np.flatnonzero(tokens["index"].to_numpy() == 0)
         trees = zip(tokens["document"].take(starts).to_pylist(), sentences(tokens), strict=True)
-        for number, own in groupby(trees, lambda pair: pair[0]):
-            events[distinct[int(number)]] = _event([tree for _, tree in own])
+        for number, pairs in groupby(trees, lambda pair: pair[0]):
+            events[distinct[int(number)]] = _event([tree for _, tree in pairs])
     rows = [events.get(text, {"note": "the sentence is missing"}) for text in texts]
     return pd.DataFrame(rows, columns=["verb", *ALL_ROLES, "note"]).fillna("").astype(str)
 
@@ -60,7 +60,7 @@ def scored_events(texts: Sequence[str], score_table: ScoreTable, scorer: object)
     scores = roles["score"].mean().reindex(events.index)
     of_roles = roles["note"].agg("; ".join).reindex(events.index, fill_value="")
     notes = events.pop("note") + "; " + of_roles.astype(str)
-    if isinstance(scorer, Pooled) and scorer.judges and (asked := [*filter(None, texts)]):
+    if isinstance(scorer, Regression) and scorer.judges and (asked := [*filter(None, texts)]):
         is_asked = np.array(list(map(bool, texts)))
         notes[is_asked & scores.isna()] += "; so the language models judge the sentence alone"
         features = scorer.judges.of_sentences(asked).assign(roles=logit(scores[is_asked].values))

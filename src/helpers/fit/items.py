@@ -1,4 +1,4 @@
-"""An item to score, its result, and what a method must offer to get from one to the other."""
+"""An item to score, how its words are looked up, and what a method gives back for it."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,9 +9,19 @@ from typing import NamedTuple, Protocol
 import pandas as pd
 
 from helpers.errors import RolebookError
-from helpers.memory import Space, bare
-from helpers.memory.lexicon import ALSO_FORM_OF, possible_lemmas, suffixed
-from helpers.memory.roles import role_name
+from helpers.fit.vocabulary import Vocabulary, variants
+from helpers.memory import ROLES, Space, bare
+from helpers.memory.lexicon import (
+    ALSO_FORM_OF,
+    PARTS_OF_SPEECH,
+    Reading,
+    fault_of,
+    possible_lemmas,
+    suffixed,
+)
+from helpers.memory.roles import any_role
+
+_POOLED = "the methods quick and consensus"
 
 
 class Item(NamedTuple):
@@ -32,7 +42,8 @@ class Fit:
     `weights` goes with `fillers`, `cosines` with `clusters`, and `winner` is the cluster whose
     prototype gave the score. A cluster that was skipped has a cosine of NaN.
 
-    The methods that are ours have no clusters, but `features`. `signals` is the same.
+    The methods that are ours have no clusters, but `features`: the name of each that counts, and
+    what it adds to the sum whose logistic function is the score.
     """
 
     verb: str
@@ -45,28 +56,21 @@ class Fit:
     clusters: tuple[tuple[str, ...], ...] = ()
     cosines: tuple[float, ...] = ()
     winner: tuple[str, ...] = ()
-    signals: tuple[tuple[str, float], ...] = ()
-
-    @property
-    def features(self) -> tuple[tuple[str, float], ...]:
-        """Each feature's name, and what it adds to the sum whose logistic function is the score."""
-        return self.signals
+    features: tuple[tuple[str, float], ...] = ()
 
 
 class Settings(NamedTuple):
     """What `ThematicFit` was given. A method reads those that it uses."""
 
     method: str
-    space: str | Path | Space
+    space: Space
     n: int
     unit_length: bool
     language_model: str | Path | None
 
 
 class Scorer(Protocol):
-    """A method of thematic fit, ready to score in its `space`."""
-
-    space: Space
+    """A method of thematic fit, ready to score."""
 
     def fits(self, typed: Sequence[Item]) -> list[Fit]:
         """The result for each item, whose words are as the user typed them."""
@@ -95,44 +99,61 @@ class Found(NamedTuple):
     known: bool
     notes: tuple[str, ...]
 
+    def unscored(self, *notes: str) -> Fit:
+        """The item's result so far, with any more `notes`."""
+        return Fit(*self.item[:3], note="; ".join(self.notes + notes))
 
-def find(space: Space, typed: Item, elsewhere: Callable[[str], bool] | None = None) -> Found:
-    """Look up an item's words. A noun that the space lacks may be known `elsewhere`."""
-    role, known, notes = role_name(typed.role), True, []
 
-    def word(text: str, pos: str) -> str:
-        nonlocal known
-        found, note = look_up(space, text, pos)
-        name = suffixed(text, pos)
-        is_noun = pos == name[-1] == "n" and not pd.isna(text)
-        if not found and is_noun and elsewhere and elsewhere(name):
-            found, note = name, f"{note}, so only the pretrained models know it"
-        known = known and found is not None
+def find(
+    words: Space | Vocabulary, typed: Item, elsewhere: Callable[[str], bool] | None = None
+) -> Found:
+    """Look up an item among some `words`. A noun that they lack may be known `elsewhere`."""
+    role, given = any_role(typed.role), dict(typed.given)
+    if role in given:
+        verb = bare(str(typed.verb))
+        raise RolebookError(f"The {role} of {verb!r} is scored, so it cannot also be given.")
+    known, notes = True, []
+    if isinstance(words, Space) and not {role, *given} <= set(ROLES):
+        known, notes = role in ROLES, [f"only {_POOLED} have the role recipient"]
+        given = {other: noun for other, noun in given.items() if other in ROLES}
+
+    names = []
+    for text, pos in [(typed.verb, "v"), (typed.noun, "n"), *((n, "n") for n in given.values())]:
+        (word, note, _), name = look_up(words, text, pos), suffixed(text, pos)
+        if not word and pos == "n" and elsewhere and not fault_of(text, pos) and elsewhere(name):
+            word, note = name, f"{note}, so only the pretrained models know it"
+        known = known and word is not None
+        names.append(word or name)
         notes.append(note)
-        return found or name
-
-    verb, noun = word(typed.verb, "v"), word(typed.noun, "n")
-    given = tuple((other, word(text, "n")) for other, text in typed.given)
-    if role in dict(given):
-        raise RolebookError(f"The {role} of {bare(verb)!r} is scored, so it cannot also be given.")
-    return Found(Item(verb, role, noun, given), known, tuple(filter(None, notes)))
+    if isinstance(words, Space):
+        notes += map(_pooled_better, names[:2])
+    item = Item(names[0], role, names[1], tuple(zip(given, names[2:], strict=True)))
+    return Found(item, known, tuple(filter(None, dict.fromkeys(notes))))
 
 
-def look_up(space: Space, word: str, pos: str) -> tuple[str | None, str]:
-    """A verb or noun of the space, and a note where it is missing or may not be the one meant."""
-    kind, typed = {"v": "verb", "n": "noun"}[pos], suffixed(word, pos)
-    if pd.isna(word) or not bare(typed):
-        return None, f"the {kind} is missing"
-    if typed[-1] != pos:
-        return None, f"the suffix of {typed!r} is not that of a {kind}"
-    known = space.lookup(typed)
+def look_up(words: Space | Vocabulary, word: str, pos: str) -> Reading:
+    """The verb or noun that a typed `word` is read as."""
+    if isinstance(words, Vocabulary):
+        return words.look_up(word, pos)
+    if fault := fault_of(word, pos):
+        return Reading(None, fault)
+    typed = suffixed(word, pos)
+    known = words.lookup(typed)
     if known is None:
-        return None, f"the {kind} {bare(typed)!r} is not in the space"
+        return Reading(None, f"the {PARTS_OF_SPEECH[pos]} {bare(typed)!r} is not in the space")
     if known != typed:
-        return known, f"the lemma {bare(known)!r} stands in for {bare(typed)!r}"
-    if lemma := _rival_lemma(space, known):
-        return known, f"{bare(known)!r} is read as a word of its own, and not as {bare(lemma)!r}"
-    return known, ""
+        return Reading(known, f"the lemma {bare(known)!r} stands in for {bare(typed)!r}")
+    if lemma := _rival_lemma(words, known):
+        note = f"{bare(known)!r} is read as a word of its own, and not as {bare(lemma)!r}"
+        return Reading(known, note)
+    return Reading(known)
+
+
+def _pooled_better(word: str) -> str:
+    """A space holds single words, and each spelling apart, so it may know little of this one."""
+    if other := variants("spelling").get(word):
+        return f"the spelling {bare(other)!r} is commoner, and {_POOLED} pool the two"
+    return f"{_POOLED} read phrases" if " " in word else ""
 
 
 def _rival_lemma(space: Space, word: str) -> str | None:

@@ -1,55 +1,54 @@
 """What a score needs beside it: its percentile, and its noun's frequency and length."""
 
+from collections import defaultdict
+
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from helpers.fit.context import context_of
-from helpers.fit.items import Item, Scorer
-from helpers.fit.pooled.scorer import Pooled, find
-from helpers.fit.pooled.vocabulary import shipped_vocabulary
+from helpers.fit.items import Item, Scorer, find
+from helpers.fit.regression.scorer import QuickRegression
+from helpers.fit.vocabulary import shipped_vocabulary
+from helpers.io.progress import tracked
 from helpers.memory.lexicon import bare, suffixed
-from helpers.memory.roles import ROLES
+
+_ROUNDING = 1e-6  # a noun that is scored alone and among others may differ by so much
 
 
-def with_norms(scored: pd.DataFrame, scorer: Scorer, sample: int | None) -> pd.DataFrame:
-    """A scored table with `percentile`, `frequency` and `length`.
+def with_norms(
+    scored: pd.DataFrame, items: list[Item], scorer: Scorer, sample: int | None
+) -> pd.DataFrame:
+    """The `scored` table of some `items`, with `percentile`, `frequency` and `length`.
 
     The percentile is among the vocabulary's `rivals`, in the same role of the same event. A slow
     method scores only a `sample` of them, evenly spread over their frequencies.
     """
-    vocabulary = shipped_vocabulary()
-    nouns = vocabulary.rivals()
-    slots = map(Item, scored["verb"], scored["role"], ["thing"] * len(scored), context_of(scored))
-    rows = pd.DataFrame({"slot": pd.Series(list(slots), dtype=object)})
-    rows["score"] = scored["score"].to_numpy()
-    percentile = np.full(len(scored), np.nan)
-    for slot, own in rows.dropna().groupby("slot", sort=False):
-        percentile[own.index] = percentiles(
-            own["score"], _of_rivals(scorer, Item(*slot), nouns, sample)
-        )
+    vocabulary, scores = shipped_vocabulary(), scored["score"].to_numpy()
+    nouns = vocabulary.rivals().tolist()
+    nouns = [nouns[n] for n in np.linspace(0, len(nouns) - 1, sample or len(nouns)).astype(int)]
+    places = defaultdict(list)
+    for place in np.flatnonzero(~np.isnan(scores)):
+        places[items[place]._replace(noun="")].append(place)
+    percentile = np.full(len(items), np.nan)
+    for slot, at in tracked(places.items(), "Ranking among common nouns"):
+        if isinstance(scorer, QuickRegression):
+            rivals = scorer.scores(find(vocabulary, slot).item, vocabulary.rival_rows)
+        else:
+            fits = scorer.fits([slot._replace(noun=noun) for noun in nouns])
+            rivals = np.array([fit.score for fit in fits if not np.isnan(fit.score)])
+        percentile[at] = percentiles(scores[at], rivals)
 
-    found = [vocabulary.look_up(noun, "n") for noun in scored["noun"]]
+    readings = [vocabulary.look_up(item.noun, "n") for item in items]
     # A phrase is far rarer than the head that stands in for it.
-    own_words = [None if "its head" in note else word for word, note in found]
-    letters = [sum(map(str.isalpha, bare(suffixed(noun, "n")))) for noun in scored["noun"]]
-    frequency = vocabulary.nouns["frequency"].reindex(own_words).to_numpy()
+    words = [None if each.is_head else each.word for each in readings]
+    frequency = vocabulary.nouns["frequency"].reindex(words).to_numpy()
+    typed = ["" if pd.isna(item.noun) else bare(suffixed(item.noun, "n")) for item in items]
     # A missing noun has no length. A 0 would lower its condition's mean.
-    length = pd.array([count or None for count in letters], dtype="Int64")
+    length = pd.array([sum(map(str.isalpha, noun)) or None for noun in typed], dtype="Int64")
     return scored.assign(percentile=percentile, frequency=frequency, length=length)
 
 
-def percentiles(scores: pd.Series, rivals: np.ndarray) -> np.ndarray:
+def percentiles(scores: ArrayLike, rivals: np.ndarray) -> np.ndarray:
     """How many in a hundred of the rivals' scores are no higher than each score."""
-    # A noun scored alone and among others may differ in the last digits.
-    below = np.searchsorted(np.sort(rivals), scores + 1e-6)
+    below = np.searchsorted(np.sort(rivals), np.add(scores, _ROUNDING))
     return 100 * below / (len(rivals) or np.nan)
-
-
-def _of_rivals(scorer: Scorer, slot: Item, nouns: pd.Index, sample: int | None) -> np.ndarray:
-    if isinstance(scorer, Pooled) and not sample:
-        return scorer.of_every_noun(find(shipped_vocabulary(), slot).item)[nouns].to_numpy()
-    if not isinstance(scorer, Pooled):
-        slot = slot._replace(given=tuple(pair for pair in slot.given if pair[0] in ROLES))
-    chosen = nouns[np.linspace(0, len(nouns) - 1, sample or len(nouns)).astype(int)]
-    scores = np.array([fit.score for fit in scorer.fits([slot._replace(noun=n) for n in chosen])])
-    return scores[~np.isnan(scores)]

@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 
 from helpers.errors import RolebookError
-from helpers.fit.advice import advised
 from helpers.fit.context import context_of, given_pairs
 from helpers.fit.items import Fit, Item, Settings, check_columns
 from helpers.fit.methods import TABLE, check_options, default_method, method_name
-from helpers.fit.stimuli import NORMED
-from helpers.memory import Space
+from helpers.fit.norms import with_norms
+from helpers.fit.vocabulary import shipped_vocabulary
+from helpers.memory import Space, open_space
 from helpers.memory.lexicon import suffixed
 from helpers.memory.space import checked_count
 
 MOST_FILLERS = 1000  # clustering is quadratic in n, and the paper stops at 50
-_USUAL_N = 20
+_USUAL_N = 20  # the paper's
 
 
 class ThematicFit:
@@ -32,10 +32,20 @@ class ThematicFit:
 
     Args:
         space: A shipped space's name, the path of a folder or of a file of triples, or a `Space`.
-        method: One of `METHODS`.
-        n: How many fillers make the prototypes, from 1 to 1,000.
-        unit_length: Scale each filler to length 1 before the sum, which the paper does not.
+            By default the counts are those of `typedm`.
+        method: One of `METHODS`. By default it is `quick`; but with a `space` it is `smoothed`,
+            the best that reads that corpus alone.
+        n: For the methods with prototypes: how many fillers, from 1 to 1,000. By default 20.
+        unit_length: For those too: scale each filler to length 1, which the paper does not.
         language_model: For `blend` and `consensus`: a folder, or a name on the Hugging Face hub.
+
+    An option that the method would not use is an error.
+
+    >>> model = ThematicFit()
+    >>> model.method
+    'quick'
+    >>> model.score("paint", "instrument", "roller") > model.score("paint", "instrument", "shoe")
+    True
     """
 
     def __init__(
@@ -50,18 +60,26 @@ class ThematicFit:
         self._method = default_method(space) if method is None else method_name(method)
         check_options([self._method], n=n, unit_length=unit_length, language_model=language_model)
         self._n = _USUAL_N if n is None else checked_n(n)
-        space = "typedm" if space is None else space
+        self._space = open_space("typedm" if space is None else space)
         self._scorer = TABLE[self._method].scorer(
-            Settings(self._method, space, self._n, bool(unit_length), language_model)
+            Settings(self._method, self._space, self._n, bool(unit_length), language_model)
         )
 
     def __repr__(self) -> str:
-        return f"ThematicFit({self._scorer.space.name!r}, {self._method!r}, n={self._n})"
+        n = f", n={self._n}" if "n" in TABLE[self._method].options else ""
+        return f"ThematicFit({self._space.name!r}, {self._method!r}{n})"
 
     @property
     def method(self) -> str:
         """The one of `METHODS` that gives the scores."""
         return self._method
+
+    def check_verb(self, verb: str) -> None:
+        """Refuse a `verb` that the method does not know, and name the nearest that it does."""
+        if TABLE[self._method].reads_phrases:
+            shipped_vocabulary().known(verb, "v")
+        elif " " not in verb.strip():  # for a phrase, the note of its score says what to do
+            self._space.fillers(verb, "patient")
 
     def score(
         self, verb: str, role: str, noun: str, given: Mapping[str, str] | None = None
@@ -83,21 +101,13 @@ class ThematicFit:
     def explain(
         self, verb: str, role: str, noun: str, given: Mapping[str, str] | None = None
     ) -> Fit:
-        """The score with its reasons: the fillers and their clusters, or the features.
+        """The `Fit` behind the `score` of the same `verb`, `role`, `noun` and `given`.
 
-        Args:
-            verb: A verb, best as its lemma.
-            role: `agent`, `patient`, `instrument` or `location`, or another name of one, such as
-                `ARG0`.
-            noun: A noun, best as its lemma.
-            given: The event's other arguments by their roles, such as `{"agent": "mechanic"}`.
-
-        Returns:
-            A `Fit`.
+        It has the reasons: the fillers and their clusters, or what each feature adds.
         """
         if isinstance(given, str) and given:
             raise RolebookError(f"Give each noun with its role, as in {{'agent': {given!r}}}.")
-        return self._fits([Item(verb, role, noun, given_pairs((given or {}).items()))])[0]
+        return self._scorer.fits([Item(verb, role, noun, given_pairs((given or {}).items()))])[0]
 
     def score_table(self, items: pd.DataFrame, *, norms: bool = False) -> pd.DataFrame:
         """A copy of a table of `verb`, `role` and `noun`, with `score` and `note` added.
@@ -112,25 +122,20 @@ class ThematicFit:
             The copy. Columns named `score` or `note` already are replaced in it.
         """
         check_columns(items, "verb", "role", "noun")
-        if (no_role := items["role"].fillna("").eq("").to_numpy()).any():
-            rows = items.reset_index(drop=True)
-            scored = self.score_table(rows[~no_role], norms=norms).reindex(rows.index)
-            scored = scored.fillna({"note": "the role is missing"}).set_axis(items.index)
-            added = [*(NORMED if norms else ["score"]), "note"]
-            return items.assign(**{name: scored[name] for name in added})
-        typed = list(map(Item, items["verb"], items["role"], items["noun"], context_of(items)))
+        roles = items["role"].fillna("")
+        typed = list(map(Item, items["verb"], roles, items["noun"], context_of(items)))
         # Taken a verb at a time, each role's prototypes are made once however long the table.
-        by_verb = sorted(dict.fromkeys(typed), key=lambda item: suffixed(item.verb, "v"))
-        fits = dict(zip(by_verb, self._fits(by_verb), strict=True))
+        asked = [item for item in dict.fromkeys(typed) if item.role]
+        asked.sort(key=lambda item: suffixed(item.verb, "v"))
+        fit_of = dict(zip(asked, self._scorer.fits(asked), strict=True))
+        no_role = Fit("", "", "", note="the role is missing")
+        fits = [fit_of.get(item, no_role) for item in typed]
         scored = items.assign(
-            score=np.array([fits[item].score for item in typed], float),
-            note=[fits[item].note for item in typed],
+            score=np.array([fit.score for fit in fits], float), note=[fit.note for fit in fits]
         )
-        if not norms:
-            return scored
-        from helpers.fit.norms import with_norms
-
-        return with_norms(scored, self._scorer, TABLE[self._method].rivals)
+        if norms:
+            return with_norms(scored, typed, self._scorer, TABLE[self._method].rivals)
+        return scored
 
     def score_sentences(self, sentences: Iterable[str]) -> pd.DataFrame:
         """Parse each sentence, and score the event of its main verb.
@@ -147,11 +152,6 @@ class ThematicFit:
         listed = [sentences] if isinstance(sentences, str) else sentences
         texts = ["" if pd.isna(each) else str(each).strip() for each in listed]
         return scored_events(texts, self.score_table, self._scorer)
-
-    def _fits(self, items: list[Item]) -> list[Fit]:
-        if TABLE[self._method].reads_phrases:
-            return self._scorer.fits(items)
-        return advised(self._scorer, items)
 
 
 def checked_n(n: object) -> int:

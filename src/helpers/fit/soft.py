@@ -1,6 +1,7 @@
-"""Soft clustering, which the 2015 paper leaves to future work: a filler is shared among clusters.
+"""Soft clustering, which Greenberg, Sayeed and Demberg (2015, section 6) leave to future work.
 
-Each function returns a row for each cluster and a column for each filler. A column adds up to 1.
+A filler is shared among the clusters. Shares have a row for each cluster and a column for each
+filler, and a column adds up to 1. Both methods start from the clusters of kClusters.
 """
 
 import warnings
@@ -9,10 +10,25 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from helpers.fit.centroid import Senses
+from helpers.fit.clustering import Dendrogram
+from helpers.fit.vrc import choose_k
+
 CONCENTRATION = 5.0  # the best on the tuning sets of those that keep clusters apart
-_ROUNDS = 50
+_ROUNDS = 50  # a fixed number, so that no score hangs on a test of convergence
 
 Shares = NDArray[np.float64]
+
+
+def em_clusters(fillers: sparse.csr_array) -> Senses:
+    """The method EM."""
+    dendrogram = Dendrogram(fillers)
+    return _shared_out(fillers, em_shares(dendrogram.cosines, _hard_shares(dendrogram)))
+
+
+def nmf_clusters(fillers: sparse.csr_array) -> Senses:
+    """The method NMF."""
+    return _shared_out(fillers, nmf_shares(fillers, _hard_shares(Dendrogram(fillers))))
 
 
 def em_shares(cosines: NDArray, start: NDArray, concentration: float | None = None) -> Shares:
@@ -71,3 +87,14 @@ def nmf_shares(vectors: sparse.csr_array, start: NDArray) -> Shares:
     totals = amounts.sum(axis=0)
     # A filler that no part rebuilds is spread evenly.
     return np.where(totals > 1e-9, amounts / totals.clip(1e-9), 1 / len(start))
+
+
+def _hard_shares(dendrogram: Dendrogram) -> NDArray[np.bool_]:
+    k = choose_k(dendrogram)
+    return np.arange(k)[:, None] == dendrogram.cut(k)
+
+
+def _shared_out(fillers: sparse.csr_array, shares: Shares) -> Senses:
+    # A cluster stays if it has the largest share of some filler, which it is listed with.
+    kept, labels = np.unique(shares.round(6).argmax(axis=0), return_inverse=True)
+    return Senses(shares[kept] @ fillers, labels)

@@ -2,31 +2,26 @@
 
 import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
-from helpers.errors import RolebookError
+from helpers.errors import RolebookError, unknown
 from helpers.fit.context import GIVEN
-from helpers.fit.headings import (
-    KNOWN,
-    heading_key,
-    no_column,
-    own_headings,
-    table_with,
-    unnamed_column,
-)
-from helpers.io.delimited import number
+from helpers.io.delimited import NoHeader, listed, number
 from helpers.io.tables import read_table, with_columns
 from helpers.io.workbooks import as_text
-from helpers.memory.roles import any_role
+from helpers.memory.roles import ROLE_OF, any_role
 
 _WORDS = ("verb", "role", "noun")
+_COLUMNS = (*_WORDS, "rating")
+_KNOWN = (*_COLUMNS, *GIVEN.values())
 NORMED = ("score", "percentile", "frequency", "length")
 # An empty cell, as R, pandas, Excel, SPSS and people write it.
 NO_WORD = ("NA", "N/A", "#N/A")
-NO_NUMBER = ("", "na", "nan", "n/a", "#n/a", "#div/0!", "null", "none", ".", "-", "–")
+_NO_NUMBER = ("", "na", "nan", "n/a", "#n/a", "#div/0!", "null", "none", ".", "-", "–")
 _PARTICIPANT = r"(participant|rater|ppt|worker)[ ._-]?(id)?"
 
 
@@ -47,10 +42,12 @@ def read_stimuli(
     Returns:
         The two tables. Both are indexed by line, and the second holds text.
     """
-    default_role, own = role and any_role(role), own_headings(columns or {})
-    wanted = {key: own.get(key, key) for key in KNOWN if key in own or key not in own.values()}
+    default_role, named = role and any_role(role), _named_headings(columns or {})
+    wanted = {
+        key: named.get(key, key) for key in _KNOWN if key in named or key not in named.values()
+    }
 
-    table, headings, top = table_with(path, own, sheet)
+    table, headings, top = _table_with(path, named, sheet)
     items = pd.DataFrame(index=table.index)
     for key, heading in wanted.items():
         found = [name for name in headings if heading_key(headings[name]) == heading]
@@ -58,10 +55,10 @@ def read_stimuli(
             raise RolebookError(f"{path}, line {top}: two columns are named {heading!r}.")
         if found:
             items[key] = [as_text(cell).strip() for cell in table[found[0]]]
-        elif key in own:
+        elif key in named:
             raise no_column(path, heading, table)
         elif key in ("verb", "noun"):
-            raise unnamed_column(path, key, table)
+            raise _unnamed_column(path, key, table)
     words = [column for column in items if column != "rating"]
     items = items.astype(str).replace({column: dict.fromkeys(NO_WORD, "") for column in words})
     _warn_of_slips(path, [h for h in headings.values() if heading_key(h) not in wanted.values()])
@@ -72,7 +69,7 @@ def read_stimuli(
     elif default_role:
         items["role"] = default_role
     else:
-        raise unnamed_column(path, "role", table, " Or give --role.")
+        raise _unnamed_column(path, "role", table, " Or give --role.")
     for column in _WORDS:
         warn_of_missing(path, column, items[column] == "")
     _check_given(path, items)
@@ -90,11 +87,11 @@ def read_rated_stimuli(
     named = columns.pop("participant", None)
     table, items = read_stimuli(path, role, columns, sheet)
     if "rating" not in items:
-        raise unnamed_column(path, "rating", table)
+        raise _unnamed_column(path, "rating", table)
     items["rating"] = ratings_of(path, items)
     warn_of_missing(path, "rating", items["rating"].isna())
     is_whole = (items[list(_WORDS)] != "").all(axis=1)
-    rows = items[is_whole & items["rating"].notna()][[c for c in KNOWN if c in items]]
+    rows = items[is_whole & items["rating"].notna()][[c for c in _KNOWN if c in items]]
     if (raters := participants(path, table, named)) is not None:
         rows["participant"] = raters
     rows = rows.reset_index(drop=True)
@@ -134,17 +131,17 @@ def read_sentences(
     return table, columns
 
 
-def ratings_of(path: Path, items: pd.DataFrame) -> pd.Series:
-    """The ratings of the `items` that were read from `path`, with NaN where there is none."""
+def ratings_of(path: Path, items: pd.DataFrame, kind: str = "rating") -> pd.Series:
+    """The ratings of the `items` that were read from `path`, with NaN where there is none.
+
+    `kind` is what an error calls them.
+    """
     cells = items["rating"] if "rating" in items else pd.Series(dtype=str)
-    return _numbers(path, cells[~cells.str.lower().isin(NO_NUMBER)]).reindex(items.index)
-
-
-def _numbers(path: Path, cells: pd.Series) -> pd.Series:
+    cells = cells[~cells.str.lower().isin(_NO_NUMBER)]
     ratings = cells.map(number).astype(float)
     if ratings.isna().any():
         line = ratings.isna().idxmax()
-        raise RolebookError(f"{path}, line {line}: the rating {cells[line]!r} is not a number.")
+        raise RolebookError(f"{path}, line {line}: the {kind} {cells[line]!r} is not a number.")
     # A comma is a decimal mark, unless the other ratings suggest that it sets off thousands.
     with_comma = cells[cells.str.contains(",")]
     thousands = all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for cell in with_comma)
@@ -156,9 +153,9 @@ def _numbers(path: Path, cells: pd.Series) -> pd.Series:
     ):
         raise RolebookError(
             f"{path}, line {with_comma.index[0]}: the comma in {with_comma.iloc[0]!r} may mark "
-            "decimals or thousands. Write the ratings with a decimal point and no commas."
+            f"decimals or thousands. Write the {kind}s with a decimal point and no commas."
         )
-    return ratings
+    return ratings.reindex(items.index)
 
 
 def with_scores(table: pd.DataFrame, scored: pd.DataFrame) -> pd.DataFrame:
@@ -205,3 +202,86 @@ def warn_of_missing(path: Path, column: str, is_missing: pd.Series) -> None:
             f"not used, {is_missing.sum():,} in all.",
             stacklevel=3,
         )
+
+
+def _named_headings(columns: Mapping[str, str]) -> dict[str, str]:
+    """The user's headings for some of `_KNOWN`, each as a `heading_key`."""
+    named = {heading_key(key): heading_key(str(heading)) for key, heading in columns.items()}
+    for key, heading in named.items():
+        if key not in _KNOWN:
+            raise unknown("kind of column", key, _KNOWN)
+        if list(named.values()).count(heading) > 1:
+            raise RolebookError(f"The column {heading!r} is named for two things.")
+    return named
+
+
+def heading_key(name: str) -> str:
+    """A column's name in lower case; `Given subject` and `given.agent` are `given_agent`."""
+    key = " ".join(name.lower().split())
+    if given := re.fullmatch(r"given[ ._-]*(.+)", key):
+        with suppress(RolebookError):
+            return GIVEN[any_role(given[1])]
+    return key
+
+
+def _table_with(
+    path: Path, named: Mapping[str, str], sheet: str | None
+) -> tuple[pd.DataFrame, dict[str, str], int]:
+    """As `read_table`, for a file with a verb and a noun. A `named` heading may be a place."""
+    verb, noun = (named.get(key, key) for key in ("verb", "noun"))
+    by_position = verb.isdecimal() and noun.isdecimal()
+    least = max(int(each) for each in named.values() if each.isdecimal()) if by_position else 0
+
+    def is_first(cells: list[str]) -> bool:
+        names = set(map(heading_key, cells)) & {*_COLUMNS, *named.values()}
+        return len(names) >= 2 or (by_position and len(cells) >= least)
+
+    def is_header(cells: list[str]) -> bool:
+        # Headings may be numbers too, but then a number stands where the verb or noun would.
+        words = {str(place) for place, cell in enumerate(cells, 1) if number(cell) is None}
+        if {"verb", "noun"} <= set(map(heading_key, cells)):
+            return True
+        return not by_position or ({verb, noun} <= set(cells) and not {verb, noun} <= words)
+
+    try:
+        read = read_table(path, is_first, f"the columns {verb} and {noun}", sheet, is_header)
+    except NoHeader as error:
+        if by_position:
+            raise
+        key = "noun" if verb in map(heading_key, error.cells) else "verb"
+        if key in named:
+            raise no_column(path, named[key], error.cells) from error
+        raise _unnamed_column(path, key, error.cells, _by_position(error.cells)) from error
+    if by_position and (start := read[2]) > 1:
+        warnings.warn(
+            f"{path}: no line before line {start} has {least} cells, so the table starts there.",
+            stacklevel=3,
+        )
+    return read
+
+
+def no_column(path: Path, name: str, headings: Iterable[str], advice: str = "") -> RolebookError:
+    """The error for a file that has some `headings`, but not `name`."""
+    return RolebookError(f"{path} has no column {name!r}. It has: {listed(headings)}.{advice}")
+
+
+def _unnamed_column(
+    path: Path, key: str, headings: Iterable[str], advice: str = ""
+) -> RolebookError:
+    """As `no_column`, for one of ours that the user has given no other name."""
+    return no_column(path, key, headings, f" Name yours with --{key}-column.{advice}")
+
+
+def _by_position(cells: list[str]) -> str:
+    """Advice for a first row that looks like data, with our best guess at its columns."""
+    places = {cell.lower(): place for place, cell in enumerate(cells, 1) if cell}
+    numbers = [place for cell, place in places.items() if number(cell) is not None]
+    roles = [place for cell, place in places.items() if cell in ROLE_OF]
+    others = {cell: place for cell, place in places.items() if place not in numbers + roles}
+    words = [others[cell] for cell in sorted(others, key=lambda cell: cell.endswith("-n"))]
+    if len(words) < 2 or "verb" in places:
+        return ""
+    guess = {"verb": words[0], "noun": words[1]}
+    guess |= {key: at[-1] for key, at in {"role": roles, "rating": numbers}.items() if at}
+    options = " ".join(f"--{key}-column {place}" for key, place in guess.items())
+    return f"\nIf it has no header, name them by position, perhaps so: {options}"

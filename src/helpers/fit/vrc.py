@@ -1,13 +1,47 @@
-"""The Variance Ratio Criterion (Caliński and Harabasz 1974), as the 2015 paper adapts it."""
+"""kClusters and its stopping rule (Greenberg, Sayeed and Demberg 2015, section 3.2).
+
+The Variance Ratio Criterion (Caliński and Harabasz 1974) is high where the clusters differ much
+from each other and little within. The rule stops where one more cluster would add least to it.
+"""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.fit.dendrogram import Dendrogram
+from helpers.fit.centroid import Rows, Senses, centroid, cosine
+from helpers.fit.clustering import Dendrogram, cluster_centroids
 
-FEWEST, MOST = 3, 10
-_ROUNDING = 1e-12
+FEWEST = 3  # ω needs the VRC of one cluster fewer, and a single cluster has none
+MOST = 10  # the paper's limit
+_ROUNDING = 1e-12  # a sum of squares below this is zero
+
+
+def k_clusters(fillers: Rows) -> Senses:
+    """The method kClusters."""
+    dendrogram = Dendrogram(fillers)
+    return cluster_centroids(fillers, dendrogram.cut(choose_k(dendrogram)))
+
+
+def choose_k(dendrogram: Dendrogram) -> int:
+    """The k from 3 to min(10, m − 2) with the least ω, the smallest on a tie.
+
+    Fewer than five fillers leave nothing to choose from, and make min(m, 3) clusters.
+
+    Args:
+        dendrogram: The fillers' `Dendrogram`.
+
+    Returns:
+        The number of clusters.
+
+    >>> four_senses = np.eye(4).repeat(3, axis=0)
+    >>> choose_k(Dendrogram(four_senses))
+    4
+    """
+    if len(dendrogram) < FEWEST + 2:
+        return min(len(dendrogram), FEWEST)
+    omega = vrc_curve(dendrogram)["omega"].dropna()
+    is_least = np.isclose(omega, omega.min(), rtol=1e-9, atol=1e-9)  # rounding must not break a tie
+    return int(omega.index[is_least][0])
 
 
 def vrc_curve(dendrogram: Dendrogram) -> pd.DataFrame:
@@ -28,47 +62,24 @@ def vrc_curve(dendrogram: Dendrogram) -> pd.DataFrame:
     Returns:
         A table indexed by `k`.
     """
-    return pd.DataFrame(_curve(dendrogram)).set_index("k")
-
-
-def choose_k(dendrogram: Dendrogram) -> int:
-    """The k from 3 to min(10, m − 2) with the least ω, the smallest on a tie.
-
-    Fewer than five fillers leave nothing to choose from, and make min(m, 3) clusters.
-
-    Args:
-        dendrogram: The fillers' `Dendrogram`.
-
-    Returns:
-        The number of clusters.
-    """
-    if len(dendrogram) < FEWEST + 2:
-        return min(len(dendrogram), FEWEST)
-    omega = _curve(dendrogram)["omega"][1:-1]
-    # Rounding must not decide a tie.
-    return FEWEST + int(np.argmax(np.isclose(omega, omega.min(), rtol=1e-9, atol=1e-9)))
-
-
-def _curve(dendrogram: Dendrogram) -> dict[str, NDArray]:
     m = len(dendrogram)
     k = np.arange(FEWEST - 1, min(MOST + 1, m - 1) + 1)
-    sums = [_sums_of_squares(dendrogram.products, dendrogram.cut(int(each))) for each in k]
-    between, within = np.reshape(sums, (-1, 2)).T
-    perfect = within < _ROUNDING
+    sums = [_sums_of_squares(dendrogram.points, dendrogram.cut(each)) for each in k.tolist()]
+    between, within = np.reshape(sums, (-1, 2)).T.clip(0)
+    is_perfect = within < _ROUNDING
     omega = np.full(len(k), np.nan)
     with np.errstate(divide="ignore", invalid="ignore"):
-        vrc = np.where(perfect, np.inf, (between / (k - 1)) / (within / (m - k)))
-        omega[1:-1] = np.where(perfect[1:-1], -np.inf, np.diff(vrc, 2))
-    return {"k": k, "between": between, "within": within, "vrc": vrc, "omega": omega}
+        vrc = (between / (k - 1)) / (within / (m - k))
+        vrc[is_perfect] = np.inf
+        omega[1:-1] = (vrc[2:] - vrc[1:-1]) - (vrc[1:-1] - vrc[:-2])
+        omega[1:-1][is_perfect[1:-1]] = -np.inf
+    curve = {"between": between, "within": within, "vrc": vrc, "omega": omega}
+    return pd.DataFrame(curve, pd.Index(k, name="k"))
 
 
-def _sums_of_squares(
-    products: NDArray[np.float64], labels: NDArray[np.int64]
-) -> tuple[float, float]:
-    # A centroid is a sum of fillers, so its dot products are sums of the fillers' dot products.
-    together = (labels[:, None] == labels).astype(float)
-    with_fillers = together @ products  # row f: c_f · each filler
-    squared_length = (with_fillers * together).sum(axis=1)
-    between = with_fillers.sum(axis=1) ** 2 / (squared_length * products.sum())
-    within = np.diag(with_fillers) ** 2 / (squared_length * np.diag(products))
-    return float(np.maximum(1 - between, 0).sum()), float(np.maximum(1 - within, 0).sum())
+def _sums_of_squares(f: NDArray, labels: NDArray[np.int64]) -> tuple[float, float]:
+    c = centroid(f)
+    c_f = cluster_centroids(f, labels).prototypes[labels]  # a row for each filler, like f
+    between = np.sum(1 - cosine(c_f, c) ** 2)
+    within = np.sum(1 - cosine(f, c_f) ** 2)
+    return between, within

@@ -1,28 +1,46 @@
-"""Find nouns for a verb's role, match them into conditions, and give a score its norms."""
+"""Find nouns for a verb's role, and match them into the conditions of an experiment."""
 
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from helpers.errors import RolebookError, unknown
 from helpers.fit.context import given_pairs
-from helpers.fit.items import Item, check_columns
+from helpers.fit.items import Item, check_columns, find
 from helpers.fit.norms import percentiles
-from helpers.fit.pooled.scorer import Pooled, find
-from helpers.fit.pooled.vocabulary import CLASSES, shipped_vocabulary
+from helpers.fit.regression.scorer import QuickRegression
+from helpers.fit.vocabulary import CLASSES, shipped_vocabulary
+from helpers.io.progress import tracked
 from helpers.memory import Space, bare
 from helpers.memory.space import checked_count
 
-MOST_VERBS = 500
+MOST_VERBS = 500  # far more than a study has, and about when a small class runs out of nouns
 USUAL_FREQUENCY = 2.7  # Zipf: once in two million words, so that a participant knows the word
-_LOW, _PEERS = 0.25, 200  # a low-fit noun is in the worst quarter of so many of its class
-_ALTERNATIVES = 3
-_ZIPF_PER_LETTER = 0.1  # what one letter's mismatch counts as
+_HIGHEST_ZIPF = 8  # "the" has under 8, so a greater figure was meant on another scale
+
+# These are rules of thumb. No ratings have tuned them.
+_VOTERS = 10  # a verb's best nouns choose its class: enough that one odd noun cannot
+_PEERS = (
+    200  # rare nouns score low with any verb, so a noun is set against its nearest in frequency
+)
+_LOW_AMONG_PEERS = 0.25  # a low-fit noun is in the worst quarter of those
+_LOW_AMONG_ALL = (
+    0.8  # and never in its class's best fifth, which is where frequent peers may all be
+)
+_SPARE_HIGHS = 30  # high-fit nouns that a verb can choose from, if every other verb takes one
+_ALTERNATIVES = 3  # enough to replace a noun that will not do, and few enough for one cell
+# A choice costs its mismatch in Zipf units, and these say what else is worth one unit.
+_ZIPF_PER_LETTER = 0.1  # a letter more matters less to a reader than a tenfold frequency
+_LOW_SCORE_COST = 0.5  # of two close matches take the worse fit, but the match comes first
+_TYPICALITY_GAIN = 0.125  # and then the plainer member of the class: "house", and not "ward"
+_NO_NOUN_COST = 1e6  # above any real cost, so that a verb goes without only if it must
+
 _ALSO = {"artifact": "artefact", "people": "person", "human": "person", "location": "place"}
-_NORMS = ["percentile", "frequency", "length", "class"]
+_SHOWN = ["noun", "score", "percentile", "frequency", "length", "class"]
 
 Range = tuple[float | None, float | None]
 Usual = Mapping[str, tuple[str, ...]]  # the classes that a role takes, unless the user names one
@@ -62,11 +80,14 @@ def suggest(
 
     Returns:
         A table of `noun`, `score`, `percentile`, `frequency`, `length` and `class`.
+
+    >>> suggest("bake", "agent", top=1)["noun"].tolist()
+    ['baker']
     """
     top, allowed = checked_count(top, "top"), _allowed(frequency, length, compounds)
     slot = _slot(verb, role, given)
     classes = _classes(noun_class, slot.role)
-    nouns = _ranked(Pooled(space, "quick"), slot, allowed, classes)
+    nouns = _ranked(QuickRegression(space, "quick"), slot, allowed, classes)
     return _shown(nouns[::-1].head(top) if worst else nouns.head(top))
 
 
@@ -109,37 +130,30 @@ def design(
         raise RolebookError(f"Give from 1 to {MOST_VERBS} verbs, not {len(verbs):,}.")
     slots = list(map(_slot, verbs["verb"], verbs["role"]))
     listed = [without] if isinstance(without, str) else without
-    unwanted = [shipped_vocabulary().known(noun, "n") for noun in listed]
-    allowed = _allowed(frequency, length, compounds).drop(unwanted, errors="ignore")
-    quick = Pooled(space, "quick")
-    pools = [
-        _of_one_class(_ranked(quick, slot, allowed, _classes(noun_class, slot.role, _IN_DESIGN)))
-        for slot in slots
-    ]
+    allowed = _allowed(frequency, length, compounds)
+    allowed[shipped_vocabulary().rows(shipped_vocabulary().known(n, "n") for n in listed)] = False
+    quick, pools = QuickRegression(space, "quick"), []
+    for slot in tracked(slots, "Finding nouns"):
+        ranked = _ranked(quick, slot, allowed, _classes(noun_class, slot.role, _IN_DESIGN))
+        pools.append(_pool(_of_one_class(ranked), len(slots) + _SPARE_HIGHS))
 
-    mismatches = [_mismatches(pool, 30 + len(slots)) for pool in pools]
-    # A noun that fits a little worse is the better choice if it has a closer match.
-    high_costs = [
-        (own.min(axis=1) - pool["score"]).dropna()
-        for own, pool in zip(mismatches, pools, strict=True)
-    ]
+    high_costs = [pool.high_costs() for pool in tracked(pools, "Choosing high-fit nouns")]
     highs = _assigned(high_costs, slots)
-    # Of two close matches, take the worse fit, and the plainer member of the class: not "ward".
-    low_costs = [
-        (own.loc[high] + (pool["score"] - pool["typicality"] / 4) / 2)
-        .drop(highs, errors="ignore")
-        .dropna()
-        for own, pool, high in zip(mismatches, pools, highs, strict=True)
-    ]
+    pairs = tracked(zip(pools, highs, strict=True), "Matching low-fit nouns", len(pools))
+    low_costs = [pool.low_costs(high).drop(highs, errors="ignore") for pool, high in pairs]
     lows = _assigned(low_costs, slots)
 
-    rows = []
+    rows, used = [], pd.Index(highs + lows)
     for number, (slot, pool) in enumerate(zip(slots, pools, strict=True)):
-        for condition, nouns, costs in (("high", highs, high_costs), ("low", lows, low_costs)):
-            others = costs[number].drop(highs + lows, errors="ignore").nsmallest(_ALTERNATIVES)
-            row = {"item": number + 1, "verb": bare(slot.verb), "role": slot.role}
-            row |= {"condition": condition, **_shown(pool.loc[[nouns[number]]]).iloc[0]}
-            rows.append(row | {"alternatives": ", ".join(map(bare, others.index))})
+        item = {"item": number + 1, "verb": bare(slot.verb), "role": slot.role}
+        for condition, noun, costs in (
+            ("high", pool.highs.loc[highs[number]], high_costs[number]),
+            ("low", pool.lows.loc[lows[number]], low_costs[number]),
+        ):
+            spares = costs[used.get_indexer(costs.index) < 0].nsmallest(_ALTERNATIVES).index
+            alternatives = ", ".join(map(bare, spares))
+            norms = {"noun": bare(str(noun.name)), **noun[_SHOWN[1:]]}
+            rows.append({**item, "condition": condition, **norms, "alternatives": alternatives})
     return pd.DataFrame(rows)
 
 
@@ -161,6 +175,24 @@ def balance(designed: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(table).reset_index(names="measure")
 
 
+class _Pool(NamedTuple):
+    """The nouns that could be a verb's high-fit one, and those that could be its low-fit one."""
+
+    highs: pd.DataFrame
+    lows: pd.DataFrame
+
+    def high_costs(self) -> pd.Series:
+        """A noun that fits a little worse is the better choice if it has a closer match."""
+        closest = _mismatches(self.highs, self.lows).min(axis=1, initial=np.inf)
+        return (closest - self.highs["score"])[np.isfinite(closest)].sort_index()
+
+    def low_costs(self, high: str) -> pd.Series:
+        """What each low-fit noun costs as the partner of a `high` one."""
+        mismatch = _mismatches(self.highs.loc[[high]], self.lows)[0]
+        merit = _TYPICALITY_GAIN * self.lows["typicality"] - _LOW_SCORE_COST * self.lows["score"]
+        return (mismatch - merit)[np.isfinite(mismatch)].sort_index()
+
+
 def _slot(verb: str, role: str, given: Mapping[str, str] | None = None) -> Item:
     """An item whose noun is still to be chosen."""
     typed = Item(verb, role, "thing", given_pairs((given or {}).items()))
@@ -173,16 +205,18 @@ def _slot(verb: str, role: str, given: Mapping[str, str] | None = None) -> Item:
     return slot
 
 
-def _allowed(frequency: Range, length: Range, compounds: bool) -> pd.Index:
+def _allowed(frequency: Range, length: Range, compounds: bool) -> np.ndarray:
+    """For each noun of the vocabulary, whether it is within the limits."""
     nouns = shipped_vocabulary().nouns
+    allowed = compounds | ~np.asarray(nouns.index.str.contains(" "))
     for column, (least, most) in {"frequency": frequency, "length": length}.items():
         least, most = -np.inf if least is None else least, np.inf if most is None else most
         if not least <= most:
             raise RolebookError(f"The least {column}, {least}, is not below the greatest, {most}.")
-        if column == "frequency" and least > 8:
+        if column == "frequency" and least > _HIGHEST_ZIPF:
             raise RolebookError(f"Frequency is on the Zipf scale, from about 2 to 6, not {least}.")
-        nouns = nouns[nouns[column].between(least, most)]
-    return nouns.index if compounds else nouns.index[~nouns.index.str.contains(" ")]
+        allowed &= nouns[column].between(least, most).to_numpy()
+    return allowed
 
 
 def _classes(noun_class: str | None, role: str, usual: Usual = ANIMATE) -> tuple[str, ...]:
@@ -194,55 +228,66 @@ def _classes(noun_class: str | None, role: str, usual: Usual = ANIMATE) -> tuple
     return CLASSES if name == "any" else (name,)
 
 
-def _ranked(quick: Pooled, slot: Item, allowed: pd.Index, classes: Iterable[str]) -> pd.DataFrame:
+def _ranked(
+    quick: QuickRegression, slot: Item, allowed: np.ndarray, classes: Iterable[str]
+) -> pd.DataFrame:
     """The nouns that may be suggested, the best first."""
-    nouns = shipped_vocabulary().nouns.assign(score=quick.of_every_noun(slot))
-    rivals = nouns.loc[shipped_vocabulary().rivals(), "score"].to_numpy()
-    nouns["percentile"] = percentiles(nouns["score"], rivals)
-    nouns = nouns[nouns.index.isin(allowed) & nouns["class"].isin(classes)]
+    vocabulary = shipped_vocabulary()
+    scores = quick.scores(slot, slice(None))
+    is_wanted = allowed & vocabulary.nouns["class"].isin(classes).to_numpy()
     # A "cut" or a "cutting" is like the verb "cut" because it is the event, and not a part of it.
     verb = bare(slot.verb).split()[0]
     stems = verb, verb.removesuffix("e"), verb + verb[-1]
     echoes = [f"{verb}-n", *(f"{stem}ing-n" for stem in stems), *dict(slot.given).values()]
-    return nouns.drop(echoes, errors="ignore").sort_values("score", ascending=False, kind="stable")
+    is_wanted[vocabulary.rows(noun for noun in echoes if noun in vocabulary.row)] = False
+    rows = np.flatnonzero(is_wanted)
+    rows = rows[np.argsort(-scores[rows], kind="stable")]
+    percentile = percentiles(scores[rows], scores[vocabulary.rival_rows])
+    return vocabulary.nouns.iloc[rows].assign(score=scores[rows], percentile=percentile)
 
 
 def _shown(nouns: pd.DataFrame) -> pd.DataFrame:
     shown = nouns.assign(noun=list(map(bare, nouns.index)))
-    return shown[["noun", "score", *_NORMS]].reset_index(drop=True)
+    return shown[_SHOWN].reset_index(drop=True)
 
 
 def _of_one_class(nouns: pd.DataFrame) -> pd.DataFrame:
-    """The nouns of the class that most of the best ten have. *Other* is no kind, and comes last."""
-    best = nouns["class"].head(10)
+    """The nouns of the class that most of the best have. *Other* is no kind, and comes last."""
+    best = nouns["class"].head(_VOTERS)
     named = best[best != "other"]
     votes = (named if len(named) > 1 else best).value_counts(sort=False)
     return nouns[nouns["class"] == votes.idxmax()] if len(votes) else nouns
 
 
-def _mismatches(pool: pd.DataFrame, most: int) -> pd.DataFrame:
-    """How unlike each of a pool's best nouns is to each of its low-fit ones, in Zipf units."""
-    # Rare nouns score low with every verb, so a noun is low among those about as frequent.
-    scores = pool.sort_values("frequency", kind="stable")["score"]
-    bar = scores.rolling(_PEERS, center=True, min_periods=1).quantile(_LOW)
-    is_low = (scores <= bar)[pool.index] & (pool["score"].rank(pct=True) <= 0.8)
-    lows, highs = pool[is_low], pool[~is_low].head(min(most, (len(pool) + 1) // 2))
+def _pool(ranked: pd.DataFrame, most_highs: int) -> _Pool:
+    """The best of some `ranked` nouns, from their upper half, and those that fit badly."""
+    by_frequency = np.argsort(ranked["frequency"].to_numpy(), kind="stable")
+    scores = ranked["score"].reset_index(drop=True)
+    peers = scores[by_frequency].rolling(_PEERS, center=True, min_periods=1)
+    is_low = scores <= peers.quantile(_LOW_AMONG_PEERS).sort_index()
+    is_low &= scores.rank(pct=True) <= _LOW_AMONG_ALL
+    highs = np.flatnonzero(~is_low)[: min(most_highs, (len(ranked) + 1) // 2)]
+    return _Pool(ranked.iloc[highs], ranked.iloc[np.flatnonzero(is_low)])
 
-    def gaps(column: str) -> np.ndarray:
-        return abs(np.subtract.outer(highs[column].to_numpy(), lows[column].to_numpy()))
 
-    total = gaps("frequency") + _ZIPF_PER_LETTER * gaps("length")
-    is_better = np.greater.outer(highs["score"].to_numpy(), lows["score"].to_numpy())
-    return pd.DataFrame(total, highs.index, lows.index).where(is_better)
+def _mismatches(highs: pd.DataFrame, lows: pd.DataFrame) -> np.ndarray:
+    """How unlike each high noun is to each low one, in Zipf units; infinite if it is no better."""
+
+    def leads(column: str) -> np.ndarray:
+        return np.subtract.outer(highs[column].to_numpy(), lows[column].to_numpy())
+
+    mismatches = abs(leads("frequency")) + _ZIPF_PER_LETTER * abs(leads("length"))
+    return np.where(leads("score") > 0, mismatches, np.inf)
 
 
 def _assigned(costs: list[pd.Series], slots: list[Item]) -> list[str]:
     """A different noun from each of `costs`, with the least total."""
     from scipy.optimize import linear_sum_assignment  # slow to import, and `suggest` must be quick
 
-    table = pd.concat([own.nsmallest(len(costs)) for own in costs], axis=1).T
-    too_much = 1e6
-    matrix = np.hstack([table.fillna(2 * too_much), np.full((len(costs), len(costs)), too_much)])
+    table = pd.concat([each.nsmallest(len(costs)) for each in costs], axis=1).T
+    # A verb that can have no noun takes one of the added columns, so that the error can name it.
+    no_noun = np.full((len(costs), len(costs)), _NO_NOUN_COST)
+    matrix = np.hstack([table.fillna(2 * _NO_NOUN_COST), no_noun])
     _, columns = linear_sum_assignment(matrix)
     for slot, column in zip(slots, columns, strict=True):
         if column >= table.shape[1]:

@@ -2,15 +2,14 @@
 
 from helpers.fit.context import companion_links
 from helpers.fit.items import Item
-from helpers.fit.pooled.scorer import POOLED
-from helpers.fit.pooled.vocabulary import shipped_vocabulary
 from helpers.fit.prototypes import Prototypes
-from helpers.fit.raters import averaged
-from helpers.fit.smoothing.clozes import NOUN_LAST, VERB_LAST
-from helpers.fit.smoothing.count_features import CountFeatures
-from helpers.fit.smoothing.weights import LAST_IDEA, read_weights, tuning_figures
+from helpers.fit.ratings import averaged
+from helpers.fit.regression.clozes import NOUN_LAST, VERB_LAST
+from helpers.fit.regression.smoothed import CountFeatures
+from helpers.fit.regression.weights import LAST_IDEA, POOLED, read_weights, tuning_figures
 from helpers.fit.soft import CONCENTRATION, em_shares, nmf_shares
 from helpers.fit.stimuli import participants, ratings_of, read_stimuli, with_scores
+from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.io.paths import DATA
 from helpers.io.printing import check_out, save_table
 from helpers.memory.roles import role_name

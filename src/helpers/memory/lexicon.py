@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 from unicodedata import normalize
 
+import pandas as pd
+
+PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "j": "adjective"}
 # Regular endings, for a form that the corpus never had.
 ENDINGS = {
     "n": [("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe"), ("men", "man")],
@@ -31,6 +35,14 @@ ONLY_FORM_OF, ALSO_FORM_OF = (
 _SUFFIX = re.compile(r"-[nvj]$")
 
 
+class Reading(NamedTuple):
+    """The `word` that a typed one is read as, or None, with a `note` if it is not as typed."""
+
+    word: str | None
+    note: str = ""
+    is_head: bool = False  # whether it stands in for a longer phrase
+
+
 def bare(word: str) -> str:
     """A `word` without its part of speech: `knife-n` is `knife`."""
     return _SUFFIX.sub("", word)
@@ -40,6 +52,14 @@ def suffixed(word: str, pos: str) -> str:
     """A typed word in lower case with a part of speech: its own if it has one, else `pos`."""
     word = normalize("NFC", str(word)).strip().lower()
     return word if _SUFFIX.search(word) else f"{word}-{pos}"
+
+
+def fault_of(word: str, pos: str) -> str:
+    """Why a typed word cannot be a verb or noun of any space; empty if it can."""
+    typed, kind = suffixed(word, pos), PARTS_OF_SPEECH[pos]
+    if pd.isna(word) or not bare(typed).strip(" _"):
+        return f"the {kind} is missing"
+    return "" if typed[-1] == pos else f"the suffix of {typed!r} is not that of a {kind}"
 
 
 def possible_lemmas(word: str, forms: Mapping[str, str]) -> Iterator[str]:

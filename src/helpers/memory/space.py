@@ -10,11 +10,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from helpers.errors import RolebookError, unknown
-from helpers.memory.lexicon import ONLY_FORM_OF, bare, possible_lemmas, suffixed
+from helpers.memory.lexicon import ONLY_FORM_OF, PARTS_OF_SPEECH, bare, possible_lemmas, suffixed
 from helpers.memory.roles import ROLE_LINKS, role_name
 from helpers.memory.tensor import INVERSE, Slices, slices
-
-_PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "j": "adjective"}
 
 
 class Space:
@@ -28,6 +26,11 @@ class Space:
         name: What messages call the space.
         frequencies: How often each word occurs in the corpus, if that is known.
         forms: The lemma of each inflected word, if that is known.
+
+    >>> rows = [("cake-n", "obj", "eat-v", 4), ("soup-n", "obj", "eat-v", 6)]
+    >>> space = Space(pd.DataFrame(rows, columns=["dependent", "link", "head", "weight"]))
+    >>> space.fillers("eat", "patient").to_dict()
+    {'soup-n': 6.0, 'cake-n': 4.0}
     """
 
     def __init__(
@@ -80,8 +83,8 @@ class Space:
         Returns:
             The word with its suffix, or None.
         """
-        if pos not in _PARTS_OF_SPEECH:
-            raise unknown("part of speech", pos, _PARTS_OF_SPEECH)
+        if pos not in PARTS_OF_SPEECH:
+            raise unknown("part of speech", pos, PARTS_OF_SPEECH)
         word = suffixed(word, pos)
         names = ONLY_FORM_OF.get(word), word, *possible_lemmas(word, self._forms)
         return next((name for name in names if name in self), None)
@@ -202,7 +205,7 @@ class Space:
         if found := self.lookup(word, pos):
             return found
         word = suffixed(word, pos)
-        message = f"The space {self.name} has no {_PARTS_OF_SPEECH[word[-1]]} {bare(word)!r}."
+        message = f"The space {self.name} has no {PARTS_OF_SPEECH[word[-1]]} {bare(word)!r}."
         alike = [bare(w) for w in self.words if w[-2:] == word[-2:]]
         if nearest := get_close_matches(bare(word), alike, n=1, cutoff=0.8):
             message += f" Did you mean {nearest[0]!r}?"

@@ -1,25 +1,37 @@
-"""A space on disk: a folder of counts in Parquet, with a manifest."""
+"""A space on disk: a folder with a manifest.
 
+A built space holds its counts, in Parquet. An imported one may be far larger, so it holds its
+sparse matrix as plain arrays, which are mapped and not parsed.
+"""
+
+import json
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from scipy import sparse
 
 from helpers.errors import RolebookError, unknown
-from helpers.io.manifests import read_manifest
+from helpers.io.manifests import MANIFEST, read_manifest, write_manifest
 from helpers.io.paths import DATA
-from helpers.memory.matrix_store import is_imported, read_matrix
 from helpers.memory.space import Space
+from helpers.memory.tensor import Slices
 from helpers.memory.triple_file import read_triples
 from helpers.memory.weighting import AXES, positive_lmi
 
-SPACE_FORMAT = 1
 SPACES = ("typedm", "sddm", "sddmx")
 SHIPPED = DATA / "spaces"
+SPACE_FORMAT = 1
+IMPORTED, MATRIX_FORMAT = "imported-space", 1
+MATRIX_ARRAYS = {"contexts": "<i8", "weights": "<f8", "columns": "<i4", "starts": "<i4"}
+_NAMES = "names.json"
+_PART = 64 * 2**20  # bytes: the format has a file's checksum as the sum of its parts' CRC-32s
 
 
 def open_space(space: str | Path | Space = "typedm") -> Space:
@@ -34,9 +46,9 @@ def open_space(space: str | Path | Space = "typedm") -> Space:
     if isinstance(space, Space):
         return space
     path = _locate(space)
-    if not path.is_dir() or is_imported(path):
+    if not path.is_dir() or _is_imported(path):
         with _sound(path):
-            weighted = read_matrix(path) if path.is_dir() else read_triples(path)
+            weighted = _read_matrix(path) if path.is_dir() else read_triples(path)
         # A list of triples knows no inflections, so it borrows ours.
         return Space(weighted, name=path.name, forms=_forms(SHIPPED / "typedm"))
     triples = space_counts(path)
@@ -59,7 +71,7 @@ def space_manifest(space: str | Path = "typedm") -> dict[str, Any]:
     Returns:
         Its manifest.json.
     """
-    if is_imported(folder := _locate(space)):
+    if _is_imported(folder := _locate(space)):
         raise RolebookError(f"{folder} was imported, so it has weights but no counts or corpus.")
     return read_manifest(folder, "space", SPACE_FORMAT)
 
@@ -112,6 +124,44 @@ def write_tables(folder: Path, tables: dict[str, pa.Table]) -> None:
             column_encoding=dict.fromkeys(deltas, "DELTA_BINARY_PACKED"),
             write_page_checksum=True,
         )
+
+
+def finish_matrix(folder: Path, words: list[str], links: list[str], **fields: Any) -> None:
+    """Add the names and the manifest to a folder that has a `.bin` file of each array."""
+    (folder / _NAMES).write_text(json.dumps({"words": words, "links": links}), encoding="utf-8")
+    write_manifest(folder, IMPORTED, MATRIX_FORMAT, **fields, checksums=_checksums(folder))
+
+
+def _read_matrix(folder: Path) -> Slices:
+    """The matrix of a folder. It is checked first, since SciPy would trust a damaged index."""
+    if read_manifest(folder, IMPORTED, MATRIX_FORMAT)["checksums"] != _checksums(folder):
+        raise RolebookError(f"The space in {folder} is damaged. Import it again.")
+    names = json.loads((folder / _NAMES).read_bytes())
+    words, links = (np.array(names[key], object) for key in ("words", "links"))
+    contexts, *parts = (
+        np.asarray(np.memmap(folder / f"{name}.bin", kind, "c"))
+        for name, kind in MATRIX_ARRAYS.items()
+    )
+    matrix = sparse.csr_array(tuple(parts), (len(words), len(contexts)))
+    matrix.has_canonical_format = True  # or SciPy would read it all to find out
+    return Slices(words, links, contexts, matrix)
+
+
+def _is_imported(folder: Path) -> bool:
+    """Whether a folder says that it is an imported space, of whatever version."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        return bool(manifest["format"] == f"rolebook-{IMPORTED}")
+    return False
+
+
+def _checksums(folder: Path) -> dict[str, int]:
+    def checksum(file: Path) -> int:
+        with file.open("rb") as stream:
+            return sum(map(zlib.crc32, iter(lambda: stream.read(_PART), b"")))
+
+    names = [_NAMES, *(f"{name}.bin" for name in MATRIX_ARRAYS)]
+    return {name: checksum(folder / name) for name in names}
 
 
 def _locate(space: str | Path) -> Path:

@@ -25,7 +25,7 @@ from helpers.memory.weighting import AXES
 TRIPLE = np.dtype([*((axis, "i4") for axis in AXES), ("line", "i4"), ("weight", "f8")])
 MOST_LINES = 1_000_000_000  # so that a matrix with their inverses has 32-bit indices
 _WORTH_IMPORTING = 100_000_000  # bytes
-_AT_ONCE = 500_000
+_AT_ONCE = 500_000  # lines, which take 12 MB
 _EXPECTED = "four tab-separated fields: word, link, word, weight"
 
 

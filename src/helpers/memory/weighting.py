@@ -21,6 +21,12 @@ def lmi(counts: pd.DataFrame) -> pd.DataFrame:
 
     Returns:
         A copy with those columns.
+
+    >>> rows = [("tea", "obj", "drink", 4), ("tea", "obj", "see", 1), ("dog", "obj", "see", 5)]
+    >>> lmi(pd.DataFrame(rows, columns=["dependent", "link", "head", "count"])).round(2)
+      dependent link   head  count  expected  weight
+    0       tea  obj  drink      4       2.0    2.77
+    1       dog  obj    see      5       3.0    2.55
     """
     if "expected" not in counts:
         total = float(counts["count"].sum())

@@ -1,83 +1,84 @@
 """Commands that set scores against people's ratings."""
 
 import warnings
-from itertools import cycle
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from helpers.errors import RolebookError
-from rolebook.cli.fit_options import (
-    Column,
-    Columns,
-    Fillers,
-    LanguageModel,
-    Methods,
-    Out,
-    Role,
-    Sheet,
-    SpaceName,
-    delivery,
-    headings,
-    rated_items,
-)
-from rolebook.cli.options import Format
+from helpers.errors import RolebookError, unknown
+from rolebook.cli import fit_options as options
 
 if TYPE_CHECKING:
-    from helpers.fit import ThematicFit
+    import pandas as pd
 
 app = Typer()
 
 _SETS = "pado, mcrae, ferretti-instruments, ferretti-locations, greenberg, sp-10k or dtfit."
 _RATINGS = f"A table with verb, role, noun and rating; or {_SETS}"
+MethodNames = Annotated[list[str] | None, Option(help=f"{options.METHODS} Repeatable.")]
+
+
+@dataclass
+class RatingsOptions(options.TableOptions):
+    """How a user's table of ratings is laid out."""
+
+    participant_column: options.Column = None
+
+    def read(self, ratings: str) -> "pd.DataFrame":
+        """A standard set or a file. Several columns of nouns each go with one of ratings."""
+        import pandas as pd
+
+        from helpers.fit.ratings import averaged, load_ratings
+        from helpers.fit.stimuli import read_rated_stimuli
+
+        raters = options.headings(participant=self.participant_column)
+        layouts = [columns | raters for columns in self.layouts()]
+        if len(layouts) == 1 or _is_standard(ratings):
+            return load_ratings(ratings, self.role, columns=layouts[0], sheet=self.sheet)
+        if not self.rating_column:
+            raise RolebookError("Give one --rating-column for each --noun-column, in that order.")
+        path = Path(ratings).expanduser()
+        parts = [read_rated_stimuli(path, self.role, columns, self.sheet) for columns in layouts]
+        return averaged(pd.concat(parts, ignore_index=True), path)
 
 
 @app.command()
+@options.grouped
 def evaluate(
     ratings: Annotated[str, Argument(help=_RATINGS)],
-    role: Role = None,
-    space: SpaceName = None,
-    method: Methods = None,
-    n: Fillers = None,
-    language_model: LanguageModel = None,
-    style: Format = "table",
-    verb_column: Column = None,
-    noun_column: Columns = None,
-    role_column: Column = None,
-    rating_column: Columns = None,
-    participant_column: Column = None,
-    sheet: Sheet = None,
-    out: Out = None,
+    scoring: options.ModelOptions,
+    layout: RatingsOptions,
+    output: options.OutputOptions,
+    method: MethodNames = None,
 ) -> None:
-    """Correlate a method's scores with human ratings, role by role. The default is kclusters."""
+    """Correlate a method's scores with human ratings, role by role."""
     import pandas as pd
 
     from helpers.fit import evaluate
-    from helpers.fit.methods import default_method
 
-    deliver = delivery(style, out, ratings, space or "")
-    columns = headings(verb=verb_column, role=role_column, participant=participant_column)
-    items = rated_items(ratings, role, columns, noun_column, rating_column, sheet)
-    models = _models(method or [default_method(space)], space, n, language_model)
+    deliver = output.delivery(ratings, scoring.space_name)
+    items, models = layout.read(ratings), scoring.models(options.listed(method))
     if items.attrs.get("has_score"):
         warnings.warn(
-            f"This evaluates {' and '.join(models)}, and not the file's own column 'score'. For "
-            f"that, run: rolebook compare {ratings} --scores {ratings}",
+            f"This evaluates {' and '.join(model.method for model in models)}, and not the file's "
+            f"own column 'score'. For that, run: rolebook compare {ratings} --scores {ratings}",
             stacklevel=1,
         )
-    ceiling = {key: value for key, value in items.attrs.items() if key == "reliability"}
-    tables = [
-        evaluate(model.score_table(items)).assign(method=name, space=space or "typedm", **ceiling)
-        for name, model in models.items()
-    ]
-    deliver(pd.concat(tables, ignore_index=True))
+    tables = [evaluate(model.score_table(items)).assign(method=model.method) for model in models]
+    table = pd.concat(tables, ignore_index=True).assign(space=scoring.space_name)
+    deliver(table.assign(**_ceiling(items)), made_by={})  # each row names its method and space
 
 
 @app.command()
+@options.grouped
 def compare(
     ratings: Annotated[list[str], Argument(help=_RATINGS)],
-    method: Methods = None,
+    scoring: options.ModelOptions,
+    layout: RatingsOptions,
+    output: options.OutputOptions,
+    method: MethodNames = None,
     scores: Annotated[
         list[Path] | None,
         Option(help="Your own predictions: a table with verb, role, noun and score. Repeatable."),
@@ -86,99 +87,66 @@ def compare(
         list[str] | None, Option(help="The heading of the scores in those files. Repeatable.")
     ] = None,
     pairs: Annotated[bool, Option("--pairs", help="Print the test of each two instead.")] = False,
-    role: Role = None,
-    space: SpaceName = None,
-    n: Fillers = None,
-    language_model: LanguageModel = None,
-    style: Format = "table",
-    verb_column: Column = None,
-    noun_column: Columns = None,
-    role_column: Column = None,
-    rating_column: Columns = None,
-    participant_column: Column = None,
-    sheet: Sheet = None,
-    out: Out = None,
 ) -> None:
-    """Compare methods, and your own scores, on the same ratings. The default method is quick."""
+    """Compare methods, and your own scores, on the same ratings."""
     import pandas as pd
 
-    from helpers.fit import TEST_SETS, TUNING_SETS, compare
-    from helpers.fit.methods import default_method
+    from helpers.fit import compare
     from rolebook.cli.predictions import read_predictions, scores_for
 
-    deliver = delivery(style, out, *ratings, *(scores or []), space or "")
+    deliver = output.delivery(*ratings, *(scores or []), scoring.space_name)
     if score_column and not scores:
         raise RolebookError("--score-column names a column of a file that --scores gives.")
-    columns = headings(verb=verb_column, role=role_column, participant=participant_column)
-    sets = {}
-    for name in dict.fromkeys(ratings):
-        is_standard = name.strip().lower() in TEST_SETS + TUNING_SETS
-        own = (
-            (None, {}, None, None, None)
-            if is_standard
-            else (role, columns, noun_column, rating_column, sheet)
-        )
-        sets[name] = rated_items(name, *own)
+    sets = _rated_sets(ratings, layout, has_scores=bool(scores))
     predictions: dict[str, pd.DataFrame] = {}
     for file in scores or []:
-        names, nouns = score_column or ["score"], noun_column or [""]
-        if file not in map(Path, ratings):
-            parts = {name: read_predictions(file, name, role, {}, None) for name in names}
-        elif len(nouns) not in (1, len(names)):
-            raise RolebookError(
-                "Give one --score-column for each --noun-column, in the same order."
-            )
-        else:  # it holds the ratings too, and is read in the same way
-            parts = {}
-            for name, noun in zip(names, cycle(nouns)):
-                theirs = headings(verb=verb_column, role=role_column, noun=noun)
-                parts[name] = read_predictions(file, name, role, theirs, sheet)
-            if len(nouns) > 1:
-                parts = {", ".join(names): pd.concat(parts.values(), ignore_index=True)}
-        predictions |= {f"{file}: {n}" if score_column else str(file): p for n, p in parts.items()}
-    models = _models(method or [default_method(space)], space, n, language_model)
+        # A file that holds the ratings too is laid out as they are.
+        its_layout = layout if file in map(Path, ratings) else options.TableOptions(layout.role)
+        predictions |= read_predictions(file, score_column, its_layout)
+    models = scoring.models(options.listed(method))
+
     tables = []
     for name, items in sets.items():
-        found = {label: scores_for(items, own) for label, own in predictions.items()}
-        for label in (label for label, own in found.items() if own.isna().all()):
-            warnings.warn(f"{label} scores none of the items of {name}.", stacklevel=1)
-        found |= {label: model.score_table(items)["score"] for label, model in models.items()}
-        summary, tests = compare(items, pd.DataFrame(found))
-        if "reliability" in items.attrs:
-            summary["reliability"] = items.attrs["reliability"]
-        tables.append(tests if pairs else summary)
-        tables[-1].insert(0, "ratings", name)
-    deliver(pd.concat(tables, ignore_index=True))
+        columns = scores_for(items, name, predictions)
+        columns |= {model.method: model.score_table(items)["score"] for model in models}
+        summary, tests = compare(items, pd.DataFrame(columns))
+        table = tests if pairs else summary.assign(**_ceiling(items))
+        table.insert(0, "ratings", name)
+        tables.append(table)
+    deliver(pd.concat(tables, ignore_index=True), made_by={"space": scoring.space_name})
 
 
 @app.command()
-def ratings(
-    name: Annotated[str, Argument(help=_SETS)], style: Format = "table", out: Out = None
-) -> None:
+@options.grouped
+def ratings(name: Annotated[str, Argument(help=_SETS)], output: options.OutputOptions) -> None:
     """Write a standard set's items and ratings, for a model of your own to score."""
-    from helpers.errors import unknown
     from helpers.fit import TEST_SETS, TUNING_SETS, load_ratings
 
-    deliver = delivery(style, out)
-    if name.strip().lower() not in TEST_SETS + TUNING_SETS:
+    deliver = output.delivery()
+    if not _is_standard(name):
         raise unknown("set of ratings", name, TEST_SETS + TUNING_SETS)
     deliver(load_ratings(name))
 
 
-def _models(
-    methods: list[str], space: str, n: int, language_model: str | None
-) -> dict[str, "ThematicFit"]:
-    """Each method once. A setting goes to the methods that use it, if any of them does."""
-    from helpers.fit import ThematicFit
-    from helpers.fit.methods import TABLE, method_name
-    from helpers.memory import open_space
+def _is_standard(ratings: str) -> bool:
+    from helpers.fit import TEST_SETS, TUNING_SETS
 
-    chosen = {name: TABLE[name] for name in map(method_name, ",".join(methods).split(","))}
-    memory, models = open_space(space or "typedm"), {}
-    uses_n = any(method.uses_n for method in chosen.values())
-    uses_model = any(method.uses_language_model for method in chosen.values())
-    for name, method in chosen.items():
-        own_n = n if method.uses_n or not uses_n else None
-        own_model = language_model if method.uses_language_model or not uses_model else None
-        models[name] = ThematicFit(memory, name, own_n, language_model=own_model)
-    return models
+    return ratings.strip().lower() in TEST_SETS + TUNING_SETS
+
+
+def _rated_sets(
+    ratings: list[str], layout: RatingsOptions, has_scores: bool
+) -> dict[str, "pd.DataFrame"]:
+    """The layout is for the user's files. If none has a use for it, a standard set refuses it."""
+    is_used = not all(map(_is_standard, ratings)) or (
+        has_scores and layout == RatingsOptions(layout.role)
+    )
+    return {
+        name: (RatingsOptions() if is_used and _is_standard(name) else layout).read(name)
+        for name in dict.fromkeys(ratings)
+    }
+
+
+def _ceiling(items: "pd.DataFrame") -> dict[str, float]:
+    """The raters' reliability as a column, if the file had a row for each of them."""
+    return {"reliability": items.attrs["reliability"]} if "reliability" in items.attrs else {}

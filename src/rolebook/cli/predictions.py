@@ -1,34 +1,47 @@
 """The scores of a user's own model, and the rated items that they are for."""
 
+import warnings
 from collections.abc import Mapping
+from itertools import cycle
 from pathlib import Path
 
 import pandas as pd
 
 from helpers.errors import RolebookError
 from helpers.fit.context import GIVEN
-from helpers.fit.raters import item_keys
-from helpers.fit.stimuli import NO_NUMBER, read_stimuli
-from helpers.io.delimited import number
+from helpers.fit.ratings import item_keys
+from helpers.fit.stimuli import ratings_of, read_stimuli
+from rolebook.cli.fit_options import TableOptions
 
 
 def read_predictions(
-    path: Path, column: str, role: str | None, columns: Mapping[str, str], sheet: str | None
-) -> pd.DataFrame:
-    """A file's items, each with the `score` in a column. An empty cell is not covered."""
-    items = read_stimuli(path, role, {**columns, "rating": column}, sheet)[1]
-    cells = items.pop("rating")
-    cells = cells[~cells.str.lower().isin(NO_NUMBER)]
-    if (is_bad := (scores := cells.map(number).astype(float)).isna()).any():
-        line = is_bad.idxmax()
-        raise RolebookError(f"{path}, line {line}: the score {cells[line]!r} is not a number.")
-    return items.assign(score=scores)
+    path: Path, score_columns: list[str] | None, layout: TableOptions
+) -> dict[str, pd.DataFrame]:
+    """Each model of a file by its label: its items, with a `score` unless the cell is empty.
+
+    Each column of scores is a model; but with nouns side by side, they are the parts of one.
+    """
+    names, layouts = score_columns or ["score"], layout.layouts()
+    if len(layouts) not in (1, len(names)):
+        raise RolebookError("Give one --score-column for each --noun-column, in that order.")
+    models = {}
+    for name, columns in zip(names, cycle(layouts)):
+        _, items = read_stimuli(path, layout.role, columns | {"rating": name}, layout.sheet)
+        models[name] = items.assign(score=ratings_of(path, items, "score"))
+    if len(layouts) > 1:
+        models = {", ".join(names): pd.concat(models.values(), ignore_index=True)}
+    return {f"{path}: {name}" if score_columns else str(path): m for name, m in models.items()}
 
 
-def scores_for(items: pd.DataFrame, predictions: pd.DataFrame) -> pd.Series:
-    """Each item's score, found by its words. An item that was scored twice gets the mean."""
-    words = [
-        c for c in ("verb", "role", "noun", *GIVEN.values()) if c in items and c in predictions
-    ]
-    means = predictions["score"].groupby(item_keys(predictions[words])).mean()
-    return item_keys(items[words]).map(means).astype(float)
+def scores_for(
+    items: pd.DataFrame, name: str, predictions: Mapping[str, pd.DataFrame]
+) -> dict[str, pd.Series]:
+    """Each model's score for the items of the set `name`. An item scored twice gets the mean."""
+    scores = {}
+    for label, scored in predictions.items():
+        words = [c for c in ("verb", "role", "noun", *GIVEN.values()) if c in items and c in scored]
+        means = scored["score"].groupby(item_keys(scored[words])).mean()
+        scores[label] = item_keys(items[words]).map(means).astype(float)
+        if scores[label].isna().all():
+            warnings.warn(f"{label} scores none of the items of {name}.", stacklevel=1)
+    return scores

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from helpers.fit.headings import no_column
-from helpers.fit.stimuli import NO_WORD, warn_of_missing
+from helpers.fit.stimuli import NO_WORD, no_column, warn_of_missing
 from helpers.io.decoding import decoded
 from helpers.io.tables import read_table
 from helpers.io.workbooks import SUFFIXES, as_text
@@ -24,7 +23,7 @@ def read_verbs(
             c.strip().lower() for c in cells
         )
 
-    if path.suffix.lower() not in SUFFIXES and not columns:
+    if path.suffix.lower() not in SUFFIXES and not columns and not sheet:
         lines = [line.strip() for line in decoded(path).splitlines()]
         # One column has no separator to find, and its spaces are those of particle verbs.
         if not any(mark in line for line in lines for mark in "\t,;|"):

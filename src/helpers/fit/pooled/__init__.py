@@ -1,1 +1,0 @@
-"""`quick` and `consensus`, which pool the corpus's evidence with that of pretrained models."""

@@ -1,1 +1,0 @@
-"""Past the paper: `smoothed` and `blend`, which weigh several features of fit."""

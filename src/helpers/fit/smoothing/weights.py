@@ -1,81 +1,10 @@
-"""How much each feature counts in each role, and the folder that holds those weights."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
-
-import numpy as np
-import pandas as pd
-
-from helpers.fit.items import Item
-from helpers.io.manifests import read_manifest
-from helpers.io.paths import DATA
-
-WEIGHTS_FORMAT = 1
-SHIPPED = DATA / "models" / "fit"
-CONSTANT = "constant"
-
-# Each idea adds its features to those of the ideas before it.
-IDEAS = {
-    "a truncated SVD": ("prototype",),
-    "the triple's association": ("association",),
-    "similar verbs' fillers": ("borrowed",),
-    "the words' frequencies": ("noun frequency", "verb frequency"),
-    "pretrained vectors": ("pretrained prototype", "related to verb"),
-    "the noun after the verb": ("noun after verb",),
-    "less the noun's frequency": ("noun alone",),
-    "the verb after the noun": ("verb after noun", "verb alone"),
-}
-LAST_IDEA = {"smoothed": "the words' frequencies", "blend": "the verb after the noun"}
-CONTEXT = {
-    "smoothed": ("seen together", "companions"),
-    "blend": ("seen together", "companions", "related to context", "noun in context"),
-}
-
-
-@dataclass(frozen=True)
-class Weights:
-    """A `weight` for each feature (`signal`) of each `role`, of `context` and of an `event`.
-
-    `mean` and `spread` are the feature's mean and standard deviation in rated items.
-    """
-
-    table: pd.DataFrame
-
-    def contributions(self, features: pd.DataFrame, roles: list[str]) -> pd.DataFrame:
-        """What each feature adds to an item's sum: its weight times its distance from its mean."""
-        rows = self.table[~self.table["role"].isin(["context", "event"])]
-        names = rows["signal"].unique()
-        weight, mean = (
-            rows.pivot_table(part, "role", "signal").loc[roles, names].to_numpy()
-            for part in ("weight", "mean")
-        )
-        values = features.assign(**{CONSTANT: 1.0})[names].to_numpy()
-        return pd.DataFrame(weight * (values - mean), columns=names)
-
-    def of_context(self, features: pd.DataFrame, given: np.ndarray) -> pd.DataFrame:
-        """What the features of the context add, for the items that have one."""
-        rows = self.table[self.table["role"] == "context"].set_index("signal")
-        return ((features[rows.index] - rows["mean"]) * rows["weight"]).mul(given, axis=0)
-
-
-def contributions(weights: Weights, features: pd.DataFrame, items: Sequence[Item]) -> pd.DataFrame:
-    """What each feature adds to each item's sum. The score is the logistic function of that sum."""
-    parts = weights.contributions(features, [item.role for item in items])
-    given = np.array([bool(item.given) for item in items])
-    return parts.join(weights.of_context(features, given)) if given.any() else parts
-
-
-def read_weights(idea: str, folder: Path = SHIPPED) -> Weights:
-    """The weights in `folder` that were tuned for the `IDEAS` up to and with `idea`."""
-    return Weights(_read(folder, "weights").query("idea == @idea"))
-
-
-def tuning_figures(folder: Path = SHIPPED) -> pd.DataFrame:
-    """How well each step of `IDEAS` in `folder` did on the tuning data, in cross-validation."""
-    return _read(folder, "tuning")
-
-
-def _read(folder: Path, name: str) -> pd.DataFrame:
-    read_manifest(folder, "weights", WEIGHTS_FORMAT)
-    return pd.read_csv(folder / f"{name}.csv")
+from helpers.fit.regression.weights import CONSTANT as CONSTANT  # MOVED  # noqa
+from helpers.fit.regression.weights import CONTEXT as CONTEXT  # MOVED  # noqa
+from helpers.fit.regression.weights import IDEAS as IDEAS  # MOVED  # noqa
+from helpers.fit.regression.weights import LAST_IDEA as LAST_IDEA  # MOVED  # noqa
+from helpers.fit.regression.weights import SHIPPED as SHIPPED  # MOVED  # noqa
+from helpers.fit.regression.weights import WEIGHTS_FORMAT as WEIGHTS_FORMAT  # MOVED  # noqa
+from helpers.fit.regression.weights import Weights as Weights  # MOVED  # noqa
+from helpers.fit.regression.weights import contributions as contributions  # MOVED  # noqa
+from helpers.fit.regression.weights import read_weights as read_weights  # MOVED  # noqa
+from helpers.fit.regression.weights import tuning_figures as tuning_figures  # MOVED  # noqa

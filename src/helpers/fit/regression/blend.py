@@ -1,19 +1,65 @@
-"""The features of fit that come from others' reading: word vectors and a language model."""
+"""The features of `blend`: those of `smoothed`, and what others' word vectors and model add."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.preprocessing import normalize
 
-from helpers.fit.items import Item
-from helpers.fit.smoothing.count_features import CountFeatures, by_context, by_role, likeness
-from helpers.fit.smoothing.embedding import Dense, centred
-from helpers.fit.smoothing.language_model import VECTORS, cloze_features
-from helpers.memory import bare
+from helpers.errors import RolebookError
+from helpers.fit.items import Found, Item, find
+from helpers.fit.regression.clozes import cloze_features, opened_model
+from helpers.fit.regression.smoothed import (
+    CountFeatures,
+    Dense,
+    by_context,
+    by_role,
+    centred,
+    likeness,
+)
+from helpers.memory import Space, bare, open_space
 from helpers.text.language_model import LanguageModel
 
+VECTORS = "en_core_web_lg"
 _PIPES = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer", "ner"]
+
+
+def open_model(name: str | Path | None = None) -> LanguageModel:
+    """`blend`'s model, if its whole extra is installed."""
+    if not all(map(find_spec, ("torch", "transformers", "lemminflect", VECTORS))):
+        raise RolebookError(
+            "The method blend needs its extra. In the project's folder, run: "
+            f"pip install '.[blend]' && python -m spacy download {VECTORS}"
+        )
+    return opened_model(name)
+
+
+class MethodFeatures:
+    """The features of the space's `counts`, and if the method is `blend` the `pretrained` too."""
+
+    def __init__(
+        self, space: str | Path | Space, method: str, language_model: str | Path | None = None
+    ) -> None:
+        # The model comes first, since it is the likeliest thing to be missing.
+        model = open_model(language_model) if method == "blend" else None
+        self.space = open_space(space)
+        self.counts = CountFeatures(self.space)
+        self.pretrained = PretrainedFeatures(self.counts, model) if model else None
+
+    def find(self, typed: Item) -> Found:
+        """An item in the words of the space, or of the pretrained vectors."""
+        return find(self.space, typed, self.pretrained.knows if self.pretrained else None)
+
+    def of(self, items: Sequence[Item]) -> pd.DataFrame:
+        """A row for each item, and a column for each feature."""
+        features = self.counts.of(items)
+        return features.join(self.pretrained.of(items)) if self.pretrained else features
+
+    def has_fillers(self, verb: str, role: str) -> bool:
+        """Whether any noun was seen in a verb's role."""
+        return self.counts.has_fillers(verb, role)
 
 
 class PretrainedFeatures:
