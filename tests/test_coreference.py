@@ -1,6 +1,4 @@
-import subprocess
-import sys
-
+import nltk.corpus
 import pytest
 
 from helpers import RolebookError
@@ -75,14 +73,21 @@ def test_chains_partition_the_mentions():
     assert sorted(map(len, chains)) == [4, 8]
 
 
-def test_an_unknown_sieve_and_missing_lexicons_are_named(monkeypatch):
+def test_an_unknown_sieve_is_named():
     with pytest.raises(RolebookError, match="pronouns"):
         Chains([], ["pronoun"])
-    import nltk
 
+
+def test_a_missing_lexicon_gets_its_cure_and_is_then_found_in_the_cache(cache, monkeypatch):
+    names = nltk.corpus.LazyCorpusLoader("names", nltk.corpus.WordListCorpusReader, r".*\.txt")
+    monkeypatch.setitem(vars(nltk.corpus), "names", names)
     monkeypatch.setattr(nltk.data, "path", [])
-    with pytest.raises(RolebookError, match=r"nltk\.downloader"):
-        lexicons.corpus("abc")
+    load_afresh = lexicons.corpus.__wrapped__
+    with pytest.raises(RolebookError, match="rolebook sources --fetch nltk-data"):
+        load_afresh("names")
+    (cache / "nltk_data/corpora/names").mkdir(parents=True)
+    (cache / "nltk_data/corpora/names/female.txt").write_text("Ann\n")
+    assert load_afresh("names").words("female.txt") == ["Ann"]
 
 
 def test_ecb_has_the_known_number_of_test_events(needs):
@@ -101,5 +106,4 @@ def test_gum_mentions_are_whole_words_and_repeat_their_chains(needs):
 
 
 def test_a_student_can_use_nltks_wordnet_directly():
-    code = "from nltk.corpus import wordnet; print(wordnet.synsets('dog')[0].name())"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "dog.n.01\n"
+    assert nltk.corpus.wordnet.synsets("dog")[0].name() == "dog.n.01"

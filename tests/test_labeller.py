@@ -1,9 +1,10 @@
 import json
 import shutil
-from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
+from zlib import crc32
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -14,11 +15,18 @@ from helpers.memory.role_links import co_argument_links, sddm_links
 from helpers.sources import catalogue
 from helpers.text import Labeller, argument_table, parse
 from helpers.text.labeller import model
+from helpers.text.labeller.candidates import candidates
+from helpers.text.labeller.forest import Forest
+from helpers.text.labeller.hashing import codes, keys
+from helpers.text.lexicons import meaning_of, read_meanings
 from helpers.text.parser import parser_name
-from rolebook.datasets.propbank import SOURCES, read_frames, read_treebank
+from helpers.text.syntax import with_descendants
+from rolebook.datasets.propbank import SOURCES, Labelled, Roleset, read_treebank
 from rolebook.replication.measures import agreement
 from rolebook.training.labeller import train, unseen_examples
+from rolebook.training.meanings import short_name
 
+STORED = Path(__file__).with_name("stored")
 STORY = (
     "After the storm, the farmer who owned the field tried to sell his horses and cows at the "
     "market. The loss of the harvest had been feared by everyone, and his visit to the bank "
@@ -119,6 +127,80 @@ def test_no_core_role_and_no_token_is_used_twice(labeller, words):
                 assert a.role != b.role or a.role.startswith("ARGM")
 
 
+def plain_key(feature, values):
+    first, *rest = (crc32(value.encode()) for value in values)
+    code = 0
+    for part in (first ^ crc32(feature.encode()), *rest):
+        code = (code + part) * 0x9E3779B97F4A7C15 % 2**64
+        code ^= code // 2**29
+    return code // 2**32
+
+
+@given(st.sampled_from(STORY.split()), st.sampled_from(["nsubj", "dobj", ""]))
+def test_a_key_is_what_whole_numbers_give(lemma, dep):
+    attributes = {"p.lemma": codes([lemma]), "a.dep": codes([dep])}
+    assert keys(attributes, ["p.lemma+a.dep", "a.dep"]).tolist() == [
+        [plain_key("p.lemma+a.dep", [lemma, dep])],
+        [plain_key("a.dep", [dep])],
+    ]
+
+
+def attached(token):
+    return [child for child in token.children if child.dep != "punct" or child.children]
+
+
+def plain_candidates(predicate):
+    """Each candidate, with its steps up and down."""
+    top, came_by = predicate, None
+    for ups in range(7):
+        if ups:
+            yield top, ups, 0
+        for child in attached(top):
+            if child is not came_by:
+                yield child, ups, 1
+                yield from ((grandchild, ups, 2) for grandchild in attached(child))
+        if top.head is top:
+            return
+        top, came_by = top.head, top
+
+
+def plain_span(sentence, root, predicate):
+    def extent(head):
+        places = [head.index, *(t.index for h in with_descendants([head]) for t in attached(h))]
+        return min(places), max(places)
+
+    first, last = extent(root)
+    for branch in root.children:
+        if predicate in with_descendants([branch]):
+            if branch.index < root.index:
+                first = min(extent(branch)[1] + 1, root.index)
+            else:
+                last = max(extent(branch)[0] - 1, root.index)
+    if sentence[first].dep == "punct" and first < root.index:
+        first += 1
+    if sentence[last].dep == "punct" and last > root.index:
+        last -= 1
+    return first, last
+
+
+@given(st.lists(st.sampled_from(STORY.split()), max_size=15))
+def test_the_arrays_find_what_a_walk_over_tokens_does(words):
+    story = parse(f"{' '.join(words)} {STORY}")
+    forest = Forest(story)
+    verbs = np.flatnonzero(forest.is_verb & ~forest.is_punct)
+    found = candidates(forest, verbs)
+    predicates = verbs[found.predicate]
+    spans = (
+        np.array(forest.span(found.root, predicates)) - forest.starts[forest.sentence[predicates]]
+    )
+    rows = zip(predicates, found.root, found.ups, found.downs, *spans, strict=True)
+    assert {(forest.tokens[p], forest.tokens[r], *rest) for p, r, *rest in rows} == {
+        (verb, root, ups, downs, *plain_span(story[verb.sentence], root, verb))
+        for verb in (forest.tokens[row] for row in verbs)
+        for root, ups, downs in plain_candidates(verb)
+    }
+
+
 def links(labeller, rule, text):
     return sorted(rule(labeller.label(parse(text))[0]))
 
@@ -141,16 +223,25 @@ def test_sddmx_links_the_nouns_of_one_event_whatever_their_order(labeller, text)
     assert links(labeller, co_argument_links, text) == [("man-n", "eat-v", "pie-n")]
 
 
-def test_the_command_prints_a_row_for_each_argument(rolebook):
-    status, printed, _ = rolebook("roles", "The cow was sold.", "It rained.", "--format", "json")
-    first = json.loads(printed)[0]
-    assert (status, first["roleset"], first["role"], first["text"]) == (
-        0,
-        "sell.01",
-        "ARG1",
-        "The cow",
-    )
-    assert rolebook("roles", "Hello", "--format", "json")[:2] == (0, "[]\n")
+def test_the_command_prints_a_row_for_each_argument(json_of):
+    first, *_ = json_of("roles", "The cow was sold.", "It rained.", "--model", "linear")
+    assert (first["roleset"], first["role"], first["text"]) == ("sell.01", "ARG1", "The cow")
+    assert json_of("roles", "Hello", "--model", "linear") == []
+
+
+def test_meanings():
+    assert short_name("causer (agent), doer") == "causer"
+    assert short_name('end "point" -- if separate') == "end point"
+    assert meaning_of("break.01", "ARG2") == "instrument"
+    assert meaning_of("break.01", "ARGM-LOC") == "place"
+    assert [meaning_of("blick.01", role) for role in ("ARG0", "ARG2")] == ["agent", ""]
+
+
+def test_meanings_stored_in_format_1_open():
+    assert read_meanings(STORED / "meanings-v1") == {
+        ("blick.01", "ARG0"): "blicker",
+        ("blick.01", "ARG1"): "thing blicked",
+    }
 
 
 def test_a_damaged_newer_or_missing_labeller_is_refused(tmp_path):
@@ -168,7 +259,7 @@ def test_a_damaged_newer_or_missing_labeller_is_refused(tmp_path):
 
 def test_a_labeller_stored_in_format_1_still_labels():
     # Trained once on a small sample, and never to be retrained: it stands for users' own.
-    stored = Labeller(Path(__file__).with_name("stored") / "labeller-v1")
+    stored = Labeller(STORED / "labeller-v1")
     assert roles(stored, "The army killed the man.", "killed") == {"ARG0": "army", "ARG1": "man"}
     (sentence,) = parse("The army killed the man.")
     assert stored.role_scores(sentence, sentence[2])["ARG0"].max() == pytest.approx(0.88)
@@ -212,10 +303,9 @@ def test_the_treebanks_labels_line_up_with_its_words(needs):
 
 def test_an_example_that_quotes_the_test_split_is_not_trained_on(needs):
     needs(*SOURCES)
-    roleset = next(r for r in read_frames() if r.name == "eat.01")
+    fresh = Labelled(("The", "aardvark", "ate", "nine", "quinces"), ())
     quoted = next(s for s in read_treebank("test")[0] if len(s.words) > 12)
-    kept = unseen_examples([replace(roleset, examples=(*roleset.examples, quoted))])
-    assert kept == list(roleset.examples)
+    assert unseen_examples([Roleset("eat.01", (), {}, {}, (fresh, quoted))]) == [fresh]
 
 
 def test_training_on_a_sample_gives_a_working_labeller(needs, tmp_path, rolebook):

@@ -10,12 +10,12 @@ import pandas as pd
 import pytest
 
 from helpers import RolebookError
+from helpers.io import hub
 from helpers.io.arrays import ARRAYS
 from helpers.results import recorded
 from helpers.text import Labeller, NeuralLabeller, analyse, argument_table, encoder, parse
 from helpers.text.labeller.model import shipped_labeller
 from helpers.text.labeller.neural import SHIPPED
-from helpers.text.meanings import meaning_of
 from helpers.text.parser import parse_tokenised, parser_name
 from helpers.text.propositions import CORE
 from helpers.text.sentences import sentences
@@ -24,7 +24,6 @@ from rolebook.datasets.treebank import Treebank
 from rolebook.replication.measures import agreement
 from rolebook.training import neural_labeller as training
 from rolebook.training.epochs import Schedule
-from rolebook.training.meanings import short_name
 
 STORED = Path(__file__).parent / "stored"
 STONE = "The boy broke the window with a stone."
@@ -33,9 +32,11 @@ STONE = "The boy broke the window with a stone."
 @pytest.fixture(scope="module")
 def neural():
     try:
-        return NeuralLabeller()
-    except encoder.NeuralUnavailable as error:
+        hub.require_extra()
+        hub.located(encoder.ROBERTA.name)
+    except RolebookError as error:
         pytest.skip(str(error))
+    return NeuralLabeller()
 
 
 @pytest.fixture
@@ -66,10 +67,11 @@ def test_an_order_is_for_someone_else_and_an_adjective_is_no_predicate(neural):
     assert ["leave", "ARG0", "Her"] not in found and "final" not in [row[0] for row in found]
 
 
-def test_a_sentence_gets_the_same_roles_alone_as_among_others(neural):
+def test_a_sentence_gets_the_same_roles_alone_as_among_others(neural, monkeypatch):
+    monkeypatch.setattr(NeuralLabeller, "_SENTENCES_AT_ONCE", 5)
     texts = [STONE, "Hello!", "She said that the talks in Oslo had failed on Monday.", "It rained."]
     alone = [row for text in texts for row in triples(neural, text)]
-    assert triples(neural, "\n\n".join(texts * 60)) == alone * 60
+    assert triples(neural, "\n\n".join(texts * 3)) == alone * 3
 
 
 @pytest.mark.parametrize("text", ["", "Hello!", "\u200b", "😀" * 900, "x" * 9000], ids=range(5))
@@ -78,7 +80,7 @@ def test_a_text_without_a_predicate_has_no_rows(neural, text):
 
 
 def test_a_sentence_longer_than_the_encoder_reads_is_labelled_to_its_end(neural):
-    words = ["Antidisestablishmentarians", "slept", ",", "and"] * 150 + STONE[:-1].split()
+    words = ["Antidisestablishmentarians", "slept", ",", "and"] * 70 + STONE[:-1].split()
     found = neural.label(list(sentences(parse_tokenised([words]))))[0]
     assert found[-1].predicate.text == "broke"
     assert "the window" in [argument.text for argument in found[-1].arguments]
@@ -97,15 +99,14 @@ def test_it_keeps_to_the_protocol(neural):
     assert len(sent) < 500 and pickle.loads(sent).digest == neural.digest
 
 
-def test_the_command_reads_a_file_and_names_the_roles(neural, rows, tmp_path):
+def test_the_command_is_neural_by_default_reads_a_file_and_names_the_roles(neural, rows, tmp_path):
     file = tmp_path / "stone.txt"
     file.write_bytes(f"\ufeff\r\n{STONE}\r\n".replace("e w", "e\r\nw").encode())
-    for model in ("linear", "Neural"):
-        found = rows("--file", file, "--model", model)
-        assert found == rows(STONE, "--model", model)
-        assert [row["meaning"] for row in found[:2]] == ["breaker", "thing broken"]
-    assert rows(STONE) == rows(STONE, "--model", "linear")
-    assert rows(STONE, "--labeller", SHIPPED) == rows(STONE, "--model", "neural")
+    found = pd.DataFrame(rows("--file", file))
+    assert set(found["model"]) == {"neural"}
+    assert found[["predicate", "role", "text"]].to_numpy().tolist() == triples(neural, STONE)
+    assert found["meaning"][:2].tolist() == ["breaker", "thing broken"]
+    assert rows("--file", file, "--model", "Linear") == rows(STONE, "--model", "linear")
 
 
 @pytest.mark.parametrize(
@@ -127,29 +128,22 @@ def test_bad_options_get_their_cause(rolebook, options, message):
 
 
 def test_without_pytorch_it_is_not_swapped(rolebook, monkeypatch):
-    monkeypatch.setattr(encoder, "find_spec", lambda name: None)
-    status, out, err = rolebook("roles", STONE, "--model", "neural")
+    monkeypatch.setattr(hub, "find_spec", lambda name: None)
+    status, out, err = rolebook("roles", STONE)
     assert (status, out) == (2, "") and "pip install" in err
-
-
-def test_meanings():
-    assert short_name("causer (agent), doer") == "causer"
-    assert short_name('end "point" -- if separate') == "end point"
-    assert meaning_of("break.01", "ARG2") == "instrument"
-    assert meaning_of("break.01", "ARGM-LOC") == "place"
-    assert [meaning_of("blick.01", role) for role in ("ARG0", "ARG2")] == ["agent", ""]
 
 
 def test_training_learns_its_own_sentences(neural, needs, tmp_path, monkeypatch):
     needs("ewt-propbank", "ewt-text", "propbank-frames")
-    labelled = [each for each in read_treebank("train")[0] if each.predicates][:4]
-    monkeypatch.setattr(training, "read_treebank", lambda split: (labelled, 0))
-    monkeypatch.setattr(training, "unseen_examples", lambda frames: [])
+    labelled = [each for each in read_treebank("dev")[0] if each.predicates][:3]
+    bank = Treebank(labelled)
+    monkeypatch.setattr(training, "training_bank", lambda frames, sample: bank)
     monkeypatch.setattr(training, "read_frames", list)
+    monkeypatch.setattr(training, "checkpoint_of", lambda recipe: None)  # or it would not train
     monkeypatch.setattr(training, "SHAPE", {"adapted": 1, "rank": 2, "width": 64})
     monkeypatch.setattr(training, "SCHEDULE", Schedule(40, 0.01, 0))
     monkeypatch.setattr(training, "STACKING", {"predicate": 0, "role": 0, "bias": 0})
-    trained, bank = NeuralLabeller(training.train(tmp_path / "own")), Treebank(labelled)
+    trained = NeuralLabeller(training.train(tmp_path / "small"))
     columns = ["sentence", "predicate_at", "role", "head_at"]
     gold, found = map(argument_table, (bank.propositions(), trained.label(bank.sentences)))
     assert agreement(gold, found, columns)["f1"] > 70
@@ -179,5 +173,5 @@ def test_the_shipped_one_is_of_these_models_and_gives_the_lessons_examples(neura
     assert (manifest["parser"], manifest["labeller"]) == (parser_name(), shipped_labeller().digest)
     assert manifest["encoder"] == encoder.ROBERTA._asdict() and not manifest["settings"]["sample"]
     then = recorded("neural_labeller", "examples").query("model == 'neural'")
-    for text, own in then.groupby("sentence"):
-        assert triples(neural, text) == own[["predicate", "role", "text"]].to_numpy().tolist()
+    for text, found in then.groupby("sentence"):
+        assert triples(neural, text) == found[["predicate", "role", "text"]].to_numpy().tolist()

@@ -4,12 +4,13 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from helpers.text import corpus, parse
+from helpers.io import progress
+from helpers.text import analyse, corpus, parse
 from helpers.text.corpus import Document, read_corpus
 from helpers.text.parser import SCHEMA, paragraphs, parse_documents
+from helpers.text.syntax import Tree
 from rolebook.corpora import shards
 from rolebook.corpora.shards import parse_corpus
-from rolebook.workers import room_for
 
 FILES = {
     "simple-wikipedia": (
@@ -89,6 +90,29 @@ def test_an_empty_text_has_no_sentences():
     assert parse(" \n ") == []
 
 
+def test_parsing_and_labelling_show_their_progress(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "_SECONDS_UNSEEN", 0)
+    shown = progress.SHOWN.set(True)
+    try:
+        analyse("It rained.\n\nWe left.")
+    finally:
+        progress.SHOWN.reset(shown)
+    said = capsys.readouterr().err
+    assert "Parsing paragraphs" in said and "0/2" in said and "Labelling roles" in said
+
+
+def test_a_tree_knows_what_climbing_from_each_token_would_find():
+    story = parse("The farmer who owned it tried to sell horses, cows and hens. He said it rained.")
+    tree, tokens = Tree(story), [token for sentence in story for token in sentence]
+    for token in tokens:
+        line = [token]
+        while line[-1].head is not line[-1]:
+            line.append(line[-1].head)
+        assert tree.depth[token] == len(line) - 1
+        assert {head for head in tokens if tree.is_under(token, head)} == set(line[1:])
+        assert tree.clause[token] is next((t for t in line[1:] if t.dependents("nsubj")), None)
+
+
 DOCUMENTS = [
     Document("s", str(i), f"The farmer sold {i} cows. The child ate a cake.") for i in range(4)
 ]
@@ -127,13 +151,3 @@ def test_an_interrupted_shard_is_not_left_behind(cache, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         parse_corpus(lambda: DOCUMENTS, workers=1)
     assert list(cache.rglob("*.parquet")) == []
-
-
-@pytest.mark.parametrize(
-    ("cores", "gigabytes", "job", "room"), [(8, 2, "", 1), (3, 64, "", 3), (8, 64, "4096", 2)]
-)
-def test_workers_fit_the_cores_and_the_memory(monkeypatch, cores, gigabytes, job, room):
-    monkeypatch.setattr("dask.system.cpu_count", lambda: cores)
-    monkeypatch.setattr("distributed.system.memory_limit", lambda: gigabytes << 30)
-    monkeypatch.setenv("SLURM_MEM_PER_NODE", job)
-    assert room_for(1.5e9) == room

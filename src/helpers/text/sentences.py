@@ -97,9 +97,9 @@ def parse(text: str) -> list[Sentence]:
     Returns:
         A list of tokens for each sentence.
 
-    >>> [sentence] = parse("Dogs chased cats.")
+    >>> [sentence] = parse("She sold cows.")
     >>> [(token.lemma, token.dep, token.head.text) for token in sentence[:3]]
-    [('dog', 'nsubj', 'chased'), ('chase', 'ROOT', 'chased'), ('cat', 'dobj', 'chased')]
+    [('she', 'nsubj', 'sold'), ('sell', 'ROOT', 'sold'), ('cow', 'dobj', 'sold')]
     """
     return sentences_in(text, parse_documents([Document("", "", text)]))
 
