@@ -25,7 +25,7 @@
 # each predicate of one with the predicates of the other that tell the same thing.
 #
 # *Assumes [implicit arguments](implicit_arguments.ipynb) and [cosines](distributional_memory.ipynb).
-# About 30 minutes.*
+# About 25 minutes.*
 
 # %% tags=["parameters"]
 # A report of an event, of 400 words at most.
@@ -39,16 +39,15 @@ price of bread."""
 threshold = 0.74  # the least weight of an edge that is kept, between 0 and 1
 
 # %%
-import altair as alt
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from helpers import RolebookError
-from helpers.charts import alignment_graph, heatmap, titled
+from helpers.charts import alignment_graph, heatmap, intervals
 from helpers.checks import check
-from helpers.implicit import align, edge_weights, induced_manifest
-from helpers.lessons import em, say, short_text, show
+from helpers.implicit import align, edge_weights
+from helpers.lessons import short_text, show
 from helpers.lessons.implicit import (
     COEFFICIENTS,
     INTERCEPT,
@@ -99,22 +98,26 @@ heatmap(
 # A copy is useless to us, since it leaves out just what its original does. Copies share long runs of words (*n-grams*), which independent writers hardly ever do.
 
 # %%
-ours = runs(heap["A"].split())
-{
-    name: round(len(ours & runs(text.split())) / len(ours), 2)
-    for name, text in heap.items()
-}
+of_a = runs(heap["A"].split())
+shared = {name: len(of_a & runs(text.split())) for name, text in heap.items()}
+{name: round(count / len(of_a), 2) for name, count in shared.items()}
 
-# %% tags=["remove-input"]
+# %% tags=["glue"]
+from helpers.implicit import induced_manifest
+from helpers.lessons import glue
+
 news = induced_manifest()
-say(
-    "That is the share of A's eight-word runs that each text has. In a real collection we take two "
-    f"articles as a pair if their cosine is at least {news['settings']['least_cosine']}, they are from "
-    "different outlets, and they are at most a day apart. We drop an article if half of its runs are in "
-    f"another, and likewise a sentence, such as a quotation that both print. Among {news['articles']:,} "
-    f"news articles that leaves {news['funnel']['pairs of texts']:,} pairs. Articles that pairs connect "
-    f"form an **event**, and there are {news['events']:,} of those."
+glue(
+    **news["settings"],
+    articles=news["articles"],
+    pairs=news["funnel"]["pairs of texts"],
 )
+
+# %% [markdown]
+# That is the share of A's eight-word runs that each text has. In a real collection we take two articles as a pair if
+# their cosine is at least {glue:text}`least_cosine`, they are from different outlets, and they are at most a day apart.
+# We drop an article if half of its runs are in another, and likewise a sentence, such as a quotation that both print.
+# Among {glue:text}`articles:,` news articles that leaves {glue:text}`pairs:,` pairs.
 
 # %% [markdown]
 # ## What makes two predicates alike
@@ -167,17 +170,13 @@ weights = 1 / (1 + np.exp(-total))
 assert np.allclose(weights, edge_weights(a, b))
 
 # %% tags=["hide-input"]
-heaviest = np.argsort(-weights, axis=None, kind="stable")[:6]
-cells = list(zip(*np.unravel_index(heaviest, weights.shape), strict=True))
 names = [
-    f"{a.propositions[i].predicate.text} – {b.propositions[j].predicate.text}"
-    for i, j in cells
+    f"{p.predicate.text} – {q.predicate.text}"
+    for p in a.propositions
+    for q in b.propositions
 ]
-table = pd.DataFrame(
-    [[m[cell] for cell in cells] for m in (*map(measures.get, COEFFICIENTS), weights)],
-    [*COEFFICIENTS, "weight"],
-    names,
-)
+table = pd.DataFrame({name: measures[name].ravel() for name in COEFFICIENTS}, names)
+table = table.assign(weight=weights.ravel()).nlargest(6, "weight").T
 table.insert(0, "coefficient", pd.Series(COEFFICIENTS))
 show(table)
 
@@ -193,17 +192,9 @@ kept = np.argwhere(weights >= threshold)
 assert len(kept) == len(align(a, b, threshold))
 alignment_graph(a, b, weights, threshold, f"{len(kept)} edges are heavy enough to keep")
 
-# %% tags=["remove-input"]
-dropped = np.where(weights < threshold, weights, 0)
-i, j = np.unravel_index(dropped.argmax(), dropped.shape)
-say(
-    f"The heaviest edge that is dropped joins {em(a.propositions[i].predicate.text)} and "
-    f"{em(b.propositions[j].predicate.text)}, at {dropped.max():.2f}. Would you have kept it? "
-    "Two different words need a good deal of shared context to pass. That costs us many true pairs, "
-    "but a false pair would cost more: it would put an argument where none belongs."
-    if dropped.any()
-    else "No edge is dropped at this threshold."
-)
+# %% [markdown]
+# Two different words need a good deal of shared context to pass. That costs us many true pairs, but a false pair would
+# cost more: it would put an argument where none belongs.
 
 # %% [markdown]
 # ## One partner, or several?
@@ -231,57 +222,42 @@ toy = pd.DataFrame(
 # two predicates with the same lemma.
 
 # %% tags=["hide-input"]
-curves = recorded("alignment_accuracy", "curves")
-points = recorded("alignment_accuracy", "scores")
-systems = list(points["system"])
-figures = [alt.Tooltip(name, format=".1f") for name in ("precision", "recall")]
-axes = (
-    alt.X("recall", title="recall (%)"),
-    alt.Y("precision", title="precision (%)").scale(zero=False),
-    alt.Color("system", title=None).scale(domain=systems),
+points = recorded("alignment_accuracy", "scores").set_index("system")
+long = pd.concat(
+    points.filter(like=name)
+    .set_axis(["score", "ci_low", "ci_high"], axis=1)
+    .assign(measure=name)
+    for name in ("precision", "recall")
 )
-lines = (
-    alt.Chart(curves)
-    .mark_line()
-    .encode(*axes, order="threshold", tooltip=["threshold", *figures])
-)
-marks = alt.Chart(points).mark_point(filled=True, size=110, opacity=1)
-marks = marks.encode(
-    *axes,
-    alt.Shape("system", title=None).scale(domain=systems),
-    tooltip=["system", *figures],
-)
-titled(
-    lines + marks,
-    "A higher threshold buys precision with recall",
-    "A line follows one method as its threshold changes. The points are the settings in use.",
-)
+intervals(
+    long.reset_index(), "score", "system", "measure",
+    "Keeping every heavy edge finds more pairs than minimum cuts, at a like precision",
+    "On ten topics of ECB+, with 95% intervals.",
+    "percent",
+)  # fmt: skip
 
-# %% tags=["remove-input"]
-edges, cuts, lemma = (row for row in points.itertuples())
-say(
-    "| aligner | precision | recall |\n| --- | --- | --- |\n"
-    + "".join(
-        f"| {r.system} | {r.precision:.0f}% | {r.recall:.0f}% |\n"
-        for r in (edges, cuts, lemma)
-    )
-    + "| the paper's, on other texts | 86.2% | 29.1% |\n\n"
-    "The baseline shows how much of the work the word itself does. Precision counts only pairs in which the annotators "
-    f"marked both words as events; if a word that they passed over counts against us, ours is {edges.strict:.0f}%. "
-    "We chose our threshold to match the paper's precision on the tuning topics. Ten new topics measure it only roughly: "
-    f"the 95% interval runs from {edges.precision_low:.0f}% to {edges.precision_high:.0f}%."
-    "\n\nECB+ is kind to us: its articles are short, and only their central sentences are annotated. In "
-    "a long report the same verb returns with other subjects on other days, and "
-    "[induction](induction.ipynb) has to guard against that."
-)
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
 
-# %% tags=["remove-input"]
-second = recorded("neural_induction", "same_event").set_index(["model", "threshold"])
-second = second.loc["neural", "tuned"]
-say(
-    f"A pretrained encoder can give each edge [a second opinion](experiments/neural_induction.ipynb), from the two sentences' vectors. That has {second['precision']:.0f}% precision "
-    f"at {second['recall']:.0f}% recall. It is too slow for every edge of a collection, so induction asks it only about its candidates."
+scored = recorded("alignment_accuracy", "scores").set_index("system")
+edges, cuts, lemma = (
+    scored.loc[n] for n in ("heavy edges", "minimum cuts", "same lemma")
 )
+assert edges["recall_low"] > cuts["recall_high"]
+assert cuts["precision_low"] < edges["precision"] < cuts["precision_high"]
+assert lemma["precision"] < edges["precision"] and lemma["recall"] > edges["recall"]
+glue(**edges[["precision", "recall", "strict"]], lemma=lemma["precision"])
+
+# %% [markdown]
+# **Precision** is the share of our pairs that are right, and **recall** is the share of the true pairs that we find.
+# Ours are {glue:text}`precision:.0f`% and {glue:text}`recall:.0f`%; on other texts, the paper's were 86.2% and 29.1%.
+# The word itself does much of the work: the baseline finds more pairs, and {glue:text}`lemma:.0f`% of them are right.
+# Precision counts only pairs in which the annotators marked both words as events. If a word that they passed over
+# counts against us, ours is {glue:text}`strict:.0f`%.
+#
+# ECB+ is kind to us: its articles are short, and only their central sentences are annotated. In a long report the same
+# verb returns with other subjects on other days, and [induction](induction.ipynb) has to guard against that.
 
 # %% [markdown]
 # ## Take-aways

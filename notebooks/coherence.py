@@ -25,9 +25,9 @@
 # Frank's second experiment asks whether a model of **coherence**, of how well a text hangs together, can
 # make it too.
 #
-# This lesson builds the models, gets a good score, and finds that the score comes from how the data was picked. Then it runs a fair test.
+# We build the models, get a good score, and find that it comes from how the data was picked. Then we run a fair test.
 #
-# *Assumes [induction](induction.ipynb), and [linking](linker.ipynb) for the randomisation test. About 35 minutes.*
+# *Assumes [induction](induction.ipynb), and [linking](linker.ipynb) for F1. About 30 minutes.*
 
 # %% tags=["parameters"]
 # Put square brackets round one possessor, direct object or prepositional phrase.
@@ -39,6 +39,7 @@ promised new talks."""
 # %%
 import numpy as np
 import pandas as pd
+from scipy.stats import entropy
 
 from helpers.charts import intervals, marked_pair
 from helpers.checks import check
@@ -106,37 +107,32 @@ def log_probability(grid):
     return np.log(transitions.to_numpy()[cells[:-1], cells[1:]]).sum()
 
 
-lead = log_probability(implicit) - log_probability(explicit)
-print(
-    f"explicit {log_probability(explicit):.1f}, implicit {log_probability(implicit):.1f}"
-)
+print(f"explicit: {log_probability(explicit):.1f}")
+print(f"implicit: {log_probability(implicit):.1f}")
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+after = recorded("coherence", "transitions").set_index("after")
+silent = recorded("omission", "omission").set_index("system")["says_implicit"]
+assert (after.idxmax(axis=1) == "-").all() and after["S"]["S"] > 5 * after["S"]["-"]
+assert silent.filter(regex="grid|discourse").min() > 0.9
+glue(absent=after["-"]["S"], silent=silent["entity-grid"])
 
 # %% [markdown]
+# The higher score, the one nearer zero, wins.
+#
 # ## Why it prefers silence
-
-# %% tags=["remove-input"]
-absent = transitions["-"]
-results = recorded("coherence", "coherence")
-on_all = results.query("subset == 'all'").set_index("system")
-say(
-    (
-        "Here the two grids are the same, so the model has no answer. "
-        if abs(lead) < 1e-9
-        else f"The model finds the {'implicit' if lead > 0 else 'explicit'} version "
-        f"{np.exp(abs(lead)):,.1f} times as probable. "
-    )
-    + "Look at the first column of the transitions. Whatever an entity has just been, its likeliest next "
-    f"step is to be absent: even for a subject, {absent['S']:.0%} of the time. So nearly every mention makes "
-    "a grid less probable, and the best text of all would mention nothing. A shuffle keeps the number of "
-    "mentions, so the bias does no harm there. But our pairs differ in just that number, and the experiment's "
-    "grid, which looks two sentences back, answers "
-    f"*implicit* for {on_all.loc['entity-grid', 'says_implicit']:.0%} of those that it decides."
-)
-
-# %% [markdown]
-# The grid has only one kind of dash. It cannot tell an entity that is understood from one that has nothing
-# to do with the sentence. Data on implicit arguments can, because it shows where a writer *could* have expressed an
-# argument and did not.
+#
+# Look at the first column of the transitions. Whatever an entity has
+# just been, its likeliest next step is to be absent: even for a subject, {glue:text}`absent:.0%` of the time. So nearly
+# every mention makes a grid less probable, and the best text of all would mention nothing. A shuffle keeps the number
+# of mentions, so the bias does no harm there. But our pairs differ in just that number, and in the test below the grid
+# answers *implicit* {glue:text}`silent:.0%` of the time.
+#
+# The grid has only one kind of dash. It cannot tell an entity that is understood from one that has nothing to do with
+# the sentence. Data on implicit arguments can, because it shows where a writer *could* have said an argument.
 #
 # ## The paper's features
 #
@@ -149,8 +145,9 @@ say(
 # | **Coref** | the other mentions of the entity | what was just said need not be said again |
 # | **Disc** | the text around | with many entities about, the reader needs more help |
 #
-# The model is a linear SVM. It standardises each feature, weighs it and adds up, and a sum above zero means
-# *leave it out*. [The fair experiment](experiments/omission.ipynb) recorded its weights, so we can do the same.
+# The model is a linear support vector machine (SVM). It measures each feature from its mean, weighs it and adds up, and
+# a sum above zero means *leave it out*. [The experiment](experiments/omission.ipynb) recorded its weights, so we can do
+# the same. Here are the features that count most for our pair; lengths and distances are logarithms.
 
 # %%
 weights = recorded("omission", "weights").set_index("feature")
@@ -163,63 +160,54 @@ def contributions(versions):
 
 
 parts = contributions(versions)
-show(parts.sort_values("adds", key=abs, ascending=False).head(10))
+show(parts.sort_values("adds", key=abs, ascending=False).head(6))
 
 
 # %% tags=["remove-input"]
-def choice(total):
-    return "leave the argument out" if total > 0 else "make the argument overt"
-
-
-say(
-    f"Those are the ten that count most here, of {len(parts) - 1}; lengths and distances are logarithms. Each "
-    "value is measured from its mean, so a zero can count too. All "
-    f"together add up to {parts['adds'].sum():+.2f}, so the model would **{choice(parts['adds'].sum())}**."
-)
+total = parts["adds"].sum()
+choice = "leave the argument out" if total > 0 else "make the argument overt"
+say(f"All the features add up to {total:+.2f}, so the model would **{choice}**.")
 
 # %% [markdown]
 # ## Judge for yourself
 #
-# We wrote these three pairs. Decide which version of each sounds more natural, and only then open the
-# model's answer.
+# We wrote these two pairs. Decide which version of each sounds more natural, and only then open the answer.
 
-# %% tags=["hide-input"]
-from IPython.display import HTML, display
+# %% tags=["remove-input"]
+from IPython.display import display
 
 TRIALS = [
-    "The governor announced on Monday that she will close two prisons. "
-    "[The governor's] decision angered the unions, who met on Tuesday.",
     "Fuel prices rose again last week, and hauliers threatened to strike. "
     "The agreement [with Norway] will bring them down by spring.",
     "Rebels reached Kabul on Friday and surrounded the airport. "
     "The attack [on Kabul] killed twelve people. Most of them were soldiers.",
 ]
-for number, trial in enumerate(versions_of(map(bracketed, TRIALS)), start=1):
-    total = contributions(trial)["adds"].sum()
-    display(marked_pair(trial.pair, f"Pair {number}"))
-    answer = f"It would {choice(total)} ({total:+.2f})."
-    display(HTML(f"<details><summary>The model's answer</summary>{answer}</details>"))
+norway, kabul = versions_of(map(bracketed, TRIALS))
+assert contributions(norway)["adds"].sum() > 0 > contributions(kabul)["adds"].sum()
+display(marked_pair(norway.pair, "Pair 1"), marked_pair(kabul.pair, "Pair 2"))
 
 # %% [markdown]
-# We think the model is wrong on pairs 2 and 3: the reader needs *with Norway*, but not *on Kabul*. It ignores meaning, and never trained on possessors like pair 1's. Many pairs are toss-ups. The paper's two raters had no clear
-# preference for 72% of their 150 pairs, and differed on another 9%. That left 29 items, which were never
-# released. **We have collected no ratings.** Our label is the version that the article's own author wrote.
+# <details><summary>The model's answer, and ours</summary>
+#
+# The model would leave out *with Norway*, and say *on Kabul*. We think that it is wrong both times: the reader needs
+# the first, and knows the second already. It ignores meaning.
+#
+# </details>
+#
+# Many pairs are toss-ups. The paper's two raters had no clear preference for 72% of their 150 pairs, and differed on
+# another 9%. That left 29 items, which were never released. **We have collected no ratings.** Our label is the version
+# that the article's own author wrote.
 #
 # ## A good score, and where it went
 #
-# The obvious source of pairs is [the induced data](induction.ipynb). An instance gives two: we fill the gap in one article, and drop the counterpart from the other. Half of the pairs have each label, so chance is 0.5.
+# The obvious source of pairs is [the induced data](induction.ipynb). An instance gives two: we fill the gap in one
+# article, and drop the counterpart from the other. Half of the pairs have each label, so chance is 0.5.
 #
-# But induction's checks were put on the predicate with the gap, and none on the predicate whose argument is overt:
-#
-# | check | keeps a gap only if |
-# | --- | --- |
-# | an antecedent | the entity was mentioned earlier, and is not in this sentence |
-# | `different-number`, `no-clash` | its predicate has fewer arguments than the counterpart's, and no role that the other lacks |
-# | `free-slot` | no phrase beside the predicate could be the argument |
-# | `known-event` | its predicate, if a noun, is definite: *the vote*, and never *a vote* |
-#
-# So the implicit side has bare predicates and old entities because we picked those, and that is just what Parg and Coref measure. To measure the effect, we keep only the instances whose overt side would pass the checks too. The *matched* pairs
-# have another mention of the entity on both sides, the *strict* ones pass the first check, and the *symmetric* ones pass them all.
+# But induction's checks were put on the predicate with the gap, and none on the one whose argument is overt. A gap was
+# kept only if its entity had been mentioned before, and its predicate had fewer arguments than the other. That is just
+# what Coref and Parg measure. So we keep only the instances whose overt side passes more and more of the checks too. In
+# *matched* pairs both sides have another mention of the entity, in *strict* ones it is earlier and in another sentence,
+# and *symmetric* ones pass every check that tells the sides apart.
 
 
 # %% tags=["hide-input"]
@@ -227,115 +215,115 @@ def above_chance(table, *labels):
     return table[[*labels]].join(table[["f1", "ci_low", "ci_high"]] - 0.5)
 
 
-full = results.query("system == 'full'").set_index("subset")
-same_size = recorded("coherence", "same_size").iloc[0]
-table = full.assign(
-    pairs=[f"{name} ({n})" for name, n in full["pairs"].items()], data="induced pairs"
-)
+full = recorded("coherence", "coherence").query("system == 'full'")
 intervals(
-    above_chance(table, "pairs", "data"), "f1", "pairs", "data",
-    f"As the two sides are made alike, {full.loc['all', 'f1']:.2f} falls to {full.loc['symmetric', 'f1']:.2f}",
+    above_chance(full.assign(data="induced pairs"), "subset", "data", "pairs"), "f1", "subset", "data",
+    f"As the two sides are made alike, F1 falls from {full['f1'].iloc[0]:.2f} to {full['f1'].iloc[-1]:.2f}",
     "The paper's full model against the authors' choices, with 95% intervals.",
     "F1, less the 0.5 of chance",
 )  # fmt: skip
 
-# %% tags=["remove-input"]
-chance = recorded("coherence", "verdicts").set_index(["subset", "claim"])["p"]
-say(
-    f"The fall is not for want of data: on random sets as small as the symmetric one, the model still has {same_size['f1']:.2f}. "
-    f"What is left can hardly be told from chance (p = {chance['symmetric', 'It beats the majority class']:.2f})."
-)
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+falling = recorded("coherence", "coherence").query("system == 'full'")["f1"]
+as_few = recorded("coherence", "same_size").iloc[0]
+tested = recorded("omission", "omission").set_index("system")
+rivals = recorded("verdicts", "verdicts").query("part == 'coherence' and is_ours")
+bits = recorded("omission", "predictability").query("measure == 'bits'")
+bits = bits.set_index(["set", "couples"]).loc["predicates", "all"]
+assert falling.is_monotonic_decreasing and as_few["least"] > falling.min()
+assert tested["ci_low"].filter(regex="selection|traces|grid|discourse").max() < 0.5
+assert (rivals["verdict"] == "too little data").all() and tested["f1"]["full"] < 0.6
+assert tested["f1"]["surprisal"] > tested["f1"]["full"] and bits["ci_high"] < 0
+glue(
+    as_few=as_few["f1"], **tested["f1"][["full", "surprisal"]], bits=-bits["difference"],
+    grammatical=recorded("omission", "grammar").set_index("version")["share"]["both"],
+)  # fmt: skip
 
 # %% [markdown]
-# Most of the lead over chance came from telling which side had passed our checks. This is **selection bias**, and cross-validation cannot reveal it, because the test folds were picked in the same way.
+# The fall is not for want of data: on random sets as small as the symmetric one, the model still has
+# {glue:text}`as_few:.2f`. Most of its lead over chance came from telling which side had passed our checks. This is
+# **selection bias**, and no test on held-out pairs can reveal it, because they were picked in the same way.
 #
 # ## A fair test
 #
-# A fair test draws both classes by one rule, from labels that do not depend on the class. TNE has such labels: its annotators linked *the visit* to *France* whether or not the text said *to France*. We take the links whose entity was
-# mentioned in an earlier sentence, and match each overt one with an implicit one. The two share their noun and preposition. They also agree in whether punctuation follows, and whether the argument changes the parse. Every explicit version words the argument by copying an earlier mention.
+# A fair test draws both classes by one rule. [TNE's](neural_linker.ipynb) annotators linked *the visit* to *France*
+# whether or not the text said *to France*. We take the links whose entity was mentioned in an earlier sentence, and
+# match each overt one with an implicit one that has the same noun and preposition.
 #
-# Two controls check that the matching worked. *Selection-only* sees just what the rule looked at, and *traces-only* just the marks that our editing
-# might leave, such as spacing or a changed parse. If either beat chance, the pairs would not be fair. But they can vouch only for the cues that we thought of.
+# Two controls check that this worked. *Selection-only* sees just what the rule looked at, and *traces-only* just the
+# marks that our editing might leave, such as spacing. If either beat chance, the pairs would not be fair.
 
 # %% tags=["hide-input"]
-fair = recorded("omission", "omission").set_index("system")
 KINDS = {
-    "learns from the pairs": ["full with surprisal", "surprisal", "full", "simplified"],
-    "control": ["length-only", "distance-only", "traces-only", "selection-only"],
-    "earlier model": [
-        "discourse-new",
-        "entity-specific-grid",
-        "topical-grid",
-        "entity-grid",
-    ],
+    "learns from the pairs": ["surprisal", "full", "distance-only", "length-only"],
+    "control": ["selection-only", "traces-only"],
+    "earlier model": ["entity-grid"],
 }
-table = pd.concat(
-    fair.loc[names].assign(kind=kind) for kind, names in KINDS.items()
-).reset_index()
+fair = recorded("omission", "omission").set_index("system")
+table = pd.concat(fair.loc[names].assign(kind=kind) for kind, names in KINDS.items())
 intervals(
-    above_chance(table, "system", "set", "kind"), "f1", "system", "set",
-    f"On fair pairs, the paper's full model scores {fair.loc['full', 'f1']:.2f}",
+    above_chance(table.reset_index().assign(data="fair pairs"), "system", "data", "kind"), "f1", "system", "data",
+    "On fair pairs, the paper's full model is only a little above chance",
     f"Against the authors' choices in {fair.loc['full', 'pairs']:,} pairs, with 95% intervals from resampling texts.",
     "F1, less the 0.5 of chance",
 )  # fmt: skip
 
-# %% tags=["remove-input"]
-others = recorded("omission", "other_nouns").set_index("system")
-grammar = recorded("omission", "grammar").set_index("version")["share"]
-rivals = recorded("verdicts", "verdicts").query("part == 'coherence' and is_ours")
-say(
-    "The three grids and the discourse-new model nearly always answer *implicit*, which is right half the time. A fifth one, which goes by pronouns, is not drawn: it finds no difference "
-    f"in most pairs, and is right in {fair.loc['pronoun', 'precision']:.0%} of the rest. The *simplified* model is the paper's SVM with only what a grid sees.\n\n"
-    f"The full model has {fair.loc['full', 'f1']:.2f}, where the paper reports 0.90. Even that may have a plain cause. The length of the rest of the sentence alone gives "
-    f"{fair.loc['length-only', 'f1']:.2f}, and the distance to the last mention {fair.loc['distance-only', 'f1']:.2f}; the full model significantly beats "
-    f"{['neither', 'one of them', 'both'][(rivals['verdict'] == 'holds').sum()]}. On a second set of {others.loc['full', 'pairs']:,} pairs, whose nouns are not predicates, it has "
-    f"{others.loc['full', 'f1']:.2f}. In a model-labelled sample, both versions are grammatical in {grammar['both']:.0%} of the pairs."
-)
+# %% [markdown]
+# The controls are at chance, and so is the grid. The full model has {glue:text}`full:.2f`, and we cannot show that it
+# beats the sentence's length alone, or the distance to the last mention alone. The paper reports 0.90, but it kept only
+# the clear cases. An author had to choose even where both versions were fine, and in only {glue:text}`grammatical:.0%`
+# of our pairs are both grammatical (model-labelled). [The rating study](../book/study.md) lets you ask readers.
+#
+# Do writers leave out what the reader can predict, as speakers drop an optional *that* (Levy and Jaeger 2007)? A
+# word's **surprisal** is −log₂ of its probability in its context, so a word with a probability of 1 in 8 has 3 bits. By
+# a small language model, the argument's surprisal alone scores {glue:text}`surprisal:.2f`. But its direction is the
+# opposite one: arguments that were said have {glue:text}`bits:.1f` bits *less* than those left out. That is no
+# refutation. The model may only be telling a writer's own words from loose links that nobody would think of saying.
+#
+# ## Which verbs can drop their object?
+#
+# Some omissions depend on the verb, and not on the text. We can say *she ate*, but not *she made*. Resnik (1996) had an
+# explanation that joins the two halves of this book: *eat* tells you what kind of thing its object is, so the object
+# can go without saying. A verb's **selectional strength** is how far its objects' classes are from those of any verb.
+# For each class, take the verb's share times log₂ of how many times the usual share that is, and add up.
+
+# %%
+usual = np.array([0.1, 0.4, 0.5])  # food, artifact, other
+for verb, shares in {"eat": [0.9, 0.05, 0.05], "make": [0.15, 0.45, 0.4]}.items():
+    strength = (shares * np.log2(shares / usual)).sum()
+    assert np.isclose(strength, entropy(shares, usual, base=2))
+    print(f"{verb}: {strength:.2f} bits")
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+from helpers.stats import correlation
+
+resnik = recorded("object_drop_ratings", "predictors").set_index("predictor")
+resnik = resnik.loc["Resnik's strength"]
+rated = recorded("object_drop_ratings", "ratings").groupby(["verb", "telic"])
+rated = rated["rating"].mean().reset_index()
+atelic = correlation(~rated["telic"], rated["rating"], rated["verb"])
+assert resnik["ci_low"] < 0 < resnik["ci_high"] and atelic.ci_low > 0
+glue(**resnik[["rho", "ci_low", "ci_high"]], verbs=len(rated), atelic=atelic.rho)
 
 # %% [markdown]
-# ## Do writers leave out what the reader can predict?
-#
-# Today's favourite account is about information. A word's **surprisal** is −log₂ of its probability in its context, so a word with a probability of 1 in 8 has 3 bits. Speakers tend to drop an optional *that* where what follows is predictable (Levy and Jaeger 2007). If writers treat arguments alike, they should
-# drop the arguments that carry little. We ask a small language model for the surprisal of the argument, once it has read the text and the preposition. Comparing whole versions would only reward the shorter.
-
-# %% tags=["remove-input"]
-every = recorded("omission", "predictability").set_index(["set", "couples", "measure"])
-bits = recorded("omission", "predictability").query(
-    "set == 'predicates' and measure == 'bits'"
-)
-bits = bits.set_index("couples")
-
-
-def gap(row):
-    side = "lower" if row["difference"] < 0 else "higher"
-    low, high = row[["ci_low", "ci_high"]]
-    return f"{abs(row['difference']):.1f} bits {side} ({low:+.1f} to {high:+.1f})"
-
-
-say(
-    f"Surprisal alone scores {fair.loc['surprisal', 'f1']:.2f}, and with the paper's features {fair.loc['full with surprisal', 'f1']:.2f}. But look at its direction. The surprisal of an argument that was said is {gap(bits.loc['all'])} than that of one that was left out. "
-    + (
-        "That is the opposite of the account. "
-        if bits.loc["all", "difference"] < 0
-        else ""
-    )
-    + f"Part of that is because the earlier mention is often the author's very words. Where it is not, the figure is {gap(bits.loc['reworded'])}, "
-    f"and in the second set of nouns {gap(every.loc['other nouns', 'reworded', 'bits'])}."
-)
-
-# %% [markdown]
-# Do not take this for a refutation. An overt argument is one that a writer found worth saying in just that place. An implicit one is anything that an annotator could infer, and many such links are loose ones that nobody would think of saying.
-# The language model may be telling those two kinds apart. Our rule is the same for both classes, but it cannot make the annotators' links the same.
-#
-# Authors' choices have another limit. An author had to choose even where both versions were fine, so many of our labels are the toss of a coin. The paper kept only the clear cases, so its 0.90 and our figure do not measure the same thing.
-# Only readers can say which version *reads* better. [The rating study](../book/study.md) lets you ask them.
+# Those shares are invented. Cappelli (2022) measured real ones for {glue:text}`verbs` verbs, and had people rate each
+# without an object. Strength and rating correlate at only {glue:text}`rho:.2f`, with a 95% interval from
+# {glue:text}`ci_low:.2f` to {glue:text}`ci_high:.2f`, so there may be no relation. Another account does better. A
+# **telic** verb, such as *break*, names an event with a result, which its object bears. An atelic one, such as *sing*,
+# names an activity. Being atelic correlates with the ratings at {glue:text}`atelic:.2f`.
 #
 # ## Take-aways
 #
 # - An entity grid treats every absence alike, and so nearly always prefers silence.
-# - Data that was found by a filter can teach the filter. Both classes must be drawn by one rule.
-# - A control that sees only the selection rule should score at chance.
+# - Data that was found by a filter can teach the filter. Draw both classes by one rule, and check that a control which
+#   sees only that rule is at chance.
 # - On fair pairs, a writer's choice can be predicted only a little better than by chance.
+# - Whether a verb can drop its object goes more clearly with the kind of event than with what it tells of its object.
 #
 # ## Exercises
 

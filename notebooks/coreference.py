@@ -24,7 +24,7 @@
 # none. Roth and Frank join the two texts end to end and use the most precise of the **sieves** of Lee
 # and others (2013): simple rules, applied one after another from the surest down.
 #
-# *Assumes [implicit arguments](implicit_arguments.ipynb). About 25 minutes.*
+# *Assumes [implicit arguments](implicit_arguments.ipynb). About 20 minutes.*
 
 # %% tags=["parameters"]
 # A report of an event, of 400 words at most.
@@ -38,9 +38,9 @@ she expected a loan. The bank has little money left."""
 # %%
 from helpers.charts import intervals, marked_chains
 from helpers.checks import check
-from helpers.lessons import em, listing, say, short_text, show
+from helpers.lessons import listing, say, short_text, show
 from helpers.results import recorded
-from helpers.text import SIEVES, Chains, analyse
+from helpers.text import Chains, analyse
 
 texts = [
     analyse(short_text("first", first), "Text A"),
@@ -146,26 +146,18 @@ show(chains.table().rename(columns={"across": "across the texts"}))
 marked_chains(texts, chains)
 
 # %% tags=["remove-input"]
-both = [c for c in chains if len({mention.discourse for mention in c}) > 1]
-alone = [
-    m for m in chains.mentions if len(chains.of(m)) == 1 and m.discourse is texts[1]
-]
+both = [c[0].head.text for c in chains if len({each.discourse for each in c}) > 1]
 say(
-    f"Mentions marked with the same numeral are in one chain. Only the {len(both)} chains that run through both "
-    "texts can carry an argument across"
-    + (
-        f": those of {listing(chain[0].head.text for chain in both[:6])}. "
-        if both
-        else ". "
-    )
-    + (
-        f"Now look at what is unmarked in text B, such as {em(alone[0].text)}. Does text A name it too? "
-        if alone
-        else ""
-    )
-    + "Unless the grammar or an acronym says so, no sieve knows that two different nouns can name one "
-    "thing. That is the price of precision."
+    f"The chains that run through both texts are those of {listing(both[:8])}."
+    if both
+    else "No chain runs through both texts."
 )
+
+# %% [markdown]
+# Mentions with the same numeral are in one chain, and only a chain that runs through both texts can carry an argument
+# across. Now look at what is unmarked in text B. In the default texts, its *experts* are A's *team*. But unless the
+# grammar or an acronym says so, no sieve knows that two different nouns can name one thing. That is the price of
+# precision.
 
 # %% [markdown]
 # ## What each sieve adds
@@ -184,31 +176,33 @@ intervals(
     "precision (%)",
 )  # fmt: skip
 
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+running = recorded("coreference_accuracy", "sieves").set_index(["corpus", "sieve"])
+gum, ecb = running.loc["GUM, within a text"], running.loc["ECB+, across texts"]
+within, across = gum.loc["proper head match"], ecb.loc["proper head match"]
+errors = gum["links"] * (100 - gum["link_precision"])
+assert running.query("links >= 30")["link_precision"].min() > 75
+assert gum["recall"].diff().idxmax() == errors.idxmax() == "pronouns"
+glue(
+    within=within["precision"], within_recall=within["recall"],
+    across=across["precision"], across_recall=across["recall"],
+    pronouns=gum["precision"]["pronouns"], pronouns_recall=gum["recall"]["pronouns"],
+)  # fmt: skip
+
 # %% [markdown]
-# One wrong link joins two whole chains, so this table scores every pair of mentions in a chain. Each row adds a sieve to those above.
-
-# %% tags=["hide-input"]
-running = scores.pivot_table(["precision", "recall"], "sieve", "corpus").loc[
-    list(SIEVES)
-]
-show(
-    running.swaplevel(axis=1)
-    .sort_index(axis=1)
-    .rename_axis(index=None, columns=[None, None]),
-    1,
-)
-
-# %% tags=["remove-input"]
-precise = scores[scores["sieve"] == SIEVES[-2]].itertuples()
-say(
-    "Before the pronouns, the precise sieves together reach "
-    + " and ".join(
-        f"{r.precision:.0f}% precision at {r.recall:.0f}% recall on {r.corpus}"
-        for r in precise
-    )
-    + ". Pronouns add much recall within a text, and they add the most mistakes too. We shall see the "
-    "paper refuse them as antecedents for that reason."
-)
+# One wrong link joins two whole chains, so we also score every pair of mentions that end up in one chain.
+#
+# | sieves | links | precision | recall |
+# | --- | --- | --- | --- |
+# | all but the pronouns | across two texts | {glue:text}`across:.0f`% | {glue:text}`across_recall:.0f`% |
+# | all but the pronouns | within a text | {glue:text}`within:.0f`% | {glue:text}`within_recall:.0f`% |
+# | all | within a text | {glue:text}`pronouns:.0f`% | {glue:text}`pronouns_recall:.0f`% |
+#
+# Within a text, pronouns add the most recall, and the most mistakes too. We shall see the paper refuse them as
+# antecedents for that reason.
 
 # %% [markdown]
 # ## Take-aways

@@ -39,7 +39,7 @@ from helpers import RolebookError
 from helpers.charts import bars, parse_and_roles
 from helpers.checks import check
 from helpers.implicit import load_induced
-from helpers.lessons import em, listing, say, short_text, show
+from helpers.lessons import listing, say, short_text, show
 from helpers.text import Labeller, analyse
 
 story = analyse(short_text("text", text))
@@ -93,18 +93,13 @@ grid = roles.fillna("gap").pivot_table(
 show(grid.droplevel("at").fillna("").rename_axis(columns=None))
 
 # %% tags=["remove-input"]
-gaps = roles[roles["filler"].isna()]
-say(
-    f"Of the {len(roles)} core roles in this text, {len(gaps)} are unfilled"
-    + (
-        f", such as those of {listing(gaps['predicate'].unique()[:6])}. Try to fill each from the text. "
-        if len(gaps)
-        else ". "
-    )
-    + "Gaps come in three kinds."
-)
+gaps = roles.loc[roles["filler"].isna(), "predicate"]
+such = f", such as those of {listing(gaps.unique()[:6])}" if len(gaps) else ""
+say(f"Of the {len(roles)} core roles in this text, {len(gaps)} are unfilled{such}.")
 
 # %% [markdown]
+# Try to fill each gap from the text. Gaps come in three kinds.
+#
 # | kind | example | can it be linked? |
 # | --- | --- | --- |
 # | the text names the filler | *The bank made an offer. The owners accepted.* Accepted what? | yes: the offer |
@@ -132,7 +127,9 @@ say(
 # 2. [Find which phrases name the same thing.](coreference.ipynb)
 # 3. [Put the two together.](induction.ipynb)
 #
-# With those examples we then [train a linker](linker.ipynb), which needs no second text, and later [one that does far better in news](neural_linker.ipynb), from people's labels. Here are the rolesets whose gaps the three steps filled most often in news.
+# With those examples we then [train a linker](linker.ipynb), which needs no second text, and later
+# [one that does far better on nouns in news](neural_linker.ipynb), from people's labels. Here are the rolesets whose
+# gaps the three steps filled most often in news.
 
 # %%
 induced = load_induced()
@@ -144,14 +141,19 @@ bars(
     "instances",
 )
 
-# %% tags=["remove-input"]
-distance = induced["sentence"] - induced["antecedent_sentence"]
-say(
-    f"A report introduces its event once, in full, and then calls it just the "
-    f"{em('decision')} or the {em('hearing')}. In {(distance <= 2).mean():.0%} of the {len(induced):,} "
-    "instances the antecedent is in one of the two sentences before the gap; in "
-    f"{(distance > 10).mean():.0%} it is more than ten sentences back."
-)
+# %% tags=["glue"]
+from helpers.implicit import load_induced
+from helpers.lessons import glue
+
+back = load_induced().eval("sentence - antecedent_sentence")
+medians = back.groupby(load_induced()["role"]).median()
+assert (back <= 2).mean() < 0.5 and medians["ARG0"] < medians["ARGM-TMP"]
+glue(instances=len(back), near=(back <= 2).mean(), far=(back > 10).mean())
+
+# %% [markdown]
+# A report introduces its event once, in full, and then calls it just the *hearing* or the *decision*. So the
+# antecedent is often far away. In only {glue:text}`near:.0%` of the {glue:text}`instances:,` instances is it in one of
+# the two sentences before the gap, and in {glue:text}`far:.0%` it is more than ten sentences back.
 
 # %% [markdown]
 # ## Take-aways
@@ -171,6 +173,19 @@ say(
 #
 # *Reading* and *baking* need none: their gap is indefinite. *Won*, *arrived* and *refused* make the
 # hearer ask "what?" or "where?" unless that is known already. The difference lies in the verb.
+#
+# </details>
+
+# %% [markdown] tags=["exercise"]
+# **Pencil: what the other writer gives.** Text A says *The bank made an offer on Friday. The owners refused.* Text B
+# says *The owners refused the offer in a letter.* Which gaps of A's *refused* does B reveal, and which of them has an
+# antecedent in A?
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# Two: what was refused, and where or how. Only the first has an antecedent, *an offer*. A never mentions the letter,
+# so its reader could not know of it, and it is no implicit argument.
 #
 # </details>
 

@@ -24,7 +24,7 @@
 # one thing. This lesson puts the two together to **induce** implicit arguments, and then asks how often
 # the result is right.
 #
-# *Assumes [alignment](alignment.ipynb) and [coreference](coreference.ipynb). About 40 minutes.*
+# *Assumes [alignment](alignment.ipynb) and [coreference](coreference.ipynb). About 30 minutes.*
 
 # %% tags=["parameters"]
 # A report of an event, of 400 words at most.
@@ -38,16 +38,14 @@ price of bread."""
 without = ""  # restrictions or guards to switch off, such as "guards, no-pronoun"
 
 # %%
-import altair as alt
 import numpy as np
 import pandas as pd
 
-from helpers.charts import bars, intervals, marked_instances, titled
+from helpers.charts import intervals, marked_instances
 from helpers.checks import check
-from helpers.implicit import GUARDS, RESTRICTIONS, align, induce, induced_manifest
-from helpers.lessons import em, say, short_text, show
+from helpers.implicit import GUARDS, align, induce
+from helpers.lessons import say, short_text, show
 from helpers.lessons.implicit import CHECKS, WEIGHTS, first_evidence
-from helpers.results import recorded
 from helpers.text import Chains, analyse
 
 a = analyse(short_text("first", first), "Text A")
@@ -96,17 +94,12 @@ assert found == by_hand or set(a.wordings) & set(b.wordings)
 marked_instances([a, b], instances)
 
 # %% tags=["remove-input"]
-lines = [
-    f"{number}. The `{row.role}` of {em(row.predicate)} is {em(row.antecedent)}, because the other "
-    f"text says {em(row.counterpart)}."
-    for number, row in enumerate(instances.itertuples(), start=1)
-]
+distinct = {(ours.predicate, x.role) for _, ours, x in gaps}
 say(
-    "\n".join(lines)
-    + f"\n\nOf the {len({(ours.predicate, x.role) for _, ours, x in gaps})} gaps, {len(plain)} have an antecedent and {len(instances)} pass the checks."
+    f"Of the {len(distinct)} gaps, {len(plain)} have an antecedent and {len(instances)} pass the checks."
     + (
         ""
-        if lines
+        if len(plain)
         else " Try texts that share a predicate, with a role named earlier in one of them."
     )
 )
@@ -185,182 +178,126 @@ what_it_prevents(
 # Here are all the guards. `without="guards"` switches them off.
 
 # %% tags=["remove-input"]
-say(
-    "| guard | keeps an instance only if |\n| --- | --- |\n"
-    + "\n".join(f"| `{name}` | {CHECKS[name].__doc__} |" for name in GUARDS)
-)
+rules = {name: CHECKS[name].__doc__ for name in GUARDS}
+show(pd.DataFrame(rules.items(), columns=["guard", "keeps an instance only if"]))
+
+# %% tags=["glue"]
+from helpers.implicit import induced_manifest
+from helpers.lessons import glue
+from helpers.results import recorded
+
+funnel = induced_manifest()["funnel"]
+judged = recorded("induced_data", "precision").query("roles == 'all'")
+judged = judged.set_index("recipe")["precision"]
+errors = recorded("induced_data", "errors").set_index("error")["with our guards"]
+assert judged["without our guards"] < judged["with our guards"] < 89
+assert errors.idxmax() == "different events"
+glue(
+    gaps=funnel["gaps"], linked=funnel["with an antecedent"],
+    restricted=funnel["other-sentence"], guarded=funnel["instances"],
+    theirs=judged["without our guards"], ours=judged["with our guards"],
+)  # fmt: skip
 
 # %% [markdown]
 # ## On thousands of articles
 #
-# [An experiment](experiments/induced_data.ipynb) runs all this on a collection of news, and shows real
-# instances. Most gaps have no antecedent that the sieves can find, and the checks refuse nearly all the rest.
-
-# %% tags=["hide-input"]
-counts = induced_manifest()["funnel"]
-steps = ["gaps", "with an antecedent", *RESTRICTIONS, *GUARDS]
-funnel = pd.DataFrame({"step": steps, "left": [counts[step] for step in steps]})
-funnel["kind"] = (
-    ["the recipe"] * 2 + ["restriction"] * len(RESTRICTIONS) + ["guard"] * len(GUARDS)
-)
-kinds = list(funnel["kind"].unique())
-base = alt.Chart(funnel, width=400, height=alt.Step(22)).encode(
-    alt.X("left", title="gaps left (logarithmic scale)")
-    .scale(type="log")
-    .axis(format="~s"),
-    alt.Y("step", sort=steps, title="after this step").axis(grid=True),
-    tooltip=["step", alt.Tooltip("left", format=",")],
-)
-dots = base.mark_point(filled=True, size=90, opacity=1).encode(
-    alt.Color("kind", title=None).scale(domain=kinds),
-    alt.Shape("kind", title=None).scale(domain=kinds),
-)
-titled(
-    dots + base.mark_text(align="left", dx=9).encode(text=alt.Text("left", format=",")),
-    f"One gap in {counts['gaps'] / counts['instances']:.0f} ends up in the data set",
-    f"After the last guard, {counts[steps[-1]] - counts['instances']} repeats of one sentence are dropped.",
-)
-
-# %% [markdown]
-# Is what remains right? With the rules frozen, we drew two random samples from events that had played no
-# part in making them: one of the data set, and one with only the paper's restrictions. A language
-# model judged each instance in its context, by [written criteria](../book/induced.md). So these figures
-# are **model-labelled**; no person has checked them, and a model of the same kind wrote the guards.
-
-# %% tags=["hide-input"]
-precision = recorded("induced_data", "precision")
-ours = precision.set_index(["recipe", "roles"]).loc["with our guards"]
-theirs = precision.set_index(["recipe", "roles"]).loc["without our guards"]
-intervals(
-    precision, "precision", "roles", "recipe",
-    f"The guards take precision from {theirs.loc['all', 'precision']:.0f}% to {ours.loc['all', 'precision']:.0f}%",
-    f"The share judged right, model-labelled, with its 95% interval: of {ours.loc['all', 'judged']} instances "
-    f"with our guards, and {theirs.loc['all', 'judged']} without.",
-    "precision (%)",
-)  # fmt: skip
-
-# %% tags=["hide-input"]
-errors = recorded("induced_data", "errors")
-show(errors.set_index("error").rename_axis("errors per 100 instances"), 0)
-
-# %% tags=["remove-input"]
-gold = (
-    recorded("induced_data", "gold")
-    .set_index(["recipe", "what"])
-    .loc["with our guards"]
-)
-say(
-    "The paper reports 89% with its three restrictions alone, by its authors' judgement. On our "
-    f"alignments the same restrictions give {theirs.loc['all', 'precision']:.0f}%. That does not refute the "
-    "paper, because the texts, the labeller, the aligner and the judge all differ. Our guess is that the "
-    "aligner matters most: theirs gave each predicate one partner, and we align loosely and filter "
-    f"afterwards. Even with the guards, {100 - ours.loc['all', 'precision']:.0f} instances in 100 are wrong, "
-    "so a model that learns from them must put up with noise.\n\n"
-    "One check needs no judge. On ECB+'s test topics, where people have annotated both, the two predicates "
-    f"of an instance tell one event in {gold.loc['events', 'right']} of {gold.loc['events', 'annotated']} "
-    f"cases, and antecedent and counterpart corefer in {gold.loc['entities', 'right']} of "
-    f"{gold.loc['entities', 'annotated']}. So few cannot confirm the guards' gain, and the check cannot tell whether the role is right, or "
-    "really unsaid."
-)
-
-# %% [markdown]
+# [An experiment](experiments/induced_data.ipynb) runs all this on a collection of news, and shows real instances. Most
+# gaps have no antecedent that the sieves can find, and the checks refuse nearly all the rest.
+#
+# | after this step | gaps left | judged right |
+# | --- | --- | --- |
+# | alignment | {glue:text}`gaps:,` | |
+# | finding an antecedent | {glue:text}`linked:,` | |
+# | the paper's restrictions | {glue:text}`restricted:,` | {glue:text}`theirs:.0f`% |
+# | our guards, and dropping repeats | {glue:text}`guarded:,` | {glue:text}`ours:.0f`% |
+#
+# With the rules frozen, we drew random samples from events that had played no part in making them. A language model
+# judged each instance in its context, by [written criteria](../book/induced.md). So the last column is
+# **model-labelled**: no person has checked it, and a model of the same kind wrote the guards.
+#
+# The paper reports 89% with its three restrictions alone, by its authors' judgement. Our figure does not refute that,
+# because the texts, the labeller, the aligner and the judge all differ. Our guess is that the aligner matters most:
+# theirs gave each predicate one partner, and we align loosely and filter afterwards. Even with the guards, the
+# commonest error is that the two predicates tell different events.
+#
 # ## Weighing instead of vetoing
 #
-# A guard is a veto. Failing one throws a good instance away, while barely passing all nine keeps a doubtful one. It is better to add up the evidence. So a language model judged 1,260 candidates, and we fitted a logistic regression to its verdicts. Its output is the **confidence**.
+# A guard is a veto. Failing one throws a good instance away, while barely passing them all keeps a doubtful one. It is
+# better to add up the evidence. So a language model judged a sample of candidates, and we fitted a logistic regression
+# to its verdicts, as we did for [the edges of an alignment](alignment.ipynb). Its output is the **confidence**.
 #
-# The **first look** uses only features from the parser and labeller. Here are its six largest weights, and those features' values for our gaps.
+# The **first look** uses only features from the parser and the labeller. Here are its six largest weights.
 
 # %%
 weights = pd.Series(WEIGHTS["first"])
 evidence = first_evidence(a, b).assign(intercept=1)
 
-by_hand = 1 / (1 + np.exp(-(evidence @ weights).astype(float)))
+confidence = 1 / (1 + np.exp(-(evidence @ weights).astype(float)))
 unguarded = induce(a, b, without="guards")
-assert np.allclose(by_hand, unguarded["confidence"].astype(float))
+assert np.allclose(confidence, unguarded["confidence"].astype(float))
 
-# %% tags=["hide-input"]
 largest = weights.drop("intercept").abs().nlargest(6).index
-names = [f"{row.predicate}, {row.role}" for row in unguarded.itertuples()]
-shown = evidence[largest].assign(confidence=by_hand).set_axis(names).head(4).T
-show(pd.concat([weights[largest].rename("weight"), shown], axis=1))
+show(weights[largest].to_frame("weight"))
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+toys = recorded("neural_induction", "toys").set_index("kind")
+best_fifth = recorded("neural_induction", "evidence")["best_fifth"]
+samples = recorded("neural_induction", "precision").set_index("model")
+x_amr = recorded("neural_induction", "x_amr").set_index("model")["judged"]
+assert best_fifth.is_monotonic_increasing and x_amr["neural"] < 20
+assert (toys["with the linker"] > 0.72).all()  # the confidence that `induce` asks for
+assert samples["precision"].idxmax() == samples["instances"].idxmax() == "neural"
+glue(kept=samples["instances"]["neural"], rejudged=samples["precision"]["linear"])
 
 # %% [markdown]
-# A 1 means yes. An instance is likelier to be right if its role is plain (a core role, time or place), if the predicates share a roleset, and if a noun is definite, like *the visit*. An `other modifier`, such as manner, gains about half as much as a plain role.
+# An instance is likelier to be right if its role is plain (a core role, a time or a place), if the predicates share a
+# roleset, and if a noun is definite, like *the visit*.
 #
 # ## A second look
 #
-# The first look cannot see the errors of the steps that it relies on. So three other models, or *readers*, check each promising candidate. All use a pretrained encoder, which [a later lesson](neural_linker.ipynb) explains.
+# The first look cannot see the errors of the steps that it relies on. So three other models check each promising
+# candidate. All use a pretrained encoder, which [a later lesson](neural_linker.ipynb) explains.
 #
-# | reader | reads | catches |
+# | model | reads | catches |
 # | --- | --- | --- |
 # | the [neural labeller](semantic_roles.ipynb) | the two sentences, again | a wrong label, or an argument that is there already |
 # | the encoder itself | the same two | different events, by comparing the predicates' vectors |
 # | the neural linker | the gap's text, without the other | a filler that no reader of that text would supply |
 #
-# They are slow, but need read only the candidates. Their scores join the regression. Here is what it made of three toy pairs.
-
-# %% tags=["remove-input"]
-toys = recorded("neural_induction", "toys")
-say(
-    "| text A | text B | proposed | first look | second look |\n| --- | --- | --- | --- | --- |\n"
-    + "\n".join(
-        f"| {toy['A']} | {toy['B']} | {em(toy['antecedent'])} as `{toy['role']}` of {em(toy['predicate'])}: {toy['kind']} "
-        f"| {toy['first']:.2f} | {toy['with the linker']:.2f} |"
-        for toy in toys.to_dict("records")
-    )
-)
-
-# %% [markdown]
-# `rolebook induce` keeps an instance whose confidence is 0.72 or more, a threshold chosen to leave about 2,000 news instances. So it keeps all three, and **two of them are wrong**. The first look alone would have refused both. The neural labeller also takes *Polish* for a mere modifier, and no
-# reader notices that there are two votes. We wrote these two to be hard. On real candidates, each reader raises precision.
+# Their scores join the regression, and on the judged sample each one raises precision. This is what `rolebook induce`
+# runs. In our news it keeps the {glue:text}`kept:,` surest instances. We chose its evidence by looking at that sample,
+# so the test is a fresh one, from other events.
 
 # %% tags=["hide-input"]
-steps = recorded("neural_induction", "evidence").set_index("evidence")
-bars(
-    steps["best_fifth"],
-    f"The second look takes the best fifth of the candidates from {steps.loc['the first look', 'best_fifth']:.0f}% "
-    f"right to {steps['best_fifth'].iloc[-1]:.0f}%",
-    f"Of {steps['judged'].max():,} model-labelled candidates, drawn so as to be rich in good ones, and ranked by a regression that has not seen their event. Read from the bottom up.",
-    "precision of the best fifth (%)",
-)
+from helpers.results import recorded
 
-# %% tags=["remove-input"]
-paying = recorded("neural_induction", "guards").query("kept")["guard"]
-say(
-    f"Only {len(paying)} of the {len(GUARDS)} guards still add anything, and are kept as evidence: {' and '.join(f'`{name}`' for name in paying)}. "
-    "The neural model drops the rest, though parts of them live on in the first look, as *definite* does for `known-event`. "
-    "But we chose the evidence by looking at this sample, so it flatters us. The test is a fresh one, from other events."
-)
-
-# %% tags=["hide-input"]
 fresh = recorded("neural_induction", "precision").set_index("model")
-linear, neural = fresh.loc["linear"], fresh.loc["neural"]
-labels = [f"{name}: {count:,} instances" for name, count in fresh["instances"].items()]
+more = fresh.loc["neural", "instances"] / fresh.loc["linear", "instances"]
+fresh["method"] = pd.Series({"linear": "the guards", "neural": "the second look"})
 intervals(
-    fresh.assign(data=labels, sample="100 of each"), "precision", "data", "sample",
-    f"Weighing and a second look give {neural['instances'] / linear['instances']:.1f} times as many instances, and {neural['precision']:.0f}% are right",
+    fresh.assign(sample="a random sample of each"), "precision", "method", "sample",
+    f"The second look keeps {more:.1f} times as many instances, and {fresh.loc['neural', 'precision']:.0f}% are right",
     "The share judged right, model-labelled, with its 95% interval. One judge read both samples, shuffled together.",
     "precision (%)",
 )  # fmt: skip
 
-# %% tags=["remove-input"]
-mistakes = recorded("neural_induction", "errors").set_index("error")["neural"]
-people = recorded("neural_induction", "x_amr").set_index("model")
-counted = [f"{row.right:.0f} of {row.judged:.0f}" for row in people.itertuples()]
-say(
-    f"The errors that remain in 100 are {', '.join(f'{name} ({count})' for name, count in mistakes.items())}. The linear sample, made with the guards, is the one that "
-    f"got {ours.loc['all', 'precision']:.0f}% above, and this judge, who read excerpts and not whole articles, gave it {linear['precision']:.0f}%, so a figure depends on its judge too.\n\n"
-    "The X-AMR corpus needs no judge of ours: people wrote down the fillers of some verbs in short news texts. But it overlaps too little with what we induce. "
-    f"Its annotators agree with {counted[0]} of the recipe's candidates that can be checked, and with {counted[2]} of those that the second look keeps. "
-    f"Ranked by confidence, the surer half has {counted[3]} right, and the other half {counted[4]}."
-)
+# %% [markdown]
+# The guards' sample is the one that got {glue:text}`ours:.0f`% above. This judge read excerpts and not whole articles,
+# and gave it {glue:text}`rejudged:.0f`%, so a figure depends on its judge too. People's labels would be better, but
+# the X-AMR corpus, which has them, overlaps too little with what we keep to confirm either figure.
+#
+# The second look is still easy to fool. Given pairs like our *Polish invasion* and our two votes, it keeps both wrong
+# instances.
 
 # %% [markdown]
 # ## Take-aways
 #
 # - A role that only one of two aligned predicates has is a gap, and its counterpart's chain leads to the antecedent.
 # - The errors of three imperfect steps add up, so most of the work is in refusing doubtful cases.
-# - Guards buy precision by throwing instances away. Weighing the evidence, with a second reader for each step, keeps more and better ones.
+# - Guards buy precision by throwing instances away. Weighing the evidence, with a second look at each step, keeps more and better ones.
 # - What is left is still noisy, and it is no fair sample of what
 #   writers leave out.
 #

@@ -38,11 +38,11 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from helpers.charts import GREY, heatmap, intervals, marked_links, titled
+from helpers.charts import heatmap, intervals, marked_links, titled
 from helpers.checks import check
-from helpers.implicit import Linker, NeuralLinker
-from helpers.lessons import say, short_text, show
-from helpers.lessons.implicit import MIN_CONFIDENCE, word_vectors
+from helpers.implicit import NeuralLinker
+from helpers.lessons import short_text, show
+from helpers.lessons.implicit import word_vectors
 from helpers.results import recorded
 from helpers.text import analyse
 
@@ -53,27 +53,21 @@ marked_links(story.text, links, "The neural linker")
 # %% [markdown]
 # The words in brackets are the linker's. Point at them, or tap them, to light the phrase that they came from and to see
 # the linker's confidence. With the defaults, some are wrong: the damage is not *from* the mill, and nobody owns Bergen.
-# For comparison, this is the linear linker of [the last lesson](fit_and_linking.ipynb).
-
-# %%
-marked_links(story.text, Linker().link(story), "The linear linker")
 
 # %% [markdown]
 # ## After 2013
 #
 # Roth and Frank's trouble was a want of examples, and much of the later work is a search for a cheaper way to get them.
 #
-# - **Take a few words, and be thorough.** Gerber and Chai (2012) marked the implicit arguments of just ten nouns. That
-#   added 71% to the arguments that those nouns have in their own sentences, and a model trained on them reached an F1
-#   of 0.50. But it knew only the ten.
-# - **Take a fixed list of events.** RAMS (Ebner and others 2020) has 9,124 events in news, of 139 types, each with its
-#   arguments marked across five sentences.
+# - **Take a few words, and be thorough.** Gerber and Chai (2012) marked the implicit arguments of just ten nouns. A
+#   model trained on them reached an F1 of 0.50, but it knew only the ten.
+# - **Take a fixed list of events.** RAMS (Ebner and others 2020) has 9,124 events in news, of 139 types.
 # - **Ask questions.** Anyone can answer *who visited?*, and few can label an `ARG0`. He, Lewis and Zettlemoyer (2015)
-#   collected semantic roles as questions and answers, and QANom (Klein and others 2020) did so for nouns. Du and Cardie
-#   (2020) made the model work that way too: it finds an event's arguments by answering one question for each role.
-# - **Use prepositions.** For TNE, *text-based noun phrase enrichment* (Elazar and others 2022), people took short news texts, and for each two noun phrases
-#   said whether a preposition joins them: *the visit* **to** *France*, *the visit* **by** *the minister*. That needs no list of
-#   roles, so it could be done for some five thousand texts.
+#   collected semantic roles as questions and answers, and QANom (Klein and others 2020) did so for nouns. The model of
+#   Du and Cardie (2020) works that way too.
+# - **Use prepositions.** For TNE, *text-based noun phrase enrichment* (Elazar and others 2022), people read short news
+#   texts, and for each two noun phrases said whether a preposition joins them: *the visit* **to** *France*. That needs
+#   no list of roles, so it could be done for some five thousand texts.
 #
 # Our linker learns mostly from TNE. The other change is in what a model starts from.
 #
@@ -106,16 +100,13 @@ assert (
 )
 
 # %% tags=["hide-input"]
-SENSES = ["rates", "loan", "river", "fished"]
+named = cosines.set_axis(["rates", "loan", "river", "fished"], axis=1)
 heatmap(
-    cosines.set_axis(SENSES, axis=1).rename_axis(
-        index="sentence", columns="the other sentence"
-    ),
+    named.rename_axis(index="sentence", columns="the other sentence"),
     "Each “bank” is nearest to the other one of its sense",
     "The cosine of two vectors of “bank”, less the mean of the four.",
-    "cosine",
-    digits=2,
-)
+    "cosine", digits=2,
+)  # fmt: skip
 
 # %% [markdown]
 # Part I needed [clustering](clustering.ipynb) to keep a verb's senses apart. The encoder does it by reading. For linking, it means that the
@@ -124,7 +115,7 @@ heatmap(
 # ## A tiny pair scorer
 #
 # A linker must score a *pair*: a predicate, and a phrase that might complete it. Here is a toy task of that shape. A text
-# names two things, and then a part of one of them. Whose part is it? We encode the two sentences apart. If the encoder read them together, it would
+# names two things, and then two parts of one of them. Whose is each part? We encode the two sentences apart. If the encoder read them together, it would
 # notice the connection itself, and leave our scorer nothing to do.
 
 # %%
@@ -140,25 +131,25 @@ PARTS = {
 UNSEEN = list(PARTS)[-6:]
 
 
-def examples(wholes, rivals=2):
-    """Texts, each with the vectors of its part, of its true whole and of the other noun."""
+def examples(wholes):
+    """The vectors of a part, of its true whole and of another noun, many times over."""
     generator, found = np.random.default_rng(0), []
     for whole in wholes:
-        for part in PARTS[whole].split():
-            question = f"I liked the {part}."
-            asked = word_vectors(linker, question).loc[part]
-            others = [each for each in wholes if each != whole]
-            for other in generator.choice(others, rivals, replace=False):
-                first, second = generator.permutation([whole, other])
-                told = f"We talked about the {first} and the {second}."
-                nouns = word_vectors(linker, told).loc[[whole, other]]
-                found.append(np.vstack([asked, nouns]))
+        parts = PARTS[whole].split()
+        question = f"I liked the {parts[0]} and the {parts[1]}."
+        asked = word_vectors(linker, question)
+        others = [each for each in wholes if each != whole]
+        for other in generator.choice(others, 2, replace=False):
+            first, second = generator.permutation([whole, other])
+            told = f"We talked about the {first} and the {second}."
+            nouns = word_vectors(linker, told).loc[[whole, other]]
+            found += [np.vstack([asked.loc[part], nouns]) for part in parts]
     print(told, question)
     return np.array(found)
 
 
 train = examples([whole for whole in PARTS if whole not in UNSEEN])
-test = examples(UNSEEN, rivals=4)
+test = examples(UNSEEN)
 
 # %% [markdown]
 # The test has only nouns that training never saw, and the true whole comes first about as often as second. As the features of a
@@ -211,13 +202,10 @@ toy = pd.DataFrame(
 assert toy.iloc[0, 1] > toy.iloc[1, 1] + 0.2
 show(toy)
 
-# %% tags=["remove-input"]
-say(
-    f"From {len(train)} texts, the pair scorer gets {toy.iloc[0, 1]:.0%} of {len(test)} new ones right, "
-    f"where guessing would get half. The control gets {toy.iloc[1, 1]:.0%}. Only the unseen nouns count, since 768 "
-    "weights can memorise much of so few texts. Nobody told the scorer that a restaurant has a menu: that was in "
-    "the encoder, and training only found where to look."
-)
+# %% [markdown]
+# Only the unseen nouns count, since 768 weights can memorise much of so few texts. There guessing would get half, and
+# the pair scorer is far ahead of the control. Nobody told it that a restaurant has a menu: that was in the encoder,
+# and training only found where to look.
 
 # %% [markdown]
 # ## The real one
@@ -243,140 +231,118 @@ show(links[["phrase", "role", "meaning", "confidence"]])
 #
 # Every link has a confidence, so *we* choose how many to believe. A high threshold gives few links, mostly right. A low one finds more
 # of the gaps, and more that is false. [The experiment](experiments/neural_linking.ipynb) tries each threshold on TNE's test
-# texts. A gap here is any link that people made to something that the predicate's sentence does not mention. Many only give a setting, as in *the fire* [in Bergen]. The linear linker fills only numbered roles, which is one reason for its low recall.
+# texts, which have **gaps of nouns alone**. A gap here is any link that people made to something that the noun's sentence
+# does not mention. Many only give a setting, as in *the fire* [in Bergen]. The linear linker fills only numbered roles,
+# which is one reason for its low recall.
 
 # %% tags=["hide-input"]
-results = recorded("neural_linking", "neural_linking").set_index(["system", "data"])
-best, default = (results.loc["neural", data] for data in ("tne", "tne, default"))
 curve = recorded("neural_linking", "curve")
 figures = [alt.Tooltip(name, format=".2f") for name in curve.columns[1:]]
-systems = alt.Scale(domain=["neural", "linear", "nearest"])
-base = alt.Chart(curve, width=440, height=280).encode(
-    alt.X("recall", title="recall: the share of the gaps that are found").scale(
-        domain=[0, 1]
-    ),
-    alt.Y("precision", title="precision: the share of links that are right").scale(
-        domain=[0, 1]
-    ),
-    alt.Color("system", title=None, scale=systems),
-    order="threshold",
-)
-points = base.mark_point(filled=True, opacity=1, size=45).encode(
-    alt.Shape("system", title=None, scale=systems), tooltip=["system", *figures]
-)
-chosen = base.transform_filter(
-    f"datum.system == 'neural' && datum.threshold == {MIN_CONFIDENCE}"
+line = alt.Chart(curve, width=440, height=280).mark_line().encode(
+    alt.X("recall", title="recall: the share of the gaps that are found"),
+    alt.Y("precision", title="precision: the share of links that are right"),
+    alt.Color("system", title=None, sort=None), order="threshold",
+)  # fmt: skip
+points = line.mark_point(filled=True, opacity=1, size=45).encode(
+    alt.Shape("system", title=None, sort=None), tooltip=["system", *figures]
 )
 titled(
-    base.mark_line()
-    + points
-    + chosen.mark_text(text="← the default", align="left", dx=8, dy=-6),
-    f"At its default the neural linker is right {default['precision']:.0%} of the time, and finds "
-    f"{default['recall']:.0%} of the gaps",
-    f"The {best['gold']:,.0f} gaps of nouns in TNE's test split. A point for each threshold, in steps of 0.05. "
-    "“Nearest” always takes the last subject before the sentence.",
+    line + points,
+    "On nouns, the neural linker can trade much recall for precision",
+    "A point for each threshold, in steps of 0.05. “Nearest” always takes the last subject before the sentence.",
 )
 
-# %% tags=["remove-input"]
-f1 = results["f1"]
-say(
-    f"On the development texts F1 was best at a threshold of {best['threshold']:.2f}, and there the test gives {best['f1']:.2f}. The linear linker's best is "
-    f"{f1['linear', 'tne']:.2f}, and the nearest subject has {f1['nearest', 'tne']:.2f}. But at that threshold "
-    f"{1 - best['precision']:.0%} of the links are wrong, and a reader cannot tell which. So the default is "
-    f"{MIN_CONFIDENCE}, which gives up recall for links that one can mostly believe. If the preposition must be right "
-    f"too, its precision is {results.loc[('neural', 'tne, default, with preposition'), 'precision']:.2f}.\n\n"
-    "A threshold is of use only if the confidence means what it says. It is **calibrated** if, of the links at 0.8, "
-    "about 80% are right. The head's raw scores need not be, so a small regression corrects them, for nouns and verbs apart."
-)
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
 
-# %% tags=["hide-input"]
-calibration = recorded("neural_linking", "calibration")
-off = (calibration["precision"] - calibration["confidence"]).abs()
-off = off.groupby(calibration["predicates"]).max()
-figures = [alt.Tooltip(name, format=".2f") for name in ("confidence", "precision")]
-base = alt.Chart(calibration, width=440, height=280).encode(
-    alt.X("confidence", title="mean confidence").scale(domain=[0, 1]),
-    alt.Color("predicates", title=None),
-)
-points = base.mark_point(filled=True, opacity=1, size=60).encode(
-    alt.Y("precision", title="share that is right").scale(domain=[0, 1]),
-    alt.Shape("predicates", legend=None),
-    tooltip=["predicates", "links", *figures],
-)
-diagonal = alt.Chart(pd.DataFrame({"confidence": [0, 1], "precision": [0, 1]}))
-titled(
-    diagonal.mark_line(color=GREY, strokeDash=[4, 4]).encode(
-        x="confidence", y="precision"
-    )
-    + base.mark_rule().encode(y="ci_low", y2="ci_high")
-    + points,
-    f"For nouns the confidence is too low, by up to {off['nouns']:.2f}",
-    "Test links in bands of confidence that have ten or more, with 95% intervals. A calibrated linker lies on the dashed line. "
-    "The nouns are TNE's, and the verbs X-AMR's.",
-)
+results = recorded("neural_linking", "neural_linking").set_index(["system", "data"])
+best, default = results.loc["neural", "tne"], results.loc["neural", "tne, default"]
+bands = recorded("neural_linking", "calibration").query("predicates == 'nouns'")
+too_low = bands["precision"] - bands["confidence"]
+assert default["precision"] > best["precision"] and default["f1"] < best["f1"]
+assert (too_low > 0).all()
+glue(
+    best_at=best["threshold"], best_f1=best["f1"], wrong=1 - best["precision"],
+    **default[["threshold", "precision", "recall"]], too_low=too_low.max(),
+    worded=results.loc[("neural", "tne, default, with preposition"), "precision"],
+)  # fmt: skip
 
 # %% [markdown]
-# Verbs lie near the line, though few have a high confidence. Nouns lie above it: they are right more often than the linker expects. One reason is that calibration counted a link as wrong if its sentence already mentions the filler. This chart leaves such links out.
+# On the development texts F1 was best at a threshold of {glue:text}`best_at:.2f`, and there the test gives
+# {glue:text}`best_f1:.2f`. But at that threshold {glue:text}`wrong:.0%` of the links are wrong, and a reader cannot
+# tell which. So the default is {glue:text}`threshold`. There, for nouns, {glue:text}`precision:.0%` of the links are
+# right, and they fill {glue:text}`recall:.0%` of the gaps. If the preposition must be right too, precision is
+# {glue:text}`worded:.0%`.
+#
+# A threshold is of use only if the confidence means what it says. It is **calibrated** if, of the links at 0.8, about
+# 80% are right. The head's raw scores need not be, so a small regression corrects them. On TNE the result errs on the
+# safe side: links are right more often than their confidence says, by up to {glue:text}`too_low:.2f`.
 #
 # ## Where it goes wrong
 #
-# The texts of the test came from the same site as those of training. Yours will not. So we drew links at the default threshold from four
-# other kinds of text, and had a language model judge them without seeing their confidences. These figures are **model-labelled**.
+# The texts of the test came from the same site as those of training. Yours will not. So we drew links at the default
+# threshold from four other kinds of text, and had a language model judge them without seeing their confidences. These
+# figures are **model-labelled**.
 
 # %% tags=["hide-input"]
 genres = recorded("neural_linking", "genres").query("links not in ['nouns', 'verbs']")
-genres = genres.sort_values("precision", ascending=False)
 share = genres.set_index("links")["precision"]
 intervals(
-    genres.assign(texts="links in"), "precision", "links", "texts",
+    genres.sort_values("precision", ascending=False).assign(texts="links in"),
+    "precision", "links", "texts",
     f"In long news articles {share['news']:.0%} of the links are right, and in fiction {share['fiction']:.0%}",
     "Links drawn at random, model-labelled, with 95% intervals.",
     "share judged right",
 )  # fmt: skip
 
-# %% tags=["remove-input"]
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
 errors = recorded("neural_linking", "errors").set_index("error")["count"]
 errors /= errors.sum()
-say(
-    f"Every one of these links had a confidence of {MIN_CONFIDENCE} or more, so for forum posts and fiction the confidence is too high. This test is also "
-    "stricter than TNE's: a reader rejects a link that repeats the sentence, or whose preposition misleads. The errors are of three main kinds.\n\n"
-    f"- **The wrong antecedent** ({errors['wrong antecedent']:.0%} of the errors). A short news item tells one event, and nearly everything "
-    "in it belongs to that event. The linker seems to expect this of every text, and in a novel it gives *the letters* to a person who merely stands nearby.\n"
-    f"- **Already explicit** ({errors['already explicit']:.0%}). The sentence says it in other words, as in *the Ethiopian crash* [in Ethiopia].\n"
-    f"- **The wrong relation** ({errors['wrong relation']:.0%}). The two belong together, but not so: *the strike* [of the general], when he was its target."
-)
-
-# %% [markdown]
-# ### Verbs, and Sherlock Holmes
-#
-# TNE links only nouns, so verbs were learnt mostly from automatic labels. We test them on X-AMR, where two people gave the participants of events in news.
-# The last test is the one of [the 2013 paper](linker.ipynb), with the open roles given.
-
-# %% tags=["hide-input"]
-TESTS = {
-    "tne": "nouns in news (TNE)",
-    "x-amr": "verbs in news (X-AMR)",
-    "semeval": "Conan Doyle, slots given (SemEval)",
-}
-tested = results.reset_index().query("data in @TESTS and system != 'second annotator'")
-tested = tested.rename(columns={"f1_low": "ci_low", "f1_high": "ci_high"})
-intervals(
-    tested[["system", "data", "f1", "ci_low", "ci_high"]].replace(TESTS), "f1", "system", "data",
-    "The neural linker wins in news and loses on Conan Doyle",
-    "F1 with its 95% interval, at a threshold that was chosen on other texts.",
-    "F1",
+right = recorded("neural_linking", "genres").set_index("links")["precision"]
+results = recorded("neural_linking", "neural_linking").set_index(["data", "system"])
+nouns, verbs, doyle = (results["f1"][data] for data in ("tne", "x-amr", "semeval"))
+found = results["recall"]["x-amr, default", "neural"]
+assert right["fiction"] < 0.5 and right["forums"] < 0.6
+assert verbs["linear"] < verbs["neural"] < nouns["neural"] and found < 0.2
+assert doyle["neural"] < doyle["nearest"] < doyle["linear"]
+glue(
+    **errors.rename(lambda name: name.split()[1]), found=found,
+    people=verbs["second annotator"], **nouns.add_prefix("nouns_"),
+    **verbs.add_prefix("verbs_"), **doyle.add_prefix("doyle_"),
 )  # fmt: skip
 
-# %% tags=["remove-input"]
-verbs = results.loc["neural", "x-amr, default"]
-say(
-    f"For verbs the neural linker has an F1 of {f1['neural', 'x-amr']:.2f} against the gaps that either annotator filled. "
-    f"People find this hard too: one annotator scores {f1['second annotator', 'x-amr']:.2f} against the other, though that is a harder test. "
-    f"The linker is so seldom sure of a verb that at the default it finds only {verbs['recall']:.0%} of their gaps.\n\n"
-    f"On Conan Doyle, where the linear linker's step 2 tells it which roles to fill, it has only {f1['neural', 'semeval']:.2f}. Added to the linear linker "
-    f"it gains nothing: {f1['neural + linear', 'semeval']:.2f} together, against {f1['linear', 'semeval']:.2f}. One likely reason is dialogue, where "
-    "the missing role is often the speaker or the hearer. The linear linker has features for those, and short news items hardly teach them."
-)
+# %% [markdown]
+# So for forum posts and fiction the confidence is too high. This test is also stricter than TNE's: a reader rejects a
+# link that repeats the sentence, or whose preposition misleads. The errors are of three main kinds.
+#
+# - **The wrong antecedent** ({glue:text}`antecedent:.0%`). A short news item tells one event, and nearly everything in
+#   it belongs to that event. The linker seems to expect this of every text, and in a novel it gives *the letters* to a
+#   person who merely stands nearby.
+# - **Already explicit** ({glue:text}`explicit:.0%`). The sentence says it in other words, as in *the Ethiopian crash*
+#   [in Ethiopia].
+# - **The wrong relation** ({glue:text}`relation:.0%`). The two belong together, but not so: *the strike*
+#   [of the general], when he was its target.
+#
+# ### Verbs, and Sherlock Holmes
+#
+# TNE links only nouns, so verbs were learnt mostly from automatic labels. We test them on X-AMR, where two people gave
+# the participants of events in news. The last test is that of [the 2013 paper](linker.ipynb). Each threshold was chosen
+# on other texts.
+#
+# | F1 on | neural | linear | nearest subject |
+# | --- | --- | --- | --- |
+# | nouns in news (TNE) | {glue:text}`nouns_neural:.2f` | {glue:text}`nouns_linear:.2f` | {glue:text}`nouns_nearest:.2f` |
+# | verbs in news (X-AMR) | {glue:text}`verbs_neural:.2f` | {glue:text}`verbs_linear:.2f` | {glue:text}`verbs_nearest:.2f` |
+# | Conan Doyle, with the open roles given (SemEval) | {glue:text}`doyle_neural:.2f` | {glue:text}`doyle_linear:.2f` | {glue:text}`doyle_nearest:.2f` |
+#
+# The neural linker is so seldom sure of a verb that at the default it finds only {glue:text}`found:.0%` of their gaps.
+# People find them hard too: one annotator has an F1 of {glue:text}`people:.2f` against the other, though that is a
+# harder test. On Conan Doyle it loses even to the baseline. One likely reason is dialogue, where the missing role is
+# often the speaker or the hearer. The linear linker has features for those, and short news items hardly teach them.
 
 # %% [markdown]
 # ## Take-aways

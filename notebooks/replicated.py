@@ -20,108 +20,84 @@
 # %% [markdown]
 # # What replicated
 #
-# **Which of the two papers' claims survive a rebuild?** No verdict here was typed in: [one rule](experiments/verdicts.ipynb) gives them all, from the tables that the experiments recorded.
+# **Which of the two papers' claims survive a rebuild, and can a laptop now do better?** This page gives the verdict
+# on each claim, by [one rule](experiments/verdicts.ipynb) that reads what the experiments recorded. Then it sets our
+# own methods of thematic fit beside the published figures.
+#
+# *Assumes [the results](results.ipynb) and [smoothing](smoothing.ipynb), and for the second paper
+# [linking](linker.ipynb) and [coherence](coherence.ipynb). About 25 minutes, if you only skim the tables of claims.*
 
 # %% tags=["parameters", "remove-cell"]
 # The induced pairs whose score is set beside the fair one: all, matched, strict or symmetric.
 subset = "all"
 
 # %% tags=["remove-input"]
-import altair as alt
+import numpy as np
 import pandas as pd
 
-from helpers.charts import BLUE, GREY, ORANGE, titled
+from helpers.charts import bars, intervals
+from helpers.checks import check
+from helpers.fit import TEST_SETS
+from helpers.lessons import NAMES, one_of, say, show
+from helpers.results import published, recorded
+
+on_induced = recorded("coherence", "coherence").query("system == 'full'")
+subset = one_of("subset", subset, list(on_induced["subset"]))
+claims = recorded("verdicts", "verdicts")
+counts = claims.query("not is_ours")["verdict"].value_counts()
+bars(
+    counts,
+    f"Of {counts.sum()} tests of the papers' claims, {counts['holds']} hold and {counts['too little data']} have too little data",
+    "The verdicts, corrected for the number of tests.",
+    "tests",
+)
+
+# %% tags=["glue"]
 from helpers.implicit import induced_manifest
-from helpers.lessons import one_of, say
-from helpers.lessons.papers import FEATURES
+from helpers.lessons import glue
 from helpers.results import recorded
 
-coherence = recorded("coherence", "coherence").query("system == 'full'")
-subset = one_of("subset", subset, list(coherence["subset"].unique()))
-claims = recorded("verdicts", "verdicts")
-KINDS = {
-    "holds": "supported",
-    "holds, but smaller": "supported",
-    "on average only": "supported",
-    "too little data": "too little data",
-    "smaller than reported": "smaller or reversed",
-    "reversed": "smaller or reversed",
-}
-kinds = list(dict.fromkeys(KINDS.values()))
-squares = claims.loc[~claims["is_ours"], ["part", "claim", "verdict"]]
-squares["kind"] = squares["verdict"].map(KINDS)
-squares = pd.concat(squares[squares["kind"] == kind] for kind in kinds)
-squares["place"] = squares.groupby("part").cumcount() + 1
-count = squares["kind"].value_counts()
-titled(
-    alt.Chart(squares, width=400, height=alt.Step(30))
-    .mark_point(filled=True, size=150, opacity=1)
-    .encode(
-        alt.X("place", title="claims tested").axis(format="d", grid=False),
-        alt.Y("part", sort=list(claims["part"].unique()), title=None),
-        alt.Color("kind", title=None).scale(domain=kinds, range=[BLUE, GREY, ORANGE]),
-        alt.Shape("kind", title=None).scale(
-            domain=kinds, range=["triangle-up", "circle", "triangle-down"]
-        ),
-        tooltip=["claim", "verdict"],
-    ),
-    f"Of {len(squares)} tests, {count[kinds[0]]} support the paper, and {count[kinds[2]]} find less than it did",
-    "A mark for each test of a claim, corrected for their number. Point at one to read it.",
-)
-
-
-# %% tags=["remove-input"]
-def figure(row):
-    return f"{row.difference:+z.3f} [{row.ci_low:+z.3f},&nbsp;{row.ci_high:+z.3f}]"
-
-
-def tabulate(part, **first):
-    def cells(row):
-        verdict = (
-            row.verdict if KINDS[row.verdict] == kinds[1] else f"**{row.verdict}**"
-        )
-        reported = "" if pd.isna(row.reported) else f"{row.reported:+.2f}"
-        p = "" if pd.isna(row.p) else f"{row.p:.3f}, {row.p_corrected:.3f}"
-        claim, *own = (cell.format(row) for cell in first.values())
-        return [claim, verdict, *own, figure(row), reported, p]
-
-    header = [
-        "claim",
-        "verdict",
-        *list(first)[1:],
-        "difference",
-        "reported",
-        "*p*, corrected",
-    ]
-    lines = [header, ["---"] * len(header)]
-    lines += map(cells, claims.query("part == @part and not is_ours").itertuples())
-    say("\n".join(f"| {' | '.join(line)} |" for line in lines))
-
-
-named = claims.drop_duplicates("name").set_index("name")
-alone = (
-    recorded("induced_data", "precision").query("roles == 'all'").set_index("recipe")
-)
+tested = recorded("verdicts", "verdicts")
+named = tested.drop_duplicates("name").set_index("name")
+overall, tools = named.loc["kclusters-overall"], named.loc["kclusters-instruments"]
+raised = tested.query("claim == 'Induced data raises F1'").set_index("name")
+aligners = recorded("alignment_accuracy", "scores").set_index("system")
+cuts, edges = aligners.loc["minimum cuts"], aligners.loc["heavy edges"]
+judged = recorded("induced_data", "precision").query("roles == 'all'")
+judged = judged.set_index("recipe")
 looked = recorded("neural_induction", "precision").set_index("model").loc["neural"]
-fair = recorded("omission", "omission").set_index("system")
-at_scale = claims.query("name == 'neural head'").set_index("claim")
-say(
-    f"1. Clustering a verb's fillers changes the correlation with people's ratings by {figure(named.loc['kclusters-overall'])} overall, against one prototype.\n"
-    f"2. For instruments its gain, as a mean over three spaces, is {figure(named.loc['kclusters-instruments'])}, but after correction the verdict is *{named.loc['kclusters-instruments', 'verdict']}*.\n"
-    f"3. Roth and Frank's recipe for inducing implicit arguments is right {alone.loc['without our guards', 'precision']:.0f}% of the time on our news, where they report 89%, "
-    f"and {looked['precision']:.0f}% for the few candidates that pass a second look by neural models (model-labelled, by different judges).\n"
-    f"4. Induced data changes their linker's F1 by {figure(claims[claims['claim'] == 'Induced data raises F1'].iloc[0])} on SemEval, where they report +0.05; on TNE a neural linker with little other data gains "
-    f"{at_scale.loc['Induced data raises F1', 'difference']:.3f}, which is less than its seeds differ by.\n"
-    f"5. On {fair.loc['full', 'pairs']:,} fair pairs, their model predicts whether a writer left an argument out with an F1 of {fair.loc['full', 'f1']:.2f} "
-    f"[{fair.loc['full', 'ci_low']:.2f},&nbsp;{fair.loc['full', 'ci_high']:.2f}], where chance is 0.50; they report 0.90 on 29 items that raters had agreed on."
-)
+fair = recorded("omission", "omission").set_index("system").loc["full"]
+funnel = induced_manifest()["funnel"]
+
+assert overall["ci_low"] < 0 and tools["verdict"] == "too little data"
+assert all(a["precision_low"] < 86.2 < a["precision_high"] for a in (cuts, edges))
+assert cuts["recall_high"] < 29.1 and max(*judged["ci_high"], looked["ci_high"]) < 89
+assert (raised["verdict"] == "smaller than reported").all() and fair["ci_high"] < 0.6
+glue(
+    overall=overall["difference"], low=overall["ci_low"], high=overall["ci_high"],
+    tools=tools["difference"], on_semeval=raised.loc["always links", "difference"],
+    cuts=cuts["precision"], cuts_recall=cuts["recall"], edges=edges["precision"],
+    recipe=judged.loc["without our guards", "precision"],
+    guarded=judged.loc["with our guards", "precision"], looked=looked["precision"],
+    same_roles=1 - funnel["with different roles"] / funnel["aligned pairs"],
+    restricted=funnel["other-sentence"], pairs=fair["pairs"], fair=fair["f1"],
+)  # fmt: skip
 
 # %% [markdown]
+# 1. Against one prototype, clustering a verb's fillers changes the correlation with people's ratings by
+#    {glue:text}`overall:+.3f` overall, with a 95% interval from {glue:text}`low:+.3f` to {glue:text}`high:+.3f`.
+# 2. For instruments its gain is {glue:text}`tools:+.2f`, but among so many tests that could be chance.
+# 3. Roth and Frank's recipe for inducing implicit arguments is right {glue:text}`recipe:.0f`% of the time on our news
+#    (model-labelled), where they report 89%.
+# 4. Induced data changes their linker's F1 by {glue:text}`on_semeval:+.2f` on SemEval, where they report +0.05.
+# 5. On {glue:text}`pairs:,.0f` fair pairs, their model predicts whether a writer left an argument out with an F1 of
+#    {glue:text}`fair:.2f`, where chance is 0.50. They report 0.90, on 29 items that raters had agreed on.
+#
 # | verdict | means |
 # | --- | --- |
-# | holds | Our data supports the claim, by more than chance would explain among so many tests. With *but smaller*, our interval ends below the size that was reported. |
+# | holds | Our data supports the claim, by more than chance would explain among so many tests. |
 # | on average only | The claim is about every space, method or seed, and we can show it for their mean but not for each. |
-# | too little data | The difference could be chance, among so many tests. Nor can we rule out the reported size, where we know it. |
+# | too little data | The difference could be chance. Nor can we rule out the reported size, where we know it. |
 # | smaller than reported | There may be an effect or none, but our interval ends below the reported size. |
 # | reversed | Our data supports the opposite. |
 # | cannot be tested | Our data is of the wrong kind, whatever figure it gives. |
@@ -132,119 +108,262 @@ say(
 #
 # ## Greenberg, Sayeed and Demberg (2015)
 #
-# A claim comes down to one or more comparisons. The difference is
-# their mean, with its 95% interval. It is in ρ, except in the last three rows, where it is a share.
-# [The lesson](results.ipynb) gives the rule for a verdict, and charts any claim that you name. The paper's picture of
-# clean clusters for *eat with* is an illustration and has no test; [ours are less clean](clustering.ipynb).
+# A claim comes down to one or more comparisons, and the difference is their mean. It is in ρ, except in the last
+# three rows, where it is a share. [The lesson on the results](results.ipynb) charts any claim that you name.
+
 
 # %% tags=["remove-input"]
-tabulate("thematic fit", claim="{0.claim}. `{0.name}`")
+def show_verdicts(part, heading=None):
+    rows = claims.query("part == @part and not is_ours")
+    table = rows[["claim", "verdict", "name", "difference"]].copy()
+    table["95% interval"] = rows["ci_low"].combine(rows["ci_high"], INTERVAL.format)
+    table[["reported", "p", "corrected p"]] = rows[["reported", "p", "p_corrected"]]
+    table = table.rename(columns={"name": heading}) if heading else table
+    show(table.drop(columns="name", errors="ignore"), 3)
+
+
+INTERVAL = "{:+z.3f}\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}{:+z.3f}"
+show_verdicts("thematic fit", "its name")
 
 # %% [markdown]
 # ## Roth and Frank (2013)
 #
 # ### Induction
 #
-# Here the paper gives figures, and no comparisons. We ask whether its figure lies in our 95% interval.
-
-# %% tags=["remove-input"]
-aligned = recorded("alignment_accuracy", "scores").set_index("system")
-cuts = aligned.loc["minimum cuts"]
-judged = (
-    recorded("induced_data", "precision").query("roles == 'all'").set_index("recipe")
-)
-MEASURED = ["precision", "ci_low", "ci_high"]
-figures = {
-    "Precision of alignment by minimum cuts, from their 2012 paper": (
-        86.2,
-        *cuts.filter(like="precision"),
-    ),
-    "Its recall": (29.1, *cuts.filter(like="recall")),
-    "Precision of the aligner that we use instead": (
-        86.2,
-        *aligned.loc["heavy edges"].filter(like="precision"),
-    ),
-    "Precision of induction with the three restrictions (ours is model-labelled)": (
-        89,
-        *judged.loc["without our guards", MEASURED],
-    ),
-    "The same, with our guards added": (89, *judged.loc["with our guards", MEASURED]),
-    "The same, with our second look instead": (89, *looked[MEASURED]),
-}
-say(
-    "| what | verdict | the paper | ours |\n| --- | --- | --- | --- |\n"
-    + "\n".join(
-        f"| {what} | "
-        + (
-            "in line"
-            if low <= theirs <= high
-            else f"**ours is {'lower' if ours < theirs else 'higher'}**"
-        )
-        + f" | {theirs}% | {ours:.0f}% [{low:.0f},&nbsp;{high:.0f}] |"
-        for what, (theirs, ours, low, high) in figures.items()
-    )
-)
-
-# %% tags=["remove-input"]
-funnel = induced_manifest()["funnel"]
-say(
-    "The paper also finds that 84.5% of aligned predicates have the same roles, and that its restrictions leave 701 "
-    f"instances. Ours are {1 - funnel['with different roles'] / funnel['aligned pairs']:.1%} and "
-    f"{funnel['other-sentence']:,}, so **neither carries over** to our looser alignments."
-)
-
-# %% [markdown]
+# Here the paper gives figures, and no comparisons. We ask whether its figure lies in our 95% interval. Our precisions
+# of induction are model-labelled, the last by another judge.
+#
+# | what | verdict | the paper | ours |
+# | --- | --- | --- | --- |
+# | Precision of alignment by minimum cuts, from their 2012 paper | in line | 86.2% | {glue:text}`cuts:.0f`% |
+# | Its recall | ours is lower | 29.1% | {glue:text}`cuts_recall:.0f`% |
+# | Precision of the aligner that we use instead | in line | 86.2% | {glue:text}`edges:.0f`% |
+# | Precision of induction with the three restrictions | ours is lower | 89% | {glue:text}`recipe:.0f`% |
+# | The same, with our guards added | ours is lower | 89% | {glue:text}`guarded:.0f`% |
+# | The same, with our second look instead | ours is lower | 89% | {glue:text}`looked:.0f`% |
+#
+# The paper also finds that 84.5% of aligned predicates have the same roles, and that its restrictions leave 701
+# instances. With our looser alignments those are {glue:text}`same_roles:.1%` and {glue:text}`restricted:,`.
+#
 # ### Linking
 #
-# The paper does not say whether its last step may decline to link, so [each claim is tested both ways](linker.ipynb).
-# Every system has the paper's own four features, and the difference is in the measure that the claim names. We take *little* recall to mean a quarter of what the linker had without induced data.
+# The paper does not say whether its last step may decline to link, so each claim is tested both ways. The difference
+# is in the measure that the claim names, and *little* recall is a quarter of what the linker had without induced data.
 
 # %% tags=["remove-input"]
-tabulate("linking on SemEval", claim="{0.claim}", reading="{0.name}")
-picked = recorded("linking", "facts").set_index("system").loc["with induced", "facts"]
-shared = set(picked.split(", ")) & set(FEATURES[:4])  # the paper's come first
-say(
-    f"The paper also names four features that its cross-validation picked. Ours picked {len(shared)} of them, so "
-    f"that claim **{'holds' if len(shared) == 4 else 'does not hold'}** here. Its ranking against other "
-    "people's systems **cannot be tested**, since those ran on a version of the data that is not open."
-)
+show_verdicts("linking on SemEval", "step 3")
 
 # %% [markdown]
-# On TNE's thousands of gaps we ask the same of the paper's linker and of a neural one.
+# The paper also names four features that its cross-validation picked, and ours picks others. Its ranking against other
+# people's systems cannot be tested, since those ran on a version of the data that is not open. On TNE's thousands of
+# gaps we ask the main questions again, of the paper's linker and of a neural one.
 
 # %% tags=["remove-input"]
-tabulate("linking on TNE", claim="{0.claim}", linker="{0.name}")
+show_verdicts("linking on TNE", "linker")
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+at_scale = recorded("linking_at_scale", "linking_at_scale").set_index("system")
+bayes = at_scale["f1"].filter(regex="paper's linker, (gold|with [hi])")
+alone, more = at_scale.loc["gold alone"], at_scale.loc["with induced"]
+controls = recorded("verdicts", "verdicts").query("part == 'coherence' and is_ours")
+
+assert (recorded("linking", "facts")["facts"].str.split(", ").map(len) < 4).all()
+assert bayes.idxmax() == "paper's linker, gold alone"
+assert more["f1"] - alone["f1"] < alone["most"] - alone["least"]
+assert (controls["verdict"] == "too little data").all()
+glue(head_gain=more["f1"] - alone["f1"])
 
 # %% [markdown]
-# Where induced data beats heuristic data, it does so by harming less: the paper's linker is best with neither. The neural head's small gain is the mean of three seeds with very few labelled texts. Its interval leaves out the luck of the seed, which is larger, and
-# [the gain is gone with more texts](experiments/linking_at_scale.ipynb).
-
-# %% [markdown]
+# Where induced data beats heuristic data, it does so by harming less: the paper's linker is best with neither. The
+# neural head gains {glue:text}`head_gain:.3f`, which is less than its seeds differ by, and the interval leaves that
+# out. [The experiment](experiments/linking.ipynb) has more.
+#
 # ### Coherence
 #
-# The paper's main claim is that its classifier can tell when to leave an argument out, and does so better than earlier models of coherence. We test it on [pairs from TNE whose two classes are drawn by one rule](coherence.ipynb).
-# A difference is in the share of right answers, with no answer counted as half right; for the grid's preference, it is the share of implicit answers less a half. All the earlier models are near chance here, so to beat them is only to beat chance.
+# The paper's main claim is that its classifier can tell when to leave an argument out, and does so better than earlier
+# models of coherence. We test it on [pairs whose two classes are drawn by one rule](coherence.ipynb). A difference is
+# in the share of right answers, with no answer counted as half right. In the first row it is the share of implicit
+# answers, less a half.
 
 # %% tags=["remove-input"]
-tabulate("coherence", claim="{0.claim}")
-rivals = claims.query("part == 'coherence' and is_ours")
-induced = coherence.set_index("subset").loc[subset]
-say(
-    "Two simpler accounts are our own controls. "
-    + " ".join(f"{r.claim}: {figure(r)}, *{r.verdict}*." for r in rivals.itertuples())
-    + f" On induced pairs (the set *{subset}*) the same model scores {induced['f1']:.2f}, but their selection gives the label away."
+show_verdicts("coherence")
+f1 = on_induced.set_index("subset").loc[subset, "f1"]
+say(f"On induced pairs (the set *{subset}*) the full model scores {f1:.2f}.")
+
+# %% [markdown]
+# But the way that induced pairs are selected can give their label away. On the fair pairs, we cannot show that the
+# model beats the sentence's length alone, or the distance to the last mention alone.
+#
+# Our labels are writers' choices, toss-ups included, where the paper kept only the cases that its raters found clear.
+# So *smaller* is no proof that its figure was wrong. Its claims about what raters prefer cannot be tested until
+# someone runs [the rating study](../book/study.md).
+#
+# ## Past the published results
+#
+# Our own methods need as hard a test. Try many variants on a small test set, and the best will look good by luck
+# alone. Here are fifty "methods" that are pure noise, on a set as small as our smallest.
+
+# %%
+random = np.random.default_rng(0)
+people = pd.Series(random.normal(size=248))
+noise = pd.DataFrame(random.normal(size=(248, 50)))
+round(float(noise.corrwith(people, method="spearman").max()), 2)
+
+# %% [markdown]
+# The luckiest one's ρ is larger than the gains that the 2015 paper reports. So we chose every setting of `smoothed`
+# and `blend` on other data, fixed it, and only then [ran the test sets](experiments/new_methods.ipynb). `quick` and
+# `consensus` are the exception: **the test sets informed their design**. Here is Spearman's ρ for all four, below the
+# published figures as Hong, Sayeed and Demberg (2018, Table 3) list them.
+
+# %% tags=["hide-input"]
+theirs = published().query("measure == 'rho'")
+theirs = theirs.pivot_table("value", "system", "ratings", sort=False)
+ours = [recorded(name, "correlations") for name in ("new_methods", "pooled_methods")]
+ours = pd.concat(ours).query("role == 'all'")
+ours = ours.pivot_table("rho", "method", "ratings", "first")
+ours = ours.loc[["kclusters", "smoothed", "blend", "quick", "consensus"]]
+ours = ours.rename(index=lambda method: f"ours: {NAMES[method]}")
+show(
+    pd.concat([theirs, ours])[list(TEST_SETS)]
+    .rename_axis(columns=None)
+    .rename(columns=NAMES)
 )
 
-# %% [markdown]
-# Our labels are writers' choices, toss-ups included, where the paper kept only the cases that its raters found clear. So *smaller* is no proof that its figure was wrong. Its claims
-# about what raters prefer **cannot be tested** until someone runs [the rating study](../book/study.md).
+# %% tags=["glue"]
+from helpers.lessons import corpus_words, glue
+from helpers.results import published, recorded
+
+best = published().query("measure == 'rho'").groupby("ratings")["value"].max()
+blend = recorded("new_methods", "correlations").query("role == 'all'")
+blend = blend.query("method == 'blend'").set_index("ratings").loc[best.index]
+gains = recorded("new_methods", "comparisons").query("ratings == 'mean'")
+gains = gains.query("first == 'smoothed'").set_index("second")
+fresh = recorded("pooled_methods", "comparisons")
+fresh = fresh.query("second in ['smoothed', 'blend'] and ratings.str.contains('DTFit')")
+clear = fresh.query("p_corrected < 0.05")["difference"]
+step = recorded("new_methods", "ideas").set_index("step")["gain"]
+
+assert gains["ci_low"]["kclusters"] > 0 > gains["ci_low"]["lmi"]
+assert (clear > 0).all() and len(clear) < len(fresh) / 2
+assert step.idxmin() == "every filler, damped" and step.idxmax() == "a truncated SVD"
+glue(
+    millions=corpus_words("typedm") / 1e6, smoothed_gain=gains["difference"]["kclusters"],
+    passed=(blend["rho"].round(2) > best.round(2)).sum(), clearly=(blend["ci_low"] > best).sum(),
+    wins=len(clear), fresh_tests=len(fresh),
+)  # fmt: skip
 
 # %% [markdown]
-# ## What we take from it
+# The published systems read about two billion words, and our counts come from {glue:text}`millions:.0f` million. From
+# those alone, `smoothed` gains {glue:text}`smoothed_gain:.2f` over our kClusters, as a mean of the five sets. Yet on
+# average it only draws level with a plain lookup of the triple's LMI.
 #
-# The broad findings carry over. Typical fillers predict people's ratings, two reports can fill each other's gaps, and
-# an entity grid nearly always prefers to leave an argument out. Roth and Frank's large figures do not: their recipe alone is far
-# noisier on our news, induced data does not give their linker the gain that they report, and their model of coherence predicts a writer's choice only a little better than a coin. What does help, in news though not in their story, came after them: [a pretrained encoder, and thousands of
-# texts that people labelled](neural_linker.ipynb). Clustering's gain over a plain centroid is near zero overall.
-# Most smaller effects stay open, because the field's test sets are small. Ratings for a few hundred more verbs would
-# settle more than a new method would.
+# `blend` passes the best published figure on {glue:text}`passed` of the five sets, and its whole interval does so on
+# {glue:text}`clearly`. But `blend`, `quick` and `consensus` use pretrained models that have read far more than any
+# rival, perhaps including the papers that print these items. They show what a laptop can do today, and not that
+# counting has beaten neural networks. Larger language models are not in the table.
+#
+# Is the lead of `quick` and `consensus` on instruments and locations real? None of their settings was chosen by
+# DTFit's ratings. On those, they beat `smoothed` and `blend` in only {glue:text}`wins` of {glue:text}`fresh_tests` tests, and lose none.
+# Those rivals were tuned on DTFit, which favours them; but the test sets may also flatter a design that was made for
+# them. Only new ratings can settle it.
+#
+# ### One idea at a time
+#
+# An **ablation** shows what each part is worth. We start from kClusters and add the ideas of `smoothed` and then of
+# `blend`, with the weights tuned afresh at each step.
+
+# %% tags=["hide-input"]
+ideas = recorded("new_methods", "ideas").dropna()[["step", "gain", "ci_low", "ci_high"]]
+is_pretrained = (ideas["step"] == "pretrained vectors").cummax()
+ideas["method"] = np.where(is_pretrained, "on to blend", "from kClusters to smoothed")
+intervals(
+    ideas, "gain", "step", "method",
+    f"{(ideas['ci_low'] > 0).sum()} of the {len(ideas)} ideas clearly help",
+    "What each adds to all those above it, with its 95% interval.",
+    "gain in the mean ρ of the five sets",
+)  # fmt: skip
+
+# %% [markdown]
+# Order matters. Taking every filler lets in noise, and the largest gain, the SVD's, is partly in clearing that up. We
+# keep even the ideas that show no gain, because to drop one now would be to tune on the test sets.
+#
+# | you want | the method |
+# | --- | --- |
+# | a good guess, [at once](../book/speed.md) | `quick`, the default |
+# | the best guess at people's ratings, with two language models to download | `consensus` |
+# | scores that rest on one known corpus | `smoothed`, which you get by naming a space |
+# | to compare with earlier work | `kclusters` or `centroid` |
+#
+# Use them to [draft](design.ipynb) and [screen](stimuli.ipynb) stimuli, and then ask people.
+#
+# ## Take-aways
+#
+# - The broad findings carry over. Typical fillers predict people's ratings, two reports can fill each other's gaps,
+#   and an entity grid nearly always prefers to leave an argument out.
+# - Roth and Frank's large figures do not, and clustering's gain is near zero overall. What helps most came later:
+#   pretrained models, and for news [thousands of texts that people labelled](neural_linker.ipynb).
+# - The best of many tries on a test set is partly luck. Fix the settings first, and say what each system has read.
+# - Most smaller effects stay open, because the field's test sets are small. Ratings for a few hundred more verbs would
+#   settle more than a new method would.
+#
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# **Pencil: give the verdict.** A paper reports a gain of 0.05. One rebuild finds 0.01, with an interval from −0.01 to
+# 0.03. Another finds 0.01 too, from −0.06 to 0.08. What is each one's verdict? Does either show that there is no gain?
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# The first is *smaller than reported*, since its interval ends below 0.05. The second is *too little data*, since it
+# holds both 0 and 0.05. Neither rules out a gain of 0.02.
+#
+# </details>
+
+# %% [markdown] tags=["exercise"]
+# **Code: the price of trying.** How lucky is the best of 5 noise methods, and of 500? What if the test set has
+# 1,444 items, as our largest does?
+
+
+# %% tags=["answer"]
+def luck(methods, items):
+    """The ρ of the best of so many noise methods, averaged over 20 made-up test sets."""
+    best = []
+    for _ in range(20):
+        # The first ranking is the people's, and each other one is a method's.
+        rankings = [random.permutation(items) for _ in range(1 + methods)]
+        best.append(np.corrcoef(rankings)[0, 1:].max())
+    return np.mean(best)
+
+
+# %% tags=["check"]
+with check() as expect:
+    expect(luck(1, 248), 0, within=0.06)
+    expect(luck(50, 248), 0.143, within=0.03)
+    expect(luck(50, 1444), 0.059, within=0.015)
+
+# %% tags=["solution"]
+for items in (248, 1444):
+    print(f"{items} items: {luck(5, items):.2f} and {luck(500, items):.2f}")
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# Luck grows slowly with the number of tries, and shrinks with the square root of the number of items.
+#
+# </details>
+
+# %% [markdown] tags=["exercise"]
+# **Think: has it read the test?** The language model in `blend` may have read the papers that print our test
+# items. How could you find out whether that is why it does well?
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# Collect ratings for new items, which no model can have read, and see whether its lead over `smoothed` lasts.
+# [Score your own stimuli](stimuli.ipynb) makes that comparison for any file of ratings.
+#
+# </details>

@@ -28,8 +28,8 @@
 verb = "drink"  # any verb that the space knows
 role = "patient"  # what it is done to; or agent, instrument, location
 nouns = "tea, lemonade, soup, ink, bread, table, idea"  # the candidates to score
-space = "typedm"  # or sddm, sddmx, or the path of your own
-method = "smoothed"  # ours; or blend, or the 2015 paper's kclusters
+space = ""  # other counts to read: sddm, sddmx, or the path of your own
+method = "quick"  # or smoothed, from the counts alone, or the 2015 paper's kclusters
 # A short English text that leaves something out.
 text = "The minister landed in France. The visit lasted three days."
 
@@ -39,14 +39,14 @@ from IPython.display import display
 
 from helpers import RolebookError
 from helpers.charts import marked_links, question_box
-from helpers.fit import TEST_SETS, ThematicFit
-from helpers.lessons import choose, corpus_words, known_nouns, listing, say, short_text
-from helpers.lessons.implicit import default_linker
+from helpers.fit import ThematicFit
+from helpers.implicit import NeuralLinker
+from helpers.lessons import choose, known_nouns, listing, say, short_text
 from helpers.results import recorded
 from helpers.text import analyse
 
-memory, verb, role = choose(space, verb, role, 20)
-model, text = ThematicFit(memory, method), short_text("text", text, "link FILE")
+memory, verb, role = choose(space or "typedm", verb, role, 20)
+model, text = ThematicFit(space or None, method), short_text("text", text, "link FILE")
 
 # %% [markdown]
 # ## What fits?
@@ -57,76 +57,94 @@ model, text = ThematicFit(memory, method), short_text("text", text, "link FILE")
 # %% tags=["remove-input"]
 question_box(verb, role, nouns)
 
+# %% [markdown]
+# Type your own verb and nouns, and see where it goes wrong. Nobody told the program what these words mean. It saw
+# which nouns most often play the role, and asks how much each candidate is like them, by the vectors of a pretrained
+# model. [The explorer](explorer.ipynb) shows more.
+
 # %% tags=["remove-input"]
 scores = {noun: model.score(verb, role, noun) for noun in known_nouns(memory, nouns)}
 scores = pd.Series(scores).rename_axis("noun")
 say(
-    "Type your own verb and nouns, and see where it goes wrong. Nobody told the program what these words mean. It saw which nouns most often play this "
-    f"role for “{verb}”, such as {listing(memory.fillers(verb, role, 3).index)}, and asks how much each candidate is like them, by the vectors of a pretrained model. "
-    f"Our counts alone, by the method `{method}`, rank the candidates so: {listing(scores.dropna().sort_values(ascending=False).index)}. "
-    "[The explorer](explorer.ipynb) shows more."
+    f"For “{verb}” it saw {listing(memory.fillers(verb, role, 3).index)}, among others. The method "
+    f"`{model.method}` ranks the candidates so: {listing(scores.dropna().sort_values(ascending=False).index)}."
 )
 
 # %% [markdown]
 # ## What is left out?
 #
 # Read of a *visit*, and you know who visited what, even if the sentence does not say. A role that an earlier sentence
-# supplies is an **implicit argument**. Here is what [our linker](neural_linker.ipynb) finds, in brackets. Point at one, or tap it,
-# to light where it came from.
+# supplies is an **implicit argument**. Here is what [our linker](neural_linker.ipynb) finds, in brackets. Point at
+# one, or tap it, to light where it came from.
 
 # %% tags=["hide-input"]
+# The default text's links are recorded, so that this page needs no download.
+links = recorded("neural_linking", "examples").query("document == @text")
 try:
-    # The default text's links are recorded, so that this page needs no download.
-    links = recorded("neural_linking", "examples").query("document == @text")
-    display(
-        marked_links(
-            text, links if len(links) else default_linker().link(analyse(text))
-        )
-    )
-except RolebookError as missing:  # only this example needs the parser
+    links = links if len(links) else NeuralLinker().link(analyse(text))
+    display(marked_links(text, links))
+except RolebookError as missing:  # only this example needs the parser and the encoder
     print(missing)
+
+# %% tags=["glue"]
+import pandas as pd
+
+from helpers.fit import TEST_SETS
+from helpers.lessons import corpus_words, glue
+from helpers.results import recorded
+
+counted = recorded("thematic_fit", "correlations").query("space == 'typedm'")
+newer = [recorded(name, "correlations") for name in ("new_methods", "pooled_methods")]
+rho = pd.concat([*newer, counted]).query("role == 'all'")
+rho = rho[rho["ratings"].isin(TEST_SETS)]
+rho = rho.drop_duplicates(["method", "ratings"]).groupby("method")["rho"].mean()
+verdicts = recorded("verdicts", "verdicts").set_index("name")
+recipe = recorded("induced_data", "precision").set_index(["recipe", "roles"])
+recipe = recipe.loc["without our guards", "all"]
+looked = recorded("neural_induction", "precision").set_index("model").loc["neural"]
+neural = recorded("neural_linking", "neural_linking").set_index(["system", "data"])
+default, story = neural.loc["neural", "tne, default"], recorded("linking", "linking")
+story = story.set_index("system")["f1"]
+fair = recorded("omission", "omission").set_index("system").loc["full"]
+
+assert rho["kclusters"] < rho["lmi"] < rho["smoothed"] < rho["quick"] < rho["consensus"]
+assert verdicts.loc["kclusters-instruments", "verdict"] == "too little data"
+assert recipe["ci_high"] < 89 and recipe["precision"] < looked["precision"]
+assert neural.loc[("neural", "x-amr, default"), "recall"] < 0.2
+assert story.idxmax() == "best" and story["best"] > neural["f1"]["neural", "semeval"]
+assert fair["ci_high"] < 0.6
+glue(
+    millions=corpus_words("typedm") / 1e6,
+    **rho[["kclusters", "lmi", "smoothed", "quick", "consensus"]],
+    most_gain=verdicts.loc["kclusters-overall", "ci_high"],
+    recipe=recipe["precision"], looked=looked["precision"], instances=looked["instances"],
+    precision=default["precision"], recall=default["recall"],
+    our_linker=story["best"], their_linker=story["with induced"], fair=fair["f1"],
+)  # fmt: skip
 
 # %% [markdown]
 # ## What we found
-
-# %% tags=["remove-input"]
-rho = pd.concat(
-    recorded(name, "correlations") for name in ("new_methods", "pooled_methods")
-)
-rho = rho.query("role == 'all' and ratings in @TEST_SETS")
-rho = rho.groupby("method")["rho"].mean()
-verdicts = recorded("verdicts", "verdicts").set_index("name")
-judged = recorded("induced_data", "precision").set_index(["recipe", "roles"])
-f1 = recorded("linking", "linking").set_index("system")["f1"]
-lookup = recorded("thematic_fit", "correlations").query(
-    "space == 'typedm' and role == 'all'"
-)
-lookup = lookup[(lookup["method"] == "lmi") & lookup["ratings"].isin(TEST_SETS)][
-    "rho"
-].mean()
-neural = recorded("neural_linking", "neural_linking").set_index(["system", "data"])
-default = neural.loc["neural", "tne, default"]
-looked = recorded("neural_induction", "precision").set_index("model").loc["neural"]
-fair = recorded("omission", "omission").set_index("system")["f1"]
-right = judged.xs("all", level="roles")["precision"]
-say(
-    f"- **Counting gets part of the way.** From {corpus_words('typedm') / 1e6:.0f} million words, the method of "
-    f"Greenberg, Sayeed and Demberg (2015) agrees with people's ratings at a mean correlation of "
-    f"{rho['kclusters']:.2f}, where 1 is perfect. They claim that it pays to cluster a verb's nouns. "
-    f"Overall we find a gain of at most {verdicts.loc['kclusters-overall', 'ci_high']:.2f}, and for instruments the verdict is *{verdicts.loc['kclusters-instruments', 'verdict']}*.\n"
-    f"- **A laptop can do better.** Just looking up how often the verb and the noun met gives {lookup:.2f}. Our "
-    f"smoothed counts give {rho['smoothed']:.2f}, the box above {rho['quick']:.2f}, and with two small language models {rho['consensus']:.2f}. Those two were designed with an eye on these ratings.\n"
-    "- **Two reports of one event can fill each other's gaps,** but less cleanly than Roth and Frank (2013) "
-    f"found. By a model-labelled sample, their recipe is right {right['without our guards']:.0f}% of the time on "
-    f"our news. After a second look by neural models, {looked['precision']:.0f}% of {looked['instances']:,.0f} are.\n"
-    "- **Filling a gap from one text takes a pretrained model, and people's labels.** In short news texts, "
-    f"{default['precision']:.0%} of our neural linker's links for nouns are right, and it finds {default['recall']:.0%} of their gaps. "
-    f"Stories are still hard: told where the gaps are, our linear linker does best, with {f1['best']:.2f} out of 1, and our rebuild of "
-    f"the paper's has {f1['with induced']:.2f}.\n"
-    "- **Whether a writer will leave an argument out is hard to predict.** On pairs that are drawn fairly, the paper's model "
-    f"is right {fair['full']:.0%} of the time, where a coin gets half. [Data that was picked by a filter](coherence.ipynb) made it look far better.\n\n"
-    "[What replicated](replicated.ipynb) gives the verdict on every claim."
-)
+#
+# - **Counting gets part of the way.** From {glue:text}`millions:.0f` million words, the method of Greenberg, Sayeed
+#   and Demberg (2015) agrees with people's ratings at a mean correlation of {glue:text}`kclusters:.2f`, where 1 is
+#   perfect. They claim that it pays to cluster a verb's nouns. Overall we find a gain of at most
+#   {glue:text}`most_gain:.2f`, and for instruments there is too little data to say.
+# - **A laptop can do better.** Just looking up how often the verb and the noun met gives {glue:text}`lmi:.2f`. Our
+#   smoothed counts give {glue:text}`smoothed:.2f`, the box above {glue:text}`quick:.2f`, and with two small language
+#   models {glue:text}`consensus:.2f`. The last two were designed with an eye on these ratings.
+# - **Two reports of one event can fill each other's gaps,** but less cleanly than Roth and Frank (2013) found. By a
+#   model-labelled sample, their recipe is right {glue:text}`recipe:.0f`% of the time on our news. A second look by
+#   neural models keeps {glue:text}`instances:,.0f` instances, of which about {glue:text}`looked:.0f`% are right.
+# - **Filling a gap from one text takes a pretrained model, and people's labels.** In short news texts,
+#   {glue:text}`precision:.0%` of our neural linker's links for nouns are right, and it finds {glue:text}`recall:.0%`
+#   of their gaps. That is for nouns alone: it finds few of the gaps of verbs. Stories are still hard. Told where the
+#   gaps are, our linear linker does best there, with {glue:text}`our_linker:.2f` out of 1, and our rebuild of the
+#   paper's has {glue:text}`their_linker:.2f`.
+# - **Whether a writer will leave an argument out is hard to predict.** On pairs that are drawn fairly, the paper's
+#   model is right {glue:text}`fair:.0%` of the time, where a coin gets half.
+#   [Data that was picked by a filter](coherence.ipynb) made it look far better.
+#
+# [What replicated](replicated.ipynb) gives the verdict on every claim.
 
 # %% [markdown]
 # ## Three ways through
@@ -136,13 +154,13 @@ say(
 # [a memory by hand](distributional_memory.ipynb), [Centroid](centroid.ipynb), [clustering](clustering.ipynb) and
 # [what goes without saying](implicit_arguments.ipynb).
 #
-# **As a researcher,** start with [what replicated](replicated.ipynb) and [the new methods' results](beyond.ipynb), and
-# then [design a study](design.ipynb) or [score your own stimuli](stimuli.ipynb). Every page is a notebook that you can run again with
-# [other parameters](../book/parameters.md), and [the commands](../book/commands.md) need no notebook at all:
+# **As a researcher,** start with [what replicated, and how far newer methods get](replicated.ipynb), and then
+# [design a study](design.ipynb) or [score your own stimuli](stimuli.ipynb). Every page is a notebook that you can run
+# again with [other parameters](../book/parameters.md), and [the commands](../book/commands.md) need no notebook at all:
 #
 # ```bash
 # rolebook run centroid -p verb drink --out drink.html
-# rolebook score stimuli.csv --method quick --norms --out scored.csv
+# rolebook score stimuli.csv --norms --out scored.csv
 # ```
 #
 # **As a teacher,** see [the guide](../book/teachers.md), with plans for one class and for four weeks. Each lesson
