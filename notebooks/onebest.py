@@ -162,6 +162,17 @@ dots(
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
+# **Pencil: a stray.** A role has two fillers, (1, 0) and (3, 4). What does OneBest give the noun (0, 1)? And once a
+# parser's mistake adds the filler (0, 2)?
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# The cosines are 0 and 4 / 5, so it scores 0.8. The stray points the same way as the noun, which then scores 1.
+#
+# </details>
+
+# %% [markdown] tags=["exercise"]
 # **Think: a lone filler.** A role has just one filler, *tea*. What does OneBest give *tea* itself?
 
 # %% [markdown] tags=["solution"]

@@ -173,6 +173,17 @@ titled(wander, f"The choice {point}", f"The {role} of “{verb}”, as fillers a
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
+# **Pencil: the price of a cluster.** Twelve fillers have SS<sub>B</sub> = 6 and SS<sub>W</sub> = 3 in three clusters. A
+# fourth cluster brings those to 6.3 and 2.8. Does VRC rise?
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# No. VRC₃ = (6 / 2) / (3 / 9) = 9, and VRC₄ = (6.3 / 3) / (2.8 / 8) = 6. The clusters are better, but not by enough.
+#
+# </details>
+
+# %% [markdown] tags=["exercise"]
 # **Pencil: bend or peak?** For k = 2 to 6, VRC is 4, 9, 11, 10 and 10. Which k does the rule choose? Which k
 # has the greatest VRC?
 
