@@ -5,9 +5,9 @@ import pytest
 
 from helpers.fit import ThematicFit
 from helpers.fit.items import Item
-from helpers.fit.smoothing import language_model
-from helpers.fit.smoothing.clozes import clozes, event
-from helpers.fit.smoothing.weights import LAST_IDEA, read_weights
+from helpers.fit.regression import blend
+from helpers.fit.regression.clozes import clozes, event
+from helpers.fit.regression.weights import LAST_IDEA, read_weights
 from rolebook.training.fit_weights import train
 
 needs_extra = pytest.mark.skipif(not find_spec("torch"), reason="needs the extra blend")
@@ -34,7 +34,7 @@ def tiny_model(tmp_path_factory):
 
 @pytest.mark.parametrize("missing", ["torch", "transformers", "lemminflect", "en_core_web_lg"])
 def test_without_the_extra_one_line_says_how_to_get_it(missing, toy_file, rolebook, monkeypatch):
-    monkeypatch.setattr(language_model, "find_spec", lambda name: name != missing)
+    monkeypatch.setattr(blend, "find_spec", lambda name: name != missing)
     status, out, err = rolebook(
         "fit", "cut", "obj", "pie", "--space", toy_file, "--method", "blend"
     )
@@ -52,7 +52,7 @@ def test_batched_probabilities_are_those_of_the_librarys_own_loss(tiny_model):
         ("They cut a", "bread"),
         ("A", "café"),
     ]
-    found = language_model.open_model(tiny_model).log_probabilities(asked)
+    found = blend.open_model(tiny_model).log_probabilities(asked)
     model = AutoModelForCausalLM.from_pretrained(tiny_model)
     for start, word in asked:
         ids = AutoTokenizer.from_pretrained(tiny_model)(f"{start} {word}")["input_ids"]
@@ -79,7 +79,7 @@ def test_blend_scores_a_real_noun_that_the_space_lacks_but_not_nonsense(toy, tin
     model = ThematicFit(toy, "blend", language_model=tiny_model)
     loaf, fee, nonsense = (model.explain("eat", "patient", n) for n in ("loaf", "levy", "zzorbq"))
     assert "only the pretrained models know it" in loaf.note and 0 < loaf.score < 1
-    assert dict(loaf.signals)["pretrained prototype"] > dict(fee.signals)["pretrained prototype"]
+    assert dict(loaf.features)["pretrained prototype"] > dict(fee.features)["pretrained prototype"]
     assert nonsense.score != nonsense.score and "not in the space" in nonsense.note
 
 

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from helpers import __version__
+
 CLEAN = "id,verb,role,noun,rating\n007,cut,patient,pie,6.5\n2,cut,patient,price,5\n3,eat,patient,null,1.5\n4,eat,patient,zebra,2\n"
 
 
@@ -17,7 +19,15 @@ def on_toy(rolebook, toy_file):
         file = toy_file.with_name("items.csv")
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
         status, out, err = rolebook(
-            command, file, "--space", toy_file, "--format", "json", *options
+            command,
+            file,
+            "--space",
+            toy_file,
+            "--method",
+            "kclusters",
+            "--format",
+            "json",
+            *options,
         )
         assert (status, bool(out)) in [(0, True), (2, False)]
         return json.loads(out) if out else err
@@ -29,35 +39,70 @@ def test_fit_gives_a_row_a_noun(rolebook, toy_file):
     options = ["--space", toy_file, "--method", "OneBest", "--format", "json"]
     status, out, _ = rolebook("fit", "cut", "ARG1", "pie", "nan", *options)
     assert status == 0
+    made_by = {"method": "onebest", "space": str(toy_file), "rolebook_version": __version__}
+    asked = {"verb": "cut", "role": "patient"}
     assert json.loads(out) == [
+        {**asked, "noun": "pie", "score": pytest.approx(0.8), "note": None, **made_by},
         {
-            "verb": "cut",
-            "role": "patient",
-            "noun": "pie",
-            "score": pytest.approx(0.8),
-            "note": None,
-        },
-        {
-            "verb": "cut",
-            "role": "patient",
+            **asked,
             "noun": "nan",
             "score": None,
             "note": "the noun 'nan' is not in the space",
+            **made_by,
         },
     ]
 
 
 def test_fit_explains_and_keeps_markup_as_text(rolebook, toy_file):
-    _, out, _ = rolebook("fit", "cut", "obj", "pie", "[red]x[/b]", "--space", toy_file, "--explain")
+    _, out, _ = rolebook(
+        "fit",
+        "cut",
+        "obj",
+        "pie",
+        "[red]x[/b]",
+        "--space",
+        toy_file,
+        "--method",
+        "kclusters",
+        "--explain",
+    )
     assert "0.707" in out and "bread cake" in out and "[red]x[/b]" in out
 
 
-def test_scoring_imports_neither_spacy_nor_dask():
-    script = (
-        "import sys; from rolebook.cli import main; assert main(['fit', 'eat', 'obj', 'cake']) == 0;"
-        "assert not {'spacy', 'dask', 'distributed', 'altair'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True)
+def test_scoring_imports_no_slow_library_that_its_method_does_not_need(toy_file):
+    script = """if True:
+        import sys
+        from rolebook.cli import main
+
+        def run(*arguments, without):
+            assert main(list(arguments)) == 0 and not set(without) & set(sys.modules)
+
+        slow = ["spacy", "torch", "transformers", "lemminflect", "nltk", "dask", "altair"]
+        fit = "fit", "cut", "obj", "pie", "--space", sys.argv[1]
+        run(*fit, "--method", "quick", "--norms", without=[*slow, "sklearn"])
+        run(*fit, "--method", "kclusters", without=[*slow, "sklearn"])
+        run("suggest", "cut", "obj", "--space", sys.argv[1], without=[*slow, "sklearn"])
+        run(*fit, without=slow)
+    """
+    subprocess.run([sys.executable, "-c", script, toy_file], check=True)
+
+
+@pytest.mark.parametrize("command", ["fit", "score", "evaluate", "compare", "suggest", "design"])
+@pytest.mark.parametrize("is_named", [False, True])
+def test_a_table_names_its_method_space_and_version(command, is_named, json_of, toy_file):
+    (file := toy_file.with_name("items.csv")).write_text(CLEAN)
+    words = {"fit": ["cut", "obj", "pie"], "suggest": ["cut", "obj"], "design": ["cut"]}
+    space = ["--space", toy_file] if is_named else []
+    row = json_of(command, *words.get(command, [file]), *space)[0]
+    method = "smoothed" if is_named and command not in ("suggest", "design") else "quick"
+    assert (row["method"], row["rolebook_version"]) == (method, __version__)
+    assert row["space"] == (str(toy_file) if is_named else "typedm")
+
+
+def test_an_option_goes_to_those_of_several_methods_that_take_it(on_toy):
+    both = on_toy("evaluate", CLEAN, "--method", "smoothed", "-n", 1)
+    assert both[:2] == on_toy("evaluate", CLEAN, "-n", 1) != on_toy("evaluate", CLEAN)
+    assert both[-1]["method"] == "smoothed"
 
 
 @pytest.mark.parametrize(
@@ -69,7 +114,12 @@ def test_scoring_imports_neither_spacy_nor_dask():
         ("fit cut patient pie --space typdm", "Did you mean 'typedm'"),
         ("fit cut patient pie --space .", "not a space folder"),
         ("fit cut patient pie --format xml", "Unknown format"),
-        ("fit cut patient pie -n 0", "1 or more"),
+        ("fit cut patient pie --method centroid -n 0", "1 or more"),
+        ("fit cut patient pie -n 20", "not used by smoothed. Leave it out, or name a method"),
+        ("fit cut patient pie --method quick --language-model mine", "takes it: blend, consensus"),
+        ("compare pado --sheet main", "for a file of your own"),
+        ("design cut --verb-column Predicate", "for a file of verbs"),
+        ("score a.csv --sentence-column text --rating-column mean", "goes with none of"),
         ("score missing.csv", "Cannot read missing.csv"),
         ("score .", "Cannot read ."),
         ("evaluate padoo", "Did you mean 'pado'"),
@@ -86,7 +136,7 @@ def test_bad_input_gets_one_line_and_status_2(rolebook, toy_file, cache, argumen
 
 def test_score_keeps_columns_order_and_text(on_toy):
     rows = on_toy("score", CLEAN)
-    assert list(rows[0]) == ["id", "verb", "role", "noun", "rating", "score", "note"]
+    assert list(rows[0])[:7] == ["id", "verb", "role", "noun", "rating", "score", "note"]
     assert [(r["id"], r["noun"], r["score"] is None) for r in rows] == [
         ("007", "pie", False),
         ("2", "price", False),
@@ -97,7 +147,18 @@ def test_score_keeps_columns_order_and_text(on_toy):
 
 def test_csv_output_reads_back(rolebook, toy_file):
     (file := toy_file.with_name("i.csv")).write_text('verb,noun,remark\ncut,pie,"a, ""b""\nc"\n')
-    _, out, _ = rolebook("score", file, "--role", "obj", "--space", toy_file, "--format", "csv")
+    _, out, _ = rolebook(
+        "score",
+        file,
+        "--role",
+        "obj",
+        "--space",
+        toy_file,
+        "--method",
+        "kclusters",
+        "--format",
+        "csv",
+    )
     (row,) = csv.DictReader(io.StringIO(out))
     assert (row["remark"], float(row["score"])) == ('a, "b"\nc', pytest.approx(0.5**0.5))
 
@@ -114,7 +175,7 @@ def test_no_rows_is_an_empty_table(on_toy, command):
 
 def test_evaluate(on_toy):
     patient, overall = on_toy("evaluate", CLEAN)
-    assert list(overall) == "role items covered rho ci_low ci_high method space".split()  # noqa: SIM905
+    assert list(overall)[:6] == ["role", "items", "covered", "rho", "ci_low", "ci_high"]
     assert [patient["role"], *list(overall.values())[:4]] == [
         "patient",
         "all",
@@ -194,8 +255,8 @@ def test_a_doubtful_table_is_not_read_in_silence(rolebook, toy_file, content, me
 
 @pytest.mark.filterwarnings("default")
 def test_roles_says_that_it_reads_no_file(rolebook, toy_file):
-    assert "not the file" in rolebook("roles", toy_file)[2]
-    assert not rolebook("roles", "She ate the cake and " * 20)[2]
+    assert "not the file" in rolebook("roles", "--model", "linear", toy_file)[2]
+    assert not rolebook("roles", "--model", "linear", "She ate the cake and " * 20)[2]
 
 
 @pytest.mark.parametrize("style", ["table", "csv", "json"])

@@ -78,9 +78,9 @@ def test_the_rule_follows_the_papers_formulas(seed, m):
 
     def vrc(k):
         labels = tree.cut(k)
-        own = [data[labels == label].mean(axis=0) for label in labels]
-        between = sum(gap(c, data.mean(axis=0)) for c in own)
-        return (between / (k - 1)) / (sum(map(gap, data, own)) / (m - k))
+        centroids = [data[labels == label].mean(axis=0) for label in labels]
+        between = sum(gap(c, data.mean(axis=0)) for c in centroids)
+        return (between / (k - 1)) / (sum(map(gap, data, centroids)) / (m - k))
 
     omega = {k: vrc(k + 1) - 2 * vrc(k) + vrc(k - 1) for k in range(3, min(10, m - 2) + 1)}
     assert vrc_curve(tree)["omega"].dropna().to_dict() == pytest.approx(omega)

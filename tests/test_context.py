@@ -48,7 +48,7 @@ def test_the_papers_methods_take_the_mean_of_two_cosines(checks):
 
 
 def test_a_given_noun_that_expects_nothing_leaves_the_score_and_says_so(checks):
-    model = ThematicFit(checks)
+    model = ThematicFit(checks, "kclusters")
     fit = model.explain("check", "patient", "brake", {"agent": "clerk"})
     assert fit.score == model.score("check", "patient", "brake")
     assert "expects no patient from the agent 'clerk'" in fit.note

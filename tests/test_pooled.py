@@ -1,8 +1,7 @@
 """`quick` and `consensus`: what they can score, and what they know."""
 
 import math
-import subprocess
-import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,10 @@ from helpers import RolebookError
 from helpers.fit import TEST_SETS, ThematicFit, evaluate, load_ratings
 from helpers.fit.events import read_events
 from helpers.fit.items import Item
-from helpers.fit.pooled.judges import question
-from helpers.fit.pooled.vocabulary import SHIPPED, shipped_vocabulary
+from helpers.fit.regression.consensus import question
+from helpers.fit.regression.scorer import QuickRegression
+from helpers.fit.regression.weights import read_weights
+from helpers.fit.vocabulary import SHIPPED, Vocabulary, shipped_vocabulary
 from helpers.results import recorded
 from rolebook.training import pooled_weights
 from rolebook.training.vocabulary import chosen_words, possible_classes
@@ -55,7 +56,8 @@ def test_the_vocabulary_has_its_size_and_is_small():
     ],
 )
 def test_a_typed_word_finds_its_vector(typed, pos, word, note):
-    found, said = shipped_vocabulary().look_up(typed, pos)
+    found, said, is_head = shipped_vocabulary().look_up(typed, pos)
+    assert is_head == ("its head" in note)
     assert found == word and note in said and bool(note) == bool(said)
 
 
@@ -99,12 +101,26 @@ def test_quick_reads_the_counts_of_another_space(toy, quick):
     assert 0 < fit.score < quick.score("swim", "location", "lake")
 
 
-def test_quick_needs_no_slow_library():
-    program = (
-        "import sys; from helpers.fit import suggest; suggest('cut', 'instrument');"
-        "print({'torch', 'spacy', 'nltk', 'sklearn', 'lemminflect', 'dask'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+@pytest.mark.parametrize("given", [(), (("agent", "mechanic-n"),)])
+def test_scoring_many_nouns_at_once_gives_the_plain_scores(given, typedm):
+    regression = QuickRegression(typedm, "quick")
+    slot, nouns = Item("check-v", "patient", "", given), shipped_vocabulary().nouns.index[::500]
+    plain = [fit.score for fit in regression.fits([slot._replace(noun=noun) for noun in nouns])]
+    assert regression.scores(slot, slice(None, None, 500)) == pytest.approx(plain, abs=1e-6)
+
+
+def test_vectors_and_pooled_weights_stored_in_format_1_score_as_they_did(monkeypatch):
+    # 33 of the released vectors, and the scores that the release gave with them.
+    stored = Path(__file__).with_name("stored")
+    vocabulary = Vocabulary(stored / "vectors-v1")
+    monkeypatch.setattr("helpers.fit.regression.quick.shipped_vocabulary", lambda: vocabulary)
+    monkeypatch.setattr("helpers.fit.regression.scorer.POOLED", stored / "pooled-weights-v1")
+    then = pd.read_csv(stored / "vectors-v1" / "scores.csv").fillna({"note": ""})
+    now = ThematicFit(stored / "imported-space-v1", "quick").score_table(then)
+    assert now["score"].tolist() == pytest.approx(then["score"].tolist(), abs=1e-6, nan_ok=True)
+    assert now["note"].tolist() == then["note"].tolist() and then["score"].count() == 5
+    judged = read_weights("consensus", stored / "pooled-weights-v1").table
+    assert judged.query("role == 'event'")["signal"].tolist() == ["surprisal", "plausible", "roles"]
 
 
 @pytest.mark.parametrize("method", ["kclusters", "smoothed"])

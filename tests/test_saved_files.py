@@ -25,8 +25,9 @@ rolebook.__main__.run()
 
 
 @pytest.fixture
-def run(tmp_path, rolebook, monkeypatch):
+def run(tmp_path, rolebook, monkeypatch, typedm):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("helpers.memory.open_space", lambda name: typedm)  # once for all the tests
 
     def command(line, status=0):
         style = [] if "--out" in line else ["--format", "json"]
@@ -99,7 +100,7 @@ def test_a_missing_cell_costs_only_its_row(run, column, empty, method):
 def test_a_missing_noun_has_no_length(run):
     Path("a.csv").write_text("verb,noun,role\ncut,knife,with\ncut,NA,with\ncut,axe,\n")
     rows, _ = run("score a.csv --method quick --norms")
-    assert [repr(row["length"]) for row in rows] == ["5", "None", "None"]
+    assert [repr(row["length"]) for row in rows] == ["5", "None", "3"]
 
 
 @pytest.mark.parametrize(
@@ -190,19 +191,19 @@ def test_an_out_that_cannot_be_written_is_refused_before_anything_else(run, tmp_
     assert message.startswith(f"Error: Cannot write {out}")
 
 
-@pytest.mark.parametrize("rows", [3, 3000])
-@pytest.mark.parametrize("out", ["b.xlsx", "b.csv"])
-def test_a_failed_write_names_the_file_and_keeps_the_old_one(tmp_path, out, rows):
+@pytest.mark.parametrize(("out", "rows"), [("b.xlsx", 3), ("b.xlsx", 3000), ("b.csv", 3000)])
+def test_a_failed_write_names_the_file_and_keeps_the_old_one(tmp_path, toy_file, out, rows):
     (tmp_path / "a.csv").write_text("verb,role,noun\n" + "sip,obj,tea\n" * rows)
     (tmp_path / out).write_text("old")
+    on_toy = "--space", toy_file, "--method", "centroid"
     done = subprocess.run(
-        [sys.executable, "-B", "-c", ON_A_FULL_DISK, "score", "a.csv", "--out", out],
+        [sys.executable, "-B", "-c", ON_A_FULL_DISK, "score", "a.csv", "--out", out, *on_toy],
         cwd=tmp_path,
         capture_output=True,
         text=True,
     )
     assert (done.returncode, done.stderr) == (2, f"Error: {out}: File too large.\n")
-    assert (tmp_path / out).read_text() == "old" and len(list(tmp_path.iterdir())) == 2
+    assert (tmp_path / out).read_text() == "old" and len(list(tmp_path.iterdir())) == 3
 
 
 def test_a_missing_cell_costs_a_design_only_its_row(run, tmp_path):

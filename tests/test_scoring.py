@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,6 +16,7 @@ from helpers.fit import (
     lmi_baseline,
     load_ratings,
 )
+from helpers.fit.centroid import centroid, cosine
 
 # In the toy, on the dimensions (cut, eat, reduce): bread (4,3,0), cake (3,4,0), cost (2,0,6),
 # tax (2,0,1), and pie (0,5,0).
@@ -32,6 +35,10 @@ def test_scores_by_eye(toy, method, score, winner):
     fit = ThematicFit(toy, method).explain("cut", "patient", "pie")
     assert (fit.score, fit.winner, fit.note) == (pytest.approx(score), winner, "")
     assert (fit.fillers, fit.weights) == (("bread-n", "cake-n", "cost-n", "tax-n"), (4, 3, 2, 2))
+    prototypes = [centroid(toy.vectors(cluster)) for cluster in fit.clusters]
+    assert fit.cosines == pytest.approx(
+        cosine(toy.vectors(["pie"]).toarray(), np.array(prototypes))
+    )
     assert fit.cosines[fit.clusters.index(winner)] == max(fit.cosines) == fit.score
 
 
@@ -69,11 +76,11 @@ def test_an_uncovered_item_gets_no_score_and_a_reason(toy, method, item, note):
 
 
 def test_nothing_in_common_is_a_score_of_zero(toy):
-    assert ThematicFit(toy).score("cut", "instrument", "pie") == 0
+    assert ThematicFit(toy, "kclusters").score("cut", "instrument", "pie") == 0
 
 
 def test_a_lemma_stands_in_and_the_note_says_so(toy):
-    model = ThematicFit(toy)
+    model = ThematicFit(toy, "kclusters")
     fit = model.explain("ate", "OBJ", " Knives")
     assert fit.score == model.score("eat-v", "patient", "knife-n")
     assert (
@@ -96,8 +103,8 @@ def test_one_cluster_is_centroid_and_singletons_are_onebest(space_of, seed, n):
     space = space_of(random_triples(seed))
     fillers = space.fillers("v0", "patient", n).index
     noun, others = space.vectors(["n1"]), space.vectors(fillers.drop("n1-n", errors="ignore"))
-    centroid = cosine_similarity(noun, [space.vectors(fillers).sum(axis=0)]).item()
-    assert ThematicFit(space, "centroid", n).score("v0", "obj", "n1") == pytest.approx(centroid)
+    of_centroid = cosine_similarity(noun, [space.vectors(fillers).sum(axis=0)]).item()
+    assert ThematicFit(space, "centroid", n).score("v0", "obj", "n1") == pytest.approx(of_centroid)
     assert ThematicFit(space, "onebest", n).score("v0", "obj", "n1") == pytest.approx(
         cosine_similarity(noun, others).max()
     )
@@ -119,7 +126,44 @@ def test_the_order_of_triples_and_of_items_does_not_matter(space_of, seed, metho
 @pytest.mark.parametrize("n", [0, -1, 2.5, "20", True, 1001])
 def test_n_is_checked(toy, n):
     with pytest.raises(RolebookError, match=r"^n "):
-        ThematicFit(toy, n=n)
+        ThematicFit(toy, "centroid", n)
+
+
+def test_the_default_is_quick_unless_a_space_is_named(toy, toy_file):
+    model = ThematicFit()
+    assert model.method == "quick"
+    assert model.score("paint", "with", "roller") > model.score("paint", "with", "shoe")
+    stored = Path(__file__).with_name("stored")
+    for space in (toy, toy_file, stored / "imported-space-v1"):
+        model = ThematicFit(space)
+        assert model.method == "smoothed"
+        assert model.score("eat", "patient", "bread") > model.score("eat", "patient", "tax")
+    with pytest.raises(AttributeError):
+        model.method = "quick"
+
+
+@pytest.mark.parametrize("others", [0, 1, 2])
+def test_the_default_for_a_space_scores_however_small_it_is(space_of, others):
+    rows = [
+        ("cake-n", "obj", "eat-v", 2),
+        ("red-j", "nmod", "cake-n", 1),
+        ("tea-n", "obj", "sip-v", 1),
+    ]
+    assert 0 < ThematicFit(space_of(rows[: 1 + others])).score("eat", "patient", "cake") < 1
+
+
+@pytest.mark.parametrize(
+    ("method", "option", "takers"),
+    [
+        (None, {"n": 20}, "centroid, onebest, 2clusters, kclusters, em, nmf"),
+        ("quick", {"unit_length": True}, "kclusters"),
+        ("blend", {"unit_length": False}, "kclusters"),
+        ("kclusters", {"language_model": "mine"}, "blend, consensus"),
+    ],
+)
+def test_an_option_that_the_method_would_ignore_is_refused(toy, method, option, takers):
+    with pytest.raises(RolebookError, match=f"not used by {method or 'smoothed'}.*{takers}"):
+        ThematicFit(toy, method, **option)
 
 
 def test_evaluation_has_a_row_for_each_role_and_one_for_all():
@@ -187,14 +231,14 @@ def test_a_past_tense_that_the_parser_took_for_a_lemma_gives_way(typedm, method)
     ],
 )
 def test_a_word_that_may_be_an_inflection_gets_a_note(typedm, verb, noun, note):
-    fit = ThematicFit(typedm).explain(verb, "patient", noun)
+    fit = ThematicFit(typedm, "kclusters").explain(verb, "patient", noun)
     assert (fit.verb, fit.noun, fit.note) == (f"{verb}-v", f"{noun}-n", note)
 
 
 @pytest.mark.parametrize("empty", [None, np.nan, pd.NA, " "])
 def test_an_empty_cell_is_not_the_word_none_or_nan(typedm, empty):
     words = {"verb": ["eat", empty, "eat"], "noun": [empty, "man", "none"]}
-    scored = ThematicFit(typedm).score_table(pd.DataFrame(words).assign(role="agent"))
+    scored = ThematicFit(typedm, "kclusters").score_table(pd.DataFrame(words).assign(role="agent"))
     assert scored["note"].tolist() == ["the noun is missing", "the verb is missing", ""]
     assert scored["score"].isna().tolist() == [True, True, False]
 
@@ -217,8 +261,14 @@ def test_a_baseline_takes_a_space_by_its_name(toy_file, typedm):
     ("slip", "message"),
     [
         (lambda toy: evaluate(ITEMS), "no column 'score'"),
-        (lambda toy: ThematicFit(toy).score_table("items.csv"), "pandas table, not a str"),
-        (lambda toy: ThematicFit(toy).score("cut", "patient", "pie", "cook"), "with its role"),
+        (
+            lambda toy: ThematicFit(toy, "kclusters").score_table("items.csv"),
+            "pandas table, not a str",
+        ),
+        (
+            lambda toy: ThematicFit(toy, "kclusters").score("cut", "patient", "pie", "cook"),
+            "with its role",
+        ),
         (lambda toy: toy.lookup("cut", "verb"), "Choose from: n, v, j"),
     ],
 )

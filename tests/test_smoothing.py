@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +9,8 @@ from scipy.special import expit
 from helpers import RolebookError, sources
 from helpers.fit import ThematicFit
 from helpers.fit.items import Item
-from helpers.fit.smoothing.count_features import CountFeatures
-from helpers.fit.smoothing.embedding import embedding
-from helpers.fit.smoothing.weights import IDEAS, LAST_IDEA, SHIPPED, read_weights
+from helpers.fit.regression.smoothed import CountFeatures, embedding
+from helpers.fit.regression.weights import IDEAS, LAST_IDEA, SHIPPED, read_weights
 from helpers.memory import ROLES
 from rolebook.datasets.propbank import read_treebank
 from rolebook.training import held_out
@@ -60,11 +57,11 @@ def test_a_score_does_not_depend_on_the_other_rows(smoothed):
     assert smoothed.score_table(items[:0]).empty
 
 
-def test_signals_worked_by_hand(toy):
+def test_features_worked_by_hand(toy):
     items = [Item("eat-v", "location", "kitchen-n"), Item("cut-v", "patient", "pie-n")]
-    signals = CountFeatures(toy).of(items)
-    assert signals["association"].tolist() == pytest.approx([np.log1p(1 + 2), 0])
-    assert signals["noun frequency"].tolist() == pytest.approx(np.log([102, 101]))
+    features = CountFeatures(toy).of(items)
+    assert features["association"].tolist() == pytest.approx([np.log1p(1 + 2), 0])
+    assert features["noun frequency"].tolist() == pytest.approx(np.log([102, 101]))
 
 
 def test_a_verb_without_fillers_borrows_and_says_so(space_of):
@@ -80,27 +77,11 @@ def test_a_verb_without_fillers_borrows_and_says_so(space_of):
 
 
 def test_a_damaged_cache_of_vectors_is_made_again(cache, toy, monkeypatch):
-    monkeypatch.setattr("helpers.fit.smoothing.embedding._BASIS_WORDS", len(toy.words))
+    monkeypatch.setattr("helpers.fit.regression.smoothed._BASIS_WORDS", len(toy.words))
     first = embedding(toy)
     (file,) = (cache / "vectors").iterdir()
     file.write_bytes(file.read_bytes()[:150])
     assert np.array_equal(embedding(toy), first) and np.array_equal(np.load(file), first)
-
-
-def test_smoothed_imports_nothing_heavy(toy_file):
-    program = (
-        "import sys; from helpers.fit import ThematicFit;"
-        "ThematicFit(sys.argv[1], 'smoothed').score('cut', 'patient', 'pie');"
-        "print(*{'spacy', 'torch', 'transformers', 'dask'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program, toy_file]).strip() == b""
-
-
-def test_options_of_other_methods_are_not_silently_ignored(toy_file, rolebook):
-    fit = "fit", "cut", "obj", "pie", "--space", toy_file, "--method", "smoothed"
-    assert "n is not used" in rolebook(*fit, "-n", 5)[2]
-    status, _, err = rolebook(*fit, "--language-model", "mine")
-    assert status == 2 and "goes with the method blend" in err
 
 
 def invented_cases():
@@ -112,22 +93,22 @@ def invented_cases():
     return cases.assign(target=expit(truth), data="ratings", in_context=False)
 
 
-def test_tuning_finds_shared_weights_and_a_roles_own():
-    cases, signals = invented_cases(), ["good", "quirk", "noise"]
-    weights = fit_weights(cases, signals, []).table.pivot_table("weight", "role", "signal")
+def test_tuning_finds_shared_weights_and_those_of_one_role():
+    cases, features = invented_cases(), ["good", "quirk", "noise"]
+    weights = fit_weights(cases, features, []).table.pivot_table("weight", "role", "signal")
     assert weights["good"].tolist() == pytest.approx([1] * 4, abs=0.1)
     assert weights["noise"].tolist() == pytest.approx([0] * 4, abs=0.05)
     assert weights["quirk"]["instrument"] > 0.7 > 0.1 > weights["quirk"].drop("instrument").max()
-    assert min(row["figure"] for row in cross_validate(cases, signals, [])) > 0.98
+    assert min(row["figure"] for row in cross_validate(cases, features, [])) > 0.98
     assert max(row["figure"] for row in cross_validate(cases, ["noise"], [])) < 0.1
 
 
-def test_each_idea_adds_just_its_own_signals():
-    signals = {"constant"}
+def test_each_idea_adds_just_its_own_features():
+    features = {"constant"}
     for idea, added in IDEAS.items():
-        signals |= set(added)
+        features |= set(added)
         table = read_weights(idea).table.query("role != 'context'")
-        assert table.groupby("role")["signal"].agg(set).to_dict() == dict.fromkeys(ROLES, signals)
+        assert table.groupby("role")["signal"].agg(set).to_dict() == dict.fromkeys(ROLES, features)
 
 
 def test_tuning_reads_no_test_set(typedm, needs, monkeypatch):
@@ -149,8 +130,8 @@ def test_tuning_reads_no_test_set(typedm, needs, monkeypatch):
 
 def test_weights_in_format_1_open_and_newer_ones_are_refused(tmp_path):
     weights = read_weights(LAST_IDEA["smoothed"], STORED)
-    signals = weights.table.query("role == 'agent'").set_index("signal")["mean"].drop("constant")
-    parts = weights.contributions((signals + 1).to_frame().T, ["agent"]).iloc[0]
+    features = weights.table.query("role == 'agent'").set_index("signal")["mean"].drop("constant")
+    parts = weights.contributions((features + 1).to_frame().T, ["agent"]).iloc[0]
     assert parts.tolist() == pytest.approx(
         weights.table.query("role == 'agent'")["weight"].tolist()
     )

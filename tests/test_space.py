@@ -39,6 +39,11 @@ def test_a_vector_is_a_slice_and_each_triple_has_its_inverse(toy):
     ]
 
 
+def test_one_vector_alone_is_its_row_among_several(toy):
+    alone = [toy.vectors([word]).toarray()[0].tolist() for word in toy.words]
+    assert alone == toy.vectors(toy.words).toarray().tolist()
+
+
 def test_given_inverses_keep_their_weights_and_missing_ones_are_added(space_of):
     space = space_of(
         [

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from openpyxl import Workbook, load_workbook
 
+from helpers import __version__
 from helpers.fit import load_ratings
 from helpers.io import decoding, tables
 
@@ -44,7 +45,9 @@ def clean(tmp_path):
 def run(rolebook, toy_file):
     def on_toy(command, file, *options):
         style = [] if "--out" in options else ["--format", "json"]
-        status, out, err = rolebook(command, file, "--space", toy_file, *style, *options)
+        status, out, err = rolebook(
+            command, file, "--space", toy_file, "--method", "kclusters", *style, *options
+        )
         return json.loads(out or "null") if status == 0 else err
 
     return on_toy
@@ -73,7 +76,7 @@ def test_two_tables_in_a_workbook_need_a_choice(run, tmp_path):
 
 
 def test_columns_may_have_other_names(run, clean, tmp_path):
-    (file := tmp_path / "own.csv").write_text(
+    (file := tmp_path / "mine.csv").write_text(
         CLEAN.replace("id,verb,role,noun,rating", "noun,Predicate,Slot,Filler  word,Mean")
     )
     flags = ["--verb-column", "predicate", "--role-column", "slot", "--rating-column", "MEAN"]
@@ -118,6 +121,20 @@ def test_a_workbooks_own_cells_come_back_as_they_were(run, tmp_path):
 def test_what_is_written_reads_back(suffix, run, clean, tmp_path):
     run("score", clean, "--out", out := tmp_path / f"out{suffix}")
     assert run("evaluate", out) == run("evaluate", clean)
+    again = run("score", out)
+    assert [float(row["score_input"]) for row in again] == pytest.approx(
+        [r["score"] for r in again]
+    )
+    theirs, ours = run("compare", out, "--scores", out)
+    assert theirs["rho"] == ours["rho"] == run("evaluate", clean)[-1]["rho"]
+
+
+def test_a_workbook_says_on_a_second_sheet_what_made_it(run, clean, tmp_path, toy_file):
+    run("score", clean, "--out", out := tmp_path / "out.xlsx")
+    assert list(load_workbook(out)["made by"].values) == [
+        ("method", "space", "rolebook_version"),
+        ("kclusters", str(toy_file), __version__),
+    ]
 
 
 def test_no_output_replaces_its_input_or_is_half_written(run, clean, tmp_path):

@@ -9,7 +9,7 @@ from scipy.stats import spearmanr
 
 from helpers import RolebookError
 from helpers.fit import ThematicFit, balance, compare, design, load_ratings, suggest
-from helpers.fit.raters import split_half
+from helpers.fit.ratings import split_half
 
 VERBS = "eat drink cut write paint drive throw catch build wash open read".split()  # noqa: SIM905
 
@@ -75,7 +75,7 @@ def test_a_design_is_matched_and_reuses_nothing(role, typedm):
     assert items["noun"].is_unique and "bread" not in set(items["noun"])
     assert (high["class"] == low["class"]).all() and (high["score"] > low["score"]).all()
     assert role != "agent" or set(items["class"]) <= {"person", "animal"}
-    spares = {noun for own in items["alternatives"] for noun in own.split(", ")}
+    spares = {noun for cell in items["alternatives"] for noun in cell.split(", ")}
     assert len(spares) > len(VERBS) and not spares & set(items["noun"])
     gaps = balance(items).set_index("measure")["mean_gap"]
     assert gaps["frequency"] == pytest.approx((high["frequency"] - low["frequency"]).abs().mean())
@@ -121,8 +121,10 @@ def test_nouns_side_by_side(table, rolebook, tmp_path):
     found, _ = table("evaluate", file, *both, "--rating-column", "G", "--rating-column", "B")
     assert found["items"].tolist() == [4, 4]
     scored.to_csv(file, index=False)
-    own = "--rating-column G --rating-column B --score-column score_Good --score-column score_Bad"
-    found, _ = table("compare", file, *both, "--scores", file, *own.split())
+    columns = (
+        "--rating-column G --rating-column B --score-column score_Good --score-column score_Bad"
+    )
+    found, _ = table("compare", file, *both, "--scores", file, *columns.split())
     assert found["covered"].tolist() == [4, 4] and found["behind"][1] == 0
     assert "one --rating-column for each" in rolebook("evaluate", file, *both)[2]
 

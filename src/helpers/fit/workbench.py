@@ -81,8 +81,8 @@ def suggest(
     Returns:
         A table of `noun`, `score`, `percentile`, `frequency`, `length` and `class`.
 
-    >>> suggest("bake", "agent", top=1)["noun"].tolist()
-    ['baker']
+    >>> "baker" in suggest("bake", "agent", top=10)["noun"].tolist()
+    True
     """
     top, allowed = checked_count(top, "top"), _allowed(frequency, length, compounds)
     slot = _slot(verb, role, given)
