@@ -90,7 +90,7 @@ glue(
 # [EM and NMF](../clustering.ipynb) make soft clusters. [`smoothed` and `blend`](../smoothing.ipynb) were tuned on SP-10K, DTFit and
 # held-out text, and frozen before they met a test set. All the methods read TypeDM, and we also try `smoothed` in the other spaces.
 #
-# **The five test sets flatter [`quick` and `consensus`](../design.ipynb).** A prototype of them was scored on the instruments and
+# **The five test sets flatter [`quick` and `consensus`](../design.ipynb).** An early version was scored on the instruments and
 # locations, and its features and their equal weights were kept. The other settings were chosen on SP-10K and held-out text. DTFit's
 # ratings are new to these two, whose training read only its words; there the comparison favours `smoothed` and `blend`. DTFit's raters
 # saw whole events, so we score it with and without the other arguments.
@@ -276,7 +276,7 @@ def patient_wins(method, rows):
 
 
 def sentence_wins(swapped):
-    from helpers.fit.pooled.judges import Judges
+    from helpers.fit.regression.consensus import Judges
 
     sides = [swapped["sentence"].tolist(), swapped["reversal"].tolist()]
     won = {

@@ -1,18 +1,14 @@
 """The way from kClusters to `blend`, one idea at a time."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 from sklearn.preprocessing import normalize
 
-from helpers.fit.items import find
+from helpers.fit.regression.blend import MethodFeatures
+from helpers.fit.regression.smoothed import CountFeatures, damped
+from helpers.fit.regression.weights import IDEAS, contributions, read_weights
 from helpers.fit.scoring import ThematicFit
-from helpers.fit.smoothing.count_features import CountFeatures
-from helpers.fit.smoothing.embedding import damped
-from helpers.fit.smoothing.regression import MethodFeatures
-from helpers.fit.smoothing.weights import IDEAS, contributions, read_weights
 from helpers.memory import Space
 from rolebook.training.tuning import known_rows
 
@@ -20,8 +16,7 @@ from rolebook.training.tuning import known_rows
 def ablation(items: pd.DataFrame, space: Space) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A column of scores for each step, and `blend`'s features of the rows whose words it knows."""
     blend = MethodFeatures(space, "blend")
-    assert blend.pretrained
-    known = known_rows(items, partial(find, space, elsewhere=blend.pretrained.knows))["item"]
+    known = known_rows(items, blend.find)["item"]
     features = blend.of(known.tolist())
     plain, scaled = (ThematicFit(space, "kclusters", unit_length=each) for each in (False, True))
     steps = {

@@ -13,9 +13,8 @@ from scipy.special import expit
 from helpers.fit.context import GIVEN
 from helpers.fit.items import find
 from helpers.fit.ratings import dtfit_events, load_ratings
-from helpers.fit.smoothing.language_model import open_model
-from helpers.fit.smoothing.regression import MethodFeatures
-from helpers.fit.smoothing.weights import CONTEXT, IDEAS, LAST_IDEA, WEIGHTS_FORMAT, Weights
+from helpers.fit.regression.blend import MethodFeatures, open_model
+from helpers.fit.regression.weights import CONTEXT, IDEAS, LAST_IDEA, WEIGHTS_FORMAT, Weights
 from helpers.io.manifests import check_replaceable
 from helpers.memory import ROLES, Space, open_space
 from helpers.stats import spearman
@@ -25,7 +24,7 @@ from rolebook.training.tuning import FOLDS, known_rows, weight_table, write_weig
 PAIRS = 500  # held-out events for each role, and for the context
 PENALTY = 1.0  # on the weights that all roles share
 ROLE_PENALTY = 30.0  # on a role's departures from them
-_FREE = 0.01  # on the constants, which only needs to keep them finite
+_FREE = 0.01  # the penalty on constants and spare slopes: just enough to keep them finite
 PAIR_WEIGHT = 0.3  # how much a pair counts beside a rating
 _OF_FREQUENCY = ("noun frequency", "noun alone")
 SOURCES = ["sp-10k", "dtfit", "ewt-text", "ewt-propbank"]

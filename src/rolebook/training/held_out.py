@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from helpers.fit.pooled.vocabulary import shipped_vocabulary
-from helpers.fit.smoothing.clozes import forms_of
+from helpers.fit.regression.clozes import forms_of
+from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.memory import ROLE_LINKS, Space, bare
 from helpers.memory.links import typedm_links
 from helpers.text.parser import parse_tokenised

@@ -1,6 +1,5 @@
 """The weights of `quick` and `consensus`. No test set is read here, nor DTFit's ratings."""
 
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +9,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
 from helpers.fit.events import read_events, role_scores
-from helpers.fit.pooled.features import QuickFeatures
-from helpers.fit.pooled.judges import Judges
-from helpers.fit.pooled.scorer import find
 from helpers.fit.ratings import dtfit_events, load_ratings
-from helpers.fit.smoothing.weights import WEIGHTS_FORMAT, Weights, contributions
+from helpers.fit.regression.consensus import Judges
+from helpers.fit.regression.quick import QuickFeatures
+from helpers.fit.regression.weights import WEIGHTS_FORMAT, Weights, contributions
 from helpers.io.manifests import check_replaceable
 from helpers.memory import open_space
 from helpers.stats import spearman
@@ -41,7 +39,7 @@ def train(out: Path, sample: int | None = None) -> Path:
     judges, quick = Judges(), QuickFeatures(open_space("typedm"))
 
     def measured(table: pd.DataFrame) -> pd.DataFrame:
-        known = known_rows(table, partial(find, quick.vocabulary))
+        known = known_rows(table, quick.find)
         items = known["item"].tolist()
         return known.join(quick.of(items).join(judges.of(items)).set_axis(known.index))
 

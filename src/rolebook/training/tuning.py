@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from helpers.fit.context import context_of
 from helpers.fit.items import Found, Item
-from helpers.fit.smoothing.weights import CONSTANT, WEIGHTS_FORMAT
+from helpers.fit.regression.weights import CONSTANT, WEIGHTS_FORMAT
 from helpers.io.manifests import write_manifest
 from helpers.io.paths import staged_folder
 
