@@ -106,7 +106,7 @@ shared = {name: len(of_a & runs(text.split())) for name, text in heap.items()}
 from helpers.implicit import induced_manifest
 from helpers.lessons import glue
 
-news = induced_manifest()
+news = induced_manifest(model="linear")
 glue(
     **news["settings"],
     articles=news["articles"],

@@ -132,7 +132,7 @@ say(f"Of the {len(roles)} core roles in this text, {len(gaps)} are unfilled{such
 # gaps the three steps filled most often in news.
 
 # %%
-induced = load_induced()
+induced = load_induced(model="linear")
 commonest = induced["roleset"].value_counts().head(15)
 bars(
     commonest,
@@ -145,8 +145,9 @@ bars(
 from helpers.implicit import load_induced
 from helpers.lessons import glue
 
-back = load_induced().eval("sentence - antecedent_sentence")
-medians = back.groupby(load_induced()["role"]).median()
+shipped = load_induced(model="linear")
+back = shipped["sentence"] - shipped["antecedent_sentence"]
+medians = back.groupby(shipped["role"]).median()
 assert (back <= 2).mean() < 0.5 and medians["ARG0"] < medians["ARGM-TMP"]
 glue(instances=len(back), near=(back <= 2).mean(), far=(back > 10).mean())
 

@@ -96,7 +96,7 @@ marked_instances([a, b], instances)
 # %% tags=["remove-input"]
 distinct = {(ours.predicate, x.role) for _, ours, x in gaps}
 say(
-    f"Of the {len(distinct)} gaps, {len(plain)} have an antecedent and {len(instances)} pass the checks."
+    f"Of the gaps ({len(distinct)}), the recipe fills {len(plain)}, and the checks keep {len(instances)}."
     + (
         ""
         if len(plain)
@@ -186,7 +186,7 @@ from helpers.implicit import induced_manifest
 from helpers.lessons import glue
 from helpers.results import recorded
 
-funnel = induced_manifest()["funnel"]
+funnel = induced_manifest(model="linear")["funnel"]
 judged = recorded("induced_data", "precision").query("roles == 'all'")
 judged = judged.set_index("recipe")["precision"]
 errors = recorded("induced_data", "errors").set_index("error")["with our guards"]

@@ -137,14 +137,14 @@ ranked = pd.DataFrame(rows, columns=["candidate", *THREE, "score"])
 show(ranked.sort_values("score", ascending=False, ignore_index=True).head(6))
 
 # %% tags=["remove-input"]
-fillers = expected.fillers.index[:5]
+fillers = listing(expected.fillers.index[:5]) if len(expected.fillers) else "none"
 say(
     f"Those are the best candidates for the `{slot.role}` of {em(slot.predicate.text)}. "
-    f"In our corpus, that role is typically filled by {listing(fillers)}."
+    f"That role's typical fillers in our corpus: {fillers}."
 )
 
 # %% [markdown]
-# Is the winner right, or just prominent? In the default text it is wrong: nobody arrives at *we*. None of the three
+# Is the winner right, or just prominent? With the defaults it is wrong: nobody arrives at *we*. None of the three
 # features knows which role we are filling, so every gap of a predicate gets the same answer.
 #
 # ## Thematic fit joins in

@@ -238,13 +238,14 @@ show(links[["phrase", "role", "meaning", "confidence"]])
 # %% tags=["hide-input"]
 curve = recorded("neural_linking", "curve")
 figures = [alt.Tooltip(name, format=".2f") for name in curve.columns[1:]]
+systems = alt.Scale(domain=["neural", "linear", "nearest"])
 line = alt.Chart(curve, width=440, height=280).mark_line().encode(
     alt.X("recall", title="recall: the share of the gaps that are found"),
     alt.Y("precision", title="precision: the share of links that are right"),
-    alt.Color("system", title=None, sort=None), order="threshold",
+    alt.Color("system", title=None, scale=systems), order="threshold",
 )  # fmt: skip
 points = line.mark_point(filled=True, opacity=1, size=45).encode(
-    alt.Shape("system", title=None, sort=None), tooltip=["system", *figures]
+    alt.Shape("system", title=None, scale=systems), tooltip=["system", *figures]
 )
 titled(
     line + points,
@@ -308,6 +309,7 @@ nouns, verbs, doyle = (results["f1"][data] for data in ("tne", "x-amr", "semeval
 found = results["recall"]["x-amr, default", "neural"]
 assert right["fiction"] < 0.5 and right["forums"] < 0.6
 assert verbs["linear"] < verbs["neural"] < nouns["neural"] and found < 0.2
+assert verbs["second annotator"] < 0.6
 assert doyle["neural"] < doyle["nearest"] < doyle["linear"]
 glue(
     **errors.rename(lambda name: name.split()[1]), found=found,

@@ -47,7 +47,7 @@ claims = recorded("verdicts", "verdicts")
 counts = claims.query("not is_ours")["verdict"].value_counts()
 bars(
     counts,
-    f"Of {counts.sum()} tests of the papers' claims, {counts['holds']} hold and {counts['too little data']} have too little data",
+    f"Of {counts.sum()} tests of the papers' claims, {counts['holds']} hold, and {counts['smaller than reported']} find less than was reported",
     "The verdicts, corrected for the number of tests.",
     "tests",
 )
@@ -67,7 +67,7 @@ judged = recorded("induced_data", "precision").query("roles == 'all'")
 judged = judged.set_index("recipe")
 looked = recorded("neural_induction", "precision").set_index("model").loc["neural"]
 fair = recorded("omission", "omission").set_index("system").loc["full"]
-funnel = induced_manifest()["funnel"]
+funnel = induced_manifest(model="linear")["funnel"]
 
 assert overall["ci_low"] < 0 and tools["verdict"] == "too little data"
 assert all(a["precision_low"] < 86.2 < a["precision_high"] for a in (cuts, edges))
