@@ -162,7 +162,7 @@ say(
 # %% [markdown]
 # ## What each sieve adds
 #
-# [An experiment](experiments/coreference_accuracy.ipynb) checks the sieves against two annotated corpora:
+# [An experiment](experiments/alignment_accuracy.ipynb) checks the sieves against two annotated corpora:
 # GUM (Zeldes 2017) for links within a text, and ECB+ for links across two.
 
 # %% tags=["hide-input"]

@@ -24,7 +24,7 @@
 # one thing. This lesson puts the two together to **induce** implicit arguments, and then asks how often
 # the result is right.
 #
-# *Assumes [alignment](alignment.ipynb) and [coreference](coreference.ipynb). About 30 minutes.*
+# *Assumes [alignment](alignment.ipynb) and [coreference](coreference.ipynb). About 25 minutes.*
 
 # %% tags=["parameters"]
 # A report of an event, of 400 words at most.
