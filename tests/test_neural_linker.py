@@ -20,8 +20,7 @@ from helpers.text.labeller.model import shipped_labeller
 from helpers.text.parser import parser_name
 from helpers.text.propositions import CORE
 from rolebook.datasets.judged import NEURAL_SAMPLE, judged_neural_links
-from rolebook.datasets.tne import read_tne
-from rolebook.datasets.tne_gaps import Gaps
+from rolebook.datasets.tne import Gaps, read_tne
 from rolebook.texts import files
 from rolebook.texts.models import ModelChoice
 from rolebook.workers import NEURAL_WORKER

@@ -16,8 +16,7 @@ from helpers.implicit.neural.restoring import Restoration, may_be_taken, roles_o
 from helpers.text import analyse
 from helpers.text.coreference.agreement import Agreement
 from helpers.text.phrases import in_full, phrases_of
-from rolebook.datasets.tne import Annotation
-from rolebook.datasets.tne_gaps import Gaps
+from rolebook.datasets.tne import Annotation, Gaps
 from rolebook.datasets.x_amr import Events
 from rolebook.training import neural_head
 from rolebook.training.neural_examples import from_tne, with_hidden_arguments

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from helpers.implicit.alignment import Alignment
 from helpers.text import Argument, Proposition
 from helpers.text.coreference.chains import Chains
-from helpers.text.coreference.mentions import Mention
 from helpers.text.discourse import Discourse
+from helpers.text.phrases import Mention
 
 
 @dataclass(frozen=True, eq=False)

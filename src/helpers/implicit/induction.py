@@ -18,8 +18,8 @@ from helpers.implicit.second_look import SecondLook, second_evidence
 from helpers.io.progress import tracked
 from helpers.text import Token
 from helpers.text.coreference.chains import Chains
-from helpers.text.coreference.mentions import Mention, without_aside
 from helpers.text.discourse import Discourse, check_analysed
+from helpers.text.phrases import Mention, without_aside
 from helpers.text.sentences import uncollected
 
 QUOTED = ("predicate", "antecedent", "counterpart_predicate", "counterpart")

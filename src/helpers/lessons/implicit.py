@@ -12,30 +12,25 @@ from helpers.implicit.linking.candidates import Scene
 from helpers.implicit.linking.features import GROUPS
 from helpers.implicit.linking.model import Choice, Linker
 from helpers.implicit.linking.open_roles import unfilled
-from helpers.implicit.links import ArgumentLinker
-from helpers.implicit.neural.model import MIN_CONFIDENCE, NeuralLinker
+from helpers.implicit.neural.model import NeuralLinker
 from helpers.implicit.recipe import CHECKS, recipe_of
 from helpers.implicit.similarity import similarities
 from helpers.lessons import say, short_text
 from helpers.memory.space import checked_count
 from helpers.text import Discourse, analyse, parse
-from helpers.text.lexicons import supersense
 
 __all__ = [
     "CHECKS",
     "COEFFICIENTS",
     "GROUPS",
     "INTERCEPT",
-    "MIN_CONFIDENCE",
     "WEIGHTS",
     "Scene",
-    "default_linker",
     "first_evidence",
     "follow_gap",
     "minimum_cuts",
     "runs",
     "similarities",
-    "supersense",
     "unfilled",
     "word_vectors",
 ]
@@ -61,11 +56,6 @@ def first_evidence(first: Discourse, second: Discourse) -> pd.DataFrame:
     rows = examined(candidates(first, second, recipe.checks, defaultdict(set)), recipe)
     rows.sort(key=lambda row: (row["document"], row["predicate_start"], row["role"]))
     return pd.DataFrame([row["evidence"] for row in rows], columns=[*WEIGHTS["first"]][1:])
-
-
-def default_linker() -> ArgumentLinker:
-    """The linker that `rolebook link` would use."""
-    return NeuralLinker()
 
 
 def word_vectors(linker: NeuralLinker, text: str) -> pd.DataFrame:

@@ -34,7 +34,7 @@ def roles(
     from helpers.io.printing import format_name, print_quotations
     from helpers.text import Labeller, NeuralLabeller, argument_table, parse
     from helpers.text.discourse import checked_file
-    from helpers.text.meanings import meaning_of
+    from helpers.text.lexicons import meaning_of
     from rolebook.texts.models import chosen_model
 
     style = format_name(style)

@@ -29,11 +29,9 @@ from helpers.io.paths import DATA, staged_folder
 from helpers.io.progress import tracked
 from helpers.memory import open_space
 from helpers.text import Discourse, Token
-from helpers.text.coreference.agreement import Agreement
-from helpers.text.coreference.mentions import without_aside
-from helpers.text.coreference.pronouns import is_plural_pronoun
+from helpers.text.coreference.agreement import Agreement, is_plural_pronoun
 from helpers.text.discourse import check_analysed
-from helpers.text.phrases import with_conjuncts
+from helpers.text.phrases import with_conjuncts, without_aside
 
 LINKER_FORMAT = 1
 SHIPPED = DATA / "models" / "linker"

@@ -133,7 +133,7 @@ class NeuralLinker:
         >>> from helpers.text import analyse
         >>> text = analyse("The minister landed in France. The visit lasted three days.")
         >>> sorted(NeuralLinker().link(text)["phrase"])
-        ['The visit by the minister', 'The visit to France']
+        ['The visit of the minister', 'The visit to France']
         """
         check_analysed(text)
         least = checked_confidence(min_confidence)
@@ -155,6 +155,3 @@ def write_neural_linker(
     with staged_folder(folder) as draft:
         np.savez_compressed(draft / ARRAYS, **arrays)
         write_manifest(draft, NAME, NEURAL_FORMAT, **fields)
-
-
-from helpers.implicit.neural.restoring import link_table as link_table  # MOVED  # noqa

@@ -10,8 +10,8 @@ import pandas as pd
 from helpers.implicit.links import COLUMNS, FoundLink, link_row
 from helpers.implicit.neural.candidates import MEMBER, CandidateLink
 from helpers.text import Chains, Discourse, Proposition, Token
-from helpers.text.coreference.pronouns import is_plural_pronoun
-from helpers.text.meanings import meaning_of
+from helpers.text.coreference.agreement import is_plural_pronoun
+from helpers.text.lexicons import meaning_of
 from helpers.text.phrases import Phrase, in_full, with_conjuncts
 from helpers.text.propositions import CORE
 from helpers.text.sentences import Sentence
@@ -147,7 +147,3 @@ def _people(chains: Chains, they: Token) -> list[Token]:
     if not first or not first.head.dependents("conj"):
         return []
     return with_conjuncts(first.discourse.sentences[first.head.sentence], first.head, first.span)
-
-
-from helpers.implicit.neural.candidates import PREPOSITIONS as PREPOSITIONS  # MOVED  # noqa
-from helpers.implicit.neural.candidates import possible_prepositions as possible_prepositions  # MOVED  # noqa

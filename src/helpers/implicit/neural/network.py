@@ -1,1 +1,0 @@
-from helpers.implicit.neural.model import LinkNetwork as Network  # MOVED  # noqa
