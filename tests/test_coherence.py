@@ -5,15 +5,16 @@ import pandas as pd
 import pytest
 
 from helpers import RolebookError
+from helpers.implicit import load_induced
 from helpers.implicit.coherence.features import OCCURRENCES, decision_features
-from helpers.implicit.coherence.grids import EntityGrid, entity_grid
-from helpers.implicit.coherence.nouns import ROLES, Noun, nouns_of
-from helpers.implicit.coherence.pairs import bracketed, couple
-from helpers.implicit.coherence.versions import parsed, versions_of
+from helpers.implicit.coherence.grid import ROLES, Noun, entity_grid, nouns_of
+from helpers.implicit.coherence.pairs import bracketed, parsed, versions_of
 from helpers.text import analyse
 from rolebook.replication.coherence import models
-from rolebook.replication.coherence.dataset import judged_pairs, load_pairs
+from rolebook.replication.coherence.edits import couple, couples_of
+from rolebook.replication.coherence.grids import EntityGrid, EntitySpecificGrid
 from rolebook.replication.coherence.reference import DiscourseNew, PronounModel
+from rolebook.replication.coherence.sets import INDUCED
 from rolebook.replication.measures import scores
 
 OPENING = "The minister landed in France on Monday.\n\n"
@@ -77,14 +78,16 @@ def test_the_features_are_those_worked_by_hand():
     assert np.expm1([found[name] for name in counts]) == pytest.approx([5, 4, 5, 2])
 
 
-def test_parsing_the_changed_paragraph_alone_gives_the_whole_texts_parse():
-    pair = bracketed(f"{OPENING}It rained. [The minister's] visit was short. It ended.{ENDING}")
-    (versions,) = versions_of([pair])
-
-    def tokens(text):
-        return [(t.text, t.start, t.sentence, t.dep) for each in text.sentences for t in each]
-
-    assert tokens(versions.implicit) == tokens(parsed(pair.implicit))
+@pytest.mark.parametrize(
+    ("text", "implicit"),
+    [
+        ("[The minister's] visit was short.", "The visit was short."),
+        ("Farmers cheered [her] visit.", "Farmers cheered the visit."),
+        ("The team won [the cup].", "The team won."),
+    ],
+)
+def test_a_bracketed_argument_is_left_out(text, implicit):
+    assert bracketed(text).implicit == implicit
 
 
 @pytest.mark.parametrize(
@@ -115,12 +118,21 @@ def test_a_grid_tells_a_text_from_its_shuffled_copy(name):
     copy = [text[place] for place in generator.permutation(len(text))]
     assert models.preferred(model, real=text, copy=copy) == "real"
     assert models.preferred(model, real=text, same=[*text]) == ""
+    assert models.shuffle_test(model, [text] * 5 + [text[:1]])[0] == 1  # a tie is left out
 
 
 def test_the_grids_probability_is_that_of_its_counts():
     model = EntityGrid([[[Noun("a", 3)]]] * 6)
     # Six subjects in this context, backed off by ten cells to the add-one estimate of 7/10.
     assert np.exp(model.score([[Noun("b", 3)]])) == pytest.approx((6 + 10 * 0.7) / 16)
+
+
+def test_the_entity_specific_grid_learns_that_names_are_subjects():
+    def text(name, other):
+        return [[Noun("a", ROLES.index(name), is_name=True), Noun("b", ROLES.index(other))]]
+
+    model = EntitySpecificGrid([text("S", "O")] * 9)
+    assert models.preferred(model, usual=text("S", "O"), swapped=text("O", "S")) == "usual"
 
 
 def test_a_first_mention_should_be_the_indefinite_one():
@@ -153,10 +165,11 @@ def test_cross_validation_cannot_remember_an_event():
 
 def test_the_shipped_pairs_differ_in_their_argument_alone(needs):
     needs("allsides-news")
-    table, pairs = load_pairs()
+    table = INDUCED.offsets()
+    pairs = INDUCED.pairs(table)
     assert len(pairs) >= 300 and table.index.is_unique
     assert set(table.groupby("couple")["chose"].agg(tuple)) == {("implicit", "explicit")}
-    assert set(judged_pairs().index) <= set(table.index)
+    assert set(INDUCED.judged().index) <= set(table.index)
     for pair in pairs:
         before, after = pair.explicit[: pair.argument[0]], pair.explicit[pair.argument[1] :]
         assert pair.implicit in (
@@ -165,3 +178,11 @@ def test_the_shipped_pairs_differ_in_their_argument_alone(needs):
             f"{before}The{after}",
         )
         assert pair.argument[0] <= pair.head < pair.argument[1]
+
+
+def test_the_shipped_pairs_are_those_that_the_induced_data_gives(needs):
+    needs("allsides-news")
+    shipped = INDUCED.offsets().query("event <= 20").reset_index(drop=True)
+    instances = load_induced(model="linear", text=True).query("event <= 20")
+    found = couples_of(instances, INDUCED.texts())
+    pd.testing.assert_frame_equal(found.drop(columns="couple"), shipped.drop(columns="couple"))

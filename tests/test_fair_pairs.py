@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 
 from helpers.implicit.coherence.features import decision_features
-from helpers.implicit.coherence.versions import versions_of
+from helpers.implicit.coherence.pairs import versions_of
 from helpers.results import recorded
 from helpers.text import analyse
 from rolebook.datasets.tne import Annotation
 from rolebook.replication.coherence import models
-from rolebook.replication.coherence.fair_pairs import judged_fair_pairs, load_fair_pairs
 from rolebook.replication.coherence.omissions import MATCHED, matched, omissions
+from rolebook.replication.coherence.sets import FAIR
 from rolebook.replication.coherence.surprisal import predictor, surprisals
 
 OPENING = "Talks end\n\nThe minister landed in France on Monday.\n\n"
@@ -23,9 +23,9 @@ def drawn(sentence, anchor="The visit", preposition="to", entity="France", openi
     """The pairs of a text in which people linked `anchor` to every mention of `entity`."""
     text = opening + sentence
     starts = [at for at in range(len(text)) if text.startswith(entity, at)]
-    own = text.rindex(anchor), text.rindex(anchor) + len(anchor)
-    spans = sorted([own, *((at, at + len(entity)) for at in starts)])
-    place = spans.index(own)
+    noun = text.rindex(anchor), text.rindex(anchor) + len(anchor)
+    spans = sorted([noun, *((at, at + len(entity)) for at in starts)])
+    place = spans.index(noun)
     entities = [int(n == place) for n in range(len(spans))]
     links = {(place, n): {preposition} for n in range(len(spans)) if n != place}
     found = omissions(analyse(text, "A"), Annotation(spans, entities, links))
@@ -91,14 +91,14 @@ def test_matching_takes_away_what_the_word_says_about_the_label():
 
 def test_the_shipped_couples_are_matched_and_differ_only_in_the_argument(needs):
     needs("tne")
-    table, pairs = load_fair_pairs()
+    table = FAIR.offsets()
     couples = table.groupby("couple")
     assert table.index.is_unique and (couples["chose"].nunique() == 2).all()
     assert (couples[[*MATCHED, "is_predicate"]].nunique() == 1).all(axis=None)
-    for pair in pairs:
+    for pair in FAIR.pairs(table):
         start, end = pair.argument
         assert pair.explicit[: start - 1] + pair.explicit[end:] == pair.implicit
-    assert set(judged_fair_pairs().index) <= set(table.index[table["is_predicate"]])
+    assert set(FAIR.judged().index) <= set(table.index[table["is_predicate"]])
 
 
 def test_surprisal_is_the_models_own_and_prefers_the_entity_that_the_text_has_named():
@@ -111,15 +111,8 @@ def test_surprisal_is_the_models_own_and_prefers_the_entity_that_the_text_has_na
     assert found[pair.name] + 5 < found["B"]
 
 
-def test_a_rating_page_of_open_texts_credits_them(needs, rolebook, tmp_path):
-    needs("tne")
-    assert rolebook("study", "--source", "TNE", "--size", "3", "--out", tmp_path / "a.html")[0] == 0
-    assert "Wikinews" in (tmp_path / "a.html").read_text().partition("<script")[0]
-    status, _, error = rolebook("study", "--source", "news", "--out", tmp_path / "b.html")
-    assert status == 2 and "induced, tne" in error
-
-
 def test_the_recorded_controls_are_at_chance():
-    table = recorded("omission", "above_chance")
+    table = pd.concat(recorded("omission", name) for name in ("omission", "other_nouns"))
     controls = table[table["system"].isin(["selection-only", "traces-only"])]
-    assert len(controls) == 4 and (controls["ci_low"] < 0).all() and (controls["ci_high"] > 0).all()
+    assert len(controls) == 4
+    assert (controls["ci_low"] < 0.5).all() and (controls["ci_high"] > 0.5).all()

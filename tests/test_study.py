@@ -9,11 +9,30 @@ import pytest
 
 from helpers import RolebookError
 from helpers.implicit.coherence.pairs import bracketed
+from rolebook.datasets import judged
+from rolebook.replication.coherence import sets
 from rolebook.replication.coherence.ratings import load_preferences, read_ratings
 from rolebook.replication.coherence.study import write_study
 
 STORED = Path(__file__).parent / "stored" / "study-v1"
 MARKUP = "</script><img src=x onerror=alert(1)> &amp; STUDY_DATA"
+# The texts that the stored pairs were drawn from.
+OPENING = "Talks end\n\nThe minister landed in France on Monday.\n\n"
+TEXTS = {
+    "A": OPENING + "The visit lasted three days.",
+    "B": OPENING + "The visit to France lasted three days.",
+}
+PAIRS = {"FAIR": STORED.with_name("fair-pairs-v1"), "INDUCED": STORED.with_name("pairs-v1")}
+JUDGEMENTS = STORED.with_name("judgements-v1")
+
+
+@pytest.fixture
+def stored_sets(monkeypatch):
+    """Both sets of pairs are the stored samples."""
+    for name, folder in PAIRS.items():
+        sample = replace(getattr(sets, name), folder=folder, texts=lambda: TEXTS)
+        drawn = sample.offsets(), {}
+        monkeypatch.setattr(sets, name, replace(sample, draw=lambda drawn=drawn: drawn))
 
 
 @pytest.fixture(scope="module")
@@ -123,3 +142,88 @@ def test_ratings_are_never_overwritten(rolebook, tmp_path):
     assert "left alone" in rolebook("preferences", a, c, "--out", b)[2]
     assert "ends in .html" in rolebook("study", "--out", b)[2]
     assert b.read_bytes() == (STORED / "b.json").read_bytes()
+
+
+@pytest.mark.parametrize("source", ["tne", "induced"])
+def test_pairs_of_format_1_give_both_versions(stored_sets, source):
+    stored = sets.pair_set(source)
+    assert [(p.chose, p.implicit, p.explicit) for p in stored.pairs(stored.offsets())] == [
+        (chose, TEXTS["A"], TEXTS["B"]) for chose in ("implicit", "explicit")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "label", "is_credited"),
+    [([], "to", True), (["--source", "Induced"], "ARG1", False)],
+)
+def test_a_study_is_of_the_fair_pairs_unless_told(
+    stored_sets, rolebook, tmp_path, options, label, is_credited
+):
+    page = tmp_path / "study.html"
+    assert rolebook("study", *options, "--size", 2, "--out", page)[0] == 0
+    assert {item["pair"] for item in items_of(page)} == {f"A:57:{label}", f"B:57:{label}"}
+    assert ("Wikinews" in page.read_text()) == is_credited
+
+
+def test_an_unknown_source_of_pairs_gets_the_choices(rolebook, tmp_path):
+    status, _, error = rolebook("study", "--source", "news", "--out", tmp_path / "a.html")
+    assert status == 2 and "induced, tne" in error
+
+
+@pytest.mark.parametrize(
+    ("name", "same", "other"),
+    [("FAIR", [], ["--source", "induced"]), ("INDUCED", ["--source", "induced"], [])],
+)
+def test_pairs_replace_only_pairs_of_their_kind(stored_sets, rolebook, tmp_path, name, same, other):
+    folder = shutil.copytree(PAIRS[name], tmp_path / "pairs")
+    status, _, error = rolebook("pairs", *other, "--out", folder)
+    assert status == 2 and "left alone" in error
+    assert all((folder / f.name).read_bytes() == f.read_bytes() for f in PAIRS[name].iterdir())
+    (folder / "pairs.csv").unlink()
+    assert rolebook("pairs", *same, "--out", folder)[0] == 0
+    assert (folder / "pairs.csv").read_bytes() == (PAIRS[name] / "pairs.csv").read_bytes()
+
+
+def test_a_pairs_name_tells_which_set_it_is_of():
+    assert sets.FAIR.offsets().index.intersection(sets.INDUCED.offsets().index).empty
+
+
+def take_as_judged(monkeypatch, reader, folder):
+    """The sample must open whatever has become of the data that it judged."""
+    manifest = json.loads((folder / "manifest.json").read_text())
+    (digest,) = (value for key, value in manifest.items() if key.endswith("_digest"))
+    monkeypatch.setattr(reader, "digest_of", lambda file: digest)
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "first"),
+    [("fair-pairs", "explicit", "test 107:615:of"), ("pairs", "grammatical", "tV78jLPUIY8yFMQe:1217:ARG2")],
+)  # fmt: skip
+def test_judged_pairs_of_format_1_open_for_their_pairs_alone(monkeypatch, name, column, first):
+    stored = replace(sets.FAIR, folder=PAIRS["FAIR"], judged_folder=JUDGEMENTS / name)
+    with pytest.raises(RolebookError, match="another version"):
+        stored.judged()
+    take_as_judged(monkeypatch, sets, JUDGEMENTS / name)
+    verdicts = stored.judged()[column]
+    assert verdicts.index[0] == first and verdicts.tolist() == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "load", "errors"),
+    [
+        ("judgements", "JUDGED_INSTANCES", judged.load_judgements, ["wrong label", ""]),
+        ("judgements-neural", "JUDGED_NEURAL_INSTANCES", judged.load_neural_judgements, ["", ""]),
+        ("tuning", "TUNING", judged.load_tuning, ["already explicit", "different events"]),
+        ("links", "JUDGED_LINKS", lambda: judged.judged_links()[0], ["wrong antecedent", ""]),
+        ("neural-links", "JUDGED_NEURAL_LINKS", lambda: judged.judged_neural_links()[0], ["", "wrong antecedent"]),
+    ],
+)  # fmt: skip
+def test_judgements_of_format_1_open(monkeypatch, name, place, load, errors):
+    monkeypatch.setattr(judged, place, JUDGEMENTS / name)
+    monkeypatch.setattr(judged, "unseen_news", list)  # the verdicts need no text
+    monkeypatch.setattr(judged, "GENRES", [])
+    if name != "tuning":
+        take_as_judged(monkeypatch, judged, JUDGEMENTS / name)
+    table = load()
+    assert table["error"].tolist() == errors
+    assert table["right"].tolist() == [not error for error in errors]

@@ -1,10 +1,8 @@
 """The 2013 paper's own models, which the lessons on linking and coherence take apart."""
 
 from helpers.implicit.coherence.features import decision_features
-from helpers.implicit.coherence.grids import entity_grid
-from helpers.implicit.coherence.nouns import ROLES, nouns_of
-from helpers.implicit.coherence.pairs import bracketed
-from helpers.implicit.coherence.versions import versions_of
+from helpers.implicit.coherence.grid import ROLES, entity_grid, nouns_of
+from helpers.implicit.coherence.pairs import bracketed, versions_of
 from helpers.implicit.linking.paper import FEATURES, candidate_features, evidence, slot_features
 
 __all__ = [

@@ -1,37 +1,28 @@
 """Commands that make minimal pairs, and have people rate them."""
 
 import sys
-from itertools import compress
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from helpers.errors import unknown
 from helpers.io.paths import spare_inputs
 from rolebook.cli.options import Format
 
 app = Typer()
 
-PairSource = Annotated[str, Option(help="induced, or tne, whose pairs are fair and open.")]
+PairSource = Annotated[str, Option(help="tne for the fair pairs, or induced.")]
 
 
 @app.command()
 def pairs(
     out: Annotated[Path, Option(help="The folder that gets the pairs.")],
-    source: PairSource = "induced",
+    source: PairSource = "tne",
 ) -> None:
-    """Make minimal pairs from the induced data, or from TNE."""
-    from rolebook.replication.coherence.dataset import write_pairs
-    from rolebook.replication.coherence.fair_pairs import write_fair_pairs
+    """Make minimal pairs from TNE, or from the induced data."""
+    from rolebook.replication.coherence.sets import pair_set
 
-    print(write_fair_pairs(out) if _is_tne(source) else write_pairs(out))
-
-
-def _is_tne(source: str) -> bool:
-    if (name := source.strip().lower()) not in ("induced", "tne"):
-        raise unknown("source of minimal pairs", source, ["induced", "tne"])
-    return name == "tne"
+    print(pair_set(source).write(out))
 
 
 @app.command()
@@ -39,20 +30,18 @@ def study(
     out: Annotated[Path, Option(help="The .html file to write.")],
     size: Annotated[int, Option(min=1, help="How many pairs to rate.")] = 150,
     seed: Annotated[int, Option(min=0, help="Picks the pairs, their order and their sides.")] = 0,
-    source: PairSource = "induced",
+    source: PairSource = "tne",
 ) -> None:
     """Write a page on which people rate minimal pairs."""
-    from rolebook.replication.coherence.dataset import load_pairs
-    from rolebook.replication.coherence.fair_pairs import CREDIT, load_fair_pairs
+    from rolebook.replication.coherence.sets import FAIR, pair_set
     from rolebook.replication.coherence.study import check_page, write_study
 
     check_page(out)
-    if _is_tne(source):
-        table, found = load_fair_pairs()
-        main_set = list(compress(found, table["is_predicate"]))
-        print(write_study(main_set, out, size, seed, CREDIT))
-    else:
-        print(write_study(load_pairs()[1], out, size, seed))
+    chosen = pair_set(source)
+    offsets = chosen.offsets()
+    if chosen is FAIR:
+        offsets = offsets[offsets["is_predicate"]]
+    print(write_study(chosen.pairs(offsets), out, size, seed, chosen.credit))
 
 
 @app.command()

@@ -35,6 +35,11 @@ def same_story(texts: Iterable[Annotated]) -> list[tuple[Annotated, Annotated]]:
     return [(a, b) for a, b in combinations(texts, 2) if a.story == b.story]
 
 
+def coreferent_events(first: Annotated, second: Annotated) -> int:
+    """How many pairs of gold mentions, one in each text, tell one event."""
+    return sum(a.is_event and a.chain == b.chain for a in first.gold for b in second.gold)
+
+
 def _ecb_text(file: Path, validated: set[int], labeller: RoleLabeller | None) -> Annotated:
     root = ElementTree.parse(file).getroot()
     is_plus = file.stem.endswith("plus")

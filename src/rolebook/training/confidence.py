@@ -10,7 +10,7 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-_PENALTY = 0.05  # scikit-learn's C, on standardised evidence
+_PENALTY = 0.05  # scikit-learn's C, on standardised evidence; strong, since the sample is small
 _FOLDS = 10
 
 

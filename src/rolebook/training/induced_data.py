@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.errors import unknown
-from helpers.implicit.comparable import LEAST_COSINE, comparable_pairs
 from helpers.implicit.dataset import INDUCED_FORMAT, write_induced
 from helpers.implicit.recipe import Recipe, recipe_of
 from helpers.io.manifests import check_replaceable
@@ -15,6 +14,7 @@ from helpers.text.parser import parser_name
 from helpers.text.propositions import RoleLabeller
 from rolebook.datasets.news import NEWS, read_news
 from rolebook.texts.collection import induce_by_recipe
+from rolebook.texts.comparable import LEAST_COSINE, comparable_pairs
 
 
 def induce_source(

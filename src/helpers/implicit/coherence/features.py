@@ -1,17 +1,17 @@
-"""The paper's features of a realisation decision, taken with the argument removed."""
+"""The features of the decision to say an argument or not (Roth and Frank 2013, section 5.3)."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from helpers.implicit.coherence.versions import Versions
+from helpers.implicit.coherence.pairs import Versions, tokens_of
 from helpers.text import Chains, Discourse, Token
+from helpers.text.coreference.mentions import Mention
 from helpers.text.propositions import CORE
 
-GROUPS = ("Parg", "Coref", "Disc")
 _AROUND = {-2: "two back", -1: "one back", 0: "here", 1: "one on", 2: "two on"}
 # The simplified model sees these alone, which is what an entity grid sees.
 OCCURRENCES = tuple(f"Coref: mentioned {place}" for place in _AROUND.values())
-_WINDOW = 2  # sentences
+_WINDOW = 2  # sentences, as in the paper
 _POS = {"PROPN": "a name", "NOUN": "a noun", "PRON": "a pronoun"}
 
 Features = dict[str, float]
@@ -26,33 +26,40 @@ def decision_features(versions: Versions) -> Features:
         versions: A minimal pair, parsed.
 
     Returns:
-        Each feature's value.
+        Each feature's value, under a name that starts with its group: Parg, Coref or Disc.
+
+    >>> from helpers.implicit.coherence.pairs import bracketed, versions_of
+    >>> pair = bracketed("She landed in France. The visit [to France] was short.")
+    >>> decision_features(next(versions_of([pair])))["Coref: mentioned one back"]
+    1.0
     """
     pair, explicit, implicit = versions
     predicate = token_at(implicit, pair.in_implicit(pair.predicate)[0])
-    # Only the spoken argument can tell us which entity it names. Then it is struck from its chain.
-    chains, (start, end) = Chains([explicit]), pair.argument
-    own = chains.at(token_at(explicit, pair.head))
+    start, end = pair.argument
 
-    def outside(heads: Sequence[Token]) -> list[Token]:
-        spans = (pair.in_implicit((t.start, t.end)) for t in heads if not start <= t.start < end)
-        return [token_at(implicit, at) for at, _ in spans]
+    def without_argument(chain: Iterable[Mention]) -> list[Token]:
+        return [mention.head for mention in chain if not start <= mention.head.start < end]
 
-    others = outside([mention.head for mention in chains.of(own)]) if own else []
-    count = sum(sum(not start <= m.head.start < end for m in chain) > 1 for chain in chains)
-    groups = (
-        _of_structure(implicit, predicate, pair.roleset),
-        _of_chain(implicit, predicate, others),
-        _of_discourse(implicit, predicate, others, count),
-    )
+    # Only the overt argument can tell us which entity it names. Then it is struck from its chain.
+    chains = Chains([explicit])
+    argument = chains.at(token_at(explicit, pair.head))
+    heads = without_argument(chains.of(argument)) if argument else []
+    others = [token_at(implicit, pair.in_implicit((t.start, t.end))[0]) for t in heads]
+    chains_left = sum(len(without_argument(chain)) > 1 for chain in chains)
+    groups = {
+        "Parg": _of_structure(implicit, predicate, pair.roleset),
+        "Coref": _of_chain(implicit, predicate, others),
+        "Disc": _of_discourse(implicit, predicate, others, chains_left),
+    }
     return {
         f"{group}: {name}": float(value)
-        for group, features in zip(GROUPS, groups, strict=True)
+        for group, features in groups.items()
         for name, value in features.items()
     }
 
 
 def _of_structure(text: Discourse, predicate: Token, roleset: str | None) -> Features:
+    """Parg: the predicate-argument structure, without the argument."""
     labeller, sentence = text.labeller, text.sentences[predicate.sentence]
     ((found,),) = labeller.label([sentence], {predicate: roleset})
     core = sum(argument.role in CORE for argument in found.arguments)
@@ -66,7 +73,8 @@ def _of_structure(text: Discourse, predicate: Token, roleset: str | None) -> Fea
 
 
 def _of_chain(text: Discourse, predicate: Token, others: Sequence[Token]) -> Features:
-    place = {token: n for n, token in enumerate(t for each in text.sentences for t in each)}
+    """Coref: the entity's other mentions, before the predicate and after it."""
+    place = {token: n for n, token in enumerate(tokens_of(text))}
     steps = [token.sentence - predicate.sentence for token in others]
     found: Features = {f"mentioned {name}": step in steps for step, name in _AROUND.items()}
     sides = {
@@ -90,6 +98,8 @@ def _of_chain(text: Discourse, predicate: Token, others: Sequence[Token]) -> Fea
 def _of_discourse(
     text: Discourse, predicate: Token, others: Sequence[Token], chains: int
 ) -> Features:
+    """Disc: the discourse around the predicate."""
+
     def content(number: int) -> set[str]:
         sentence = text.sentences[number] if 0 <= number < len(text.sentences) else []
         return {t.lemma.lower() for t in sentence if t.pos in ("NOUN", "PROPN", "VERB", "ADJ")}
@@ -108,5 +118,4 @@ def _of_discourse(
 
 def token_at(text: Discourse, offset: int) -> Token:
     """The first token that ends after an offset."""
-    sentence = next(each for each in text.sentences if each[-1].end > offset)
-    return next(token for token in sentence if token.end > offset)
+    return next(token for token in tokens_of(text) if token.end > offset)

@@ -1,20 +1,20 @@
-"""Minimal pairs: two versions of a text, which differ in whether one argument is overt."""
+"""Minimal pairs, which differ in whether one argument is overt (Roth and Frank 2013, 5.1)."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from helpers.errors import RolebookError
-from helpers.implicit.coherence.realisations import (
-    Realisation,
-    are_parallel,
-    place_for,
-    realisation,
-)
-from helpers.text import Discourse, Proposition, Token, analyse
+from helpers.text import Discourse, Token, analyse
+from helpers.text.corpus import Document
+from helpers.text.parser import parse_documents
+from helpers.text.sentences import sentences
 
 Span = tuple[int, int]
+
+# The arguments that can go with nothing else changed, by their dependency labels.
+KINDS = {"poss": "possessor", "prep": "phrase", "dobj": "object"}
 
 
 @dataclass(frozen=True)
@@ -41,132 +41,100 @@ class MinimalPair:
         return start, end
 
 
-class Edit(NamedTuple):
-    """A minimal pair as offsets: `start` to `end` of `document` is what the other version changes.
+class Versions(NamedTuple):
+    """A pair with the parse of each version."""
 
-    The argument's words are in `source`, which is the document itself if its author wrote them.
-    `case` is that of the first letter that is put in: `upper`, `lower`, or `keep` it as it is.
-    """
+    pair: MinimalPair
+    explicit: Discourse
+    implicit: Discourse
 
-    document: str
-    chose: str
-    roleset: str
-    role: str
-    kind: str
-    sentence_start: int
-    sentence_end: int
-    predicate_start: int
-    predicate_end: int
-    start: int
-    end: int
-    case: str
-    source: str
-    words_start: int
-    words_end: int
-    head_start: int
-
-    def applied(self, texts: Mapping[str, str]) -> MinimalPair:
-        """Write out both versions."""
-        text, new = texts[self.document], "the" if self.kind == "possessor" else ""
-        if self.chose == "implicit":
-            new = texts[self.source][self.words_start : self.words_end]
-            # Another paper's style of apostrophe would give the changed version away.
-            apostrophe = "’" if text.count("’") > text.count("'") else "'"
-            new = re.sub("['’]", apostrophe, new)
-        if self.case == "upper":
-            new = new[:1].upper() + new[1:]
-        elif self.case == "lower":
-            new = new[:1].lower() + new[1:]
-        space = " " if self.chose == "implicit" and self.kind != "possessor" else ""
-        other = text[: self.start] + space + new + text[self.end :]
-        explicit, implicit = (text, other) if self.chose == "explicit" else (other, text)
-        at = self.words_start if self.chose == "explicit" else self.start + len(space)
-        grown = len(explicit) - len(text)
-        moved = grown if self.predicate_start >= self.end else 0
-        return MinimalPair(
-            f"{self.document}:{self.predicate_start}:{self.role}",
-            self.chose,
-            explicit,
-            implicit,
-            self.roleset,
-            sentence=(self.sentence_start, self.sentence_end + grown),
-            predicate=(self.predicate_start + moved, self.predicate_end + moved),
-            argument=(at, at + self.words_end - self.words_start),
-            head=at + self.head_start - self.words_start,
-        )
-
-
-def couple(
-    short: Discourse, gap: Proposition, long: Discourse, full: Proposition, role: str
-) -> list[Edit]:
-    """Put a role's counterpart into its gap, and drop it from its own text: both or neither."""
-    heads = [argument.head for argument in full.arguments if argument.role == role]
-    overt = realisation(long, full.predicate, heads[0]) if len(heads) == 1 else None
-    if not (overt and are_parallel(gap, full) and (place := place_for(short, gap, full, overt))):
-        return []
-    opens = short.text[place[0]] == "T" and overt.kind == "possessor"
-    was_first = _opens(long, overt.words[0]) and overt.words[0].pos != "PROPN"
-    dropped = dropping(long, full, role, overt)
-    filled = dropped._replace(
-        document=short.name,
-        chose="implicit",
-        start=place[0],
-        end=place[1],
-        case="upper" if opens else "lower" if was_first else "keep",
-        **_places(short, gap.predicate),  # type: ignore[arg-type]
-    )
-    return [filled, dropped]
-
-
-def dropping(text: Discourse, full: Proposition, role: str, overt: Realisation) -> Edit:
-    """The edit that takes an argument out. A possessor gives way to *the*."""
-    first, end = overt.words[0], overt.words[-1].end
-    is_possessor = overt.kind == "possessor"
-    return Edit(
-        text.name,
-        "explicit",
-        full.roleset,
-        role,
-        overt.kind,
-        **_places(text, full.predicate),
-        start=first.start if is_possessor else text.sentences[first.sentence][first.index - 1].end,
-        end=end,
-        case="upper" if _opens(text, first) else "keep",
-        source=text.name,
-        words_start=first.start,
-        words_end=end,
-        head_start=overt.head.start,
-    )
+    def parses_differ(self) -> bool:
+        """Whether the argument changes how any other word is parsed."""
+        start, end = self.pair.argument
+        explicit = [t for t in tokens_of(self.explicit) if not start <= t.start < end]
+        implicit = tokens_of(self.implicit)
+        return _arcs(explicit) != _arcs(implicit)
 
 
 def bracketed(text: str) -> MinimalPair:
-    """The pair of a `text` with one argument in square brackets: *the visit [to France]*."""
+    """The pair of a `text` with one argument in square brackets. A possessor gives way to *the*.
+
+    >>> bracketed("The visit [to France] was short.").implicit
+    'The visit was short.'
+    """
     if not (found := re.fullmatch(r"([^][]*)\[\s*([^][]*?)\s*\]([^][]*)", text)):
         raise RolebookError("Put one argument in square brackets, as in: the visit [to France]")
-    story, start = analyse("".join(found.groups())), len(found[1])
-    for full in story.propositions:
-        for argument in full.arguments:
-            overt = realisation(story, full.predicate, argument.head)
-            edit = overt and dropping(story, full, argument.role, overt)
-            if edit and (edit.words_start, edit.words_end) == (start, start + len(found[2])):
-                return edit.applied({story.name: story.text})
+    before, words, after = found.groups()
+    story = analyse(before + words + after)
+    brackets = (len(before), len(before) + len(words))
+    for proposition in story.propositions:
+        predicate = proposition.predicate
+        sentence = story.sentences[predicate.sentence]
+        for argument in proposition.arguments:
+            kind, phrase = removable(predicate, argument.head)
+            if not kind or span_of(phrase) != brackets:
+                continue
+            article = "The" if opens_sentence(story, phrase[0]) else "the"
+            shortened = before + article if kind == "possessor" else before.rstrip()
+            return MinimalPair(
+                name=f"{story.name}:{predicate.start}:{argument.role}",
+                chose="explicit",
+                explicit=story.text,
+                implicit=shortened + after,
+                roleset=proposition.roleset,
+                sentence=span_of(sentence),
+                predicate=span_of([predicate]),
+                argument=brackets,
+                head=argument.head.start,
+            )
     raise RolebookError(
-        f"The labeller does not take {found[2]!r} for an argument that can be left out. Bracket a "
-        "whole possessor, direct object or prepositional phrase, of ten words at most, that is "
-        "no pronoun and holds no punctuation."
+        f"The labeller does not take {words!r} for an argument that can be left out. Bracket a "
+        "whole possessor, direct object or prepositional phrase."
     )
 
 
-def _opens(text: Discourse, token: Token) -> bool:
+def versions_of(pairs: Iterable[MinimalPair]) -> Iterator[Versions]:
+    """Both versions of each of `pairs`, parsed."""
+    return (Versions(pair, parsed(pair.explicit), parsed(pair.implicit)) for pair in pairs)
+
+
+def parsed(text: str) -> Discourse:
+    """A text's parse. Its roles are left for whoever needs them to label."""
+    tokens = parse_documents([Document("pairs", "", text)])
+    return Discourse("", text, list(sentences(tokens)), [])
+
+
+def removable(predicate: Token, head: Token) -> tuple[str, list[Token]]:
+    """Which of `KINDS` the argument with this `head` is, or "" if none; and its words."""
+    top = head.head if head.dep == "pobj" else head
+    kind, phrase = KINDS.get(top.dep, ""), phrase_of(top)
+    is_unbroken = phrase[-1].index - phrase[0].index + 1 == len(phrase)
+    # A possessor stands before its predicate, and the others after it.
+    is_in_place = (top.index < predicate.index) == (kind == "possessor")
+    return kind if top.head is predicate and is_unbroken and is_in_place else "", phrase
+
+
+def phrase_of(top: Token) -> list[Token]:
+    """A word with all that depends on it, from left to right."""
+    below = (token for child in top.children for token in phrase_of(child))
+    return sorted([top, *below], key=lambda token: token.index)
+
+
+def opens_sentence(text: Discourse, token: Token) -> bool:
+    """Whether a word has its capital as the first of its sentence."""
     before = text.sentences[token.sentence][: token.index]
     return token.text[0].isupper() and all(each.pos == "PUNCT" for each in before)
 
 
-def _places(text: Discourse, predicate: Token) -> dict[str, int]:
-    sentence = text.sentences[predicate.sentence]
-    return {
-        "sentence_start": sentence[0].start,
-        "sentence_end": sentence[-1].end,
-        "predicate_start": predicate.start,
-        "predicate_end": predicate.end,
-    }
+def span_of(tokens: list[Token]) -> Span:
+    """The characters from the first of some `tokens` to the last."""
+    return tokens[0].start, tokens[-1].end
+
+
+def tokens_of(text: Discourse) -> list[Token]:
+    """All the tokens of a `text`, in order."""
+    return [token for sentence in text.sentences for token in sentence]
+
+
+def _arcs(tokens: list[Token]) -> list[tuple[str, str, str]]:
+    return [(token.text, token.dep, token.head.text) for token in tokens]

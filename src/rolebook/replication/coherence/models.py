@@ -1,7 +1,6 @@
-"""The paper's classifier and its baselines, as answers to minimal pairs."""
+"""The paper's classifier and its baselines, as answers to minimal pairs (sections 5.4, 5.5)."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -10,21 +9,16 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
-from helpers.implicit.coherence.grids import EntityGrid, EntitySpecificGrid, TopicalGrid
-from helpers.implicit.coherence.nouns import Nouns
+from helpers.implicit.coherence.grid import Nouns
+from helpers.stats import proportion
+from rolebook.replication.coherence.grids import EntityGrid, EntitySpecificGrid, TopicalGrid
 from rolebook.replication.coherence.reference import DiscourseNew, PronounModel
 
 FOLDS = 10
 
-
-class Scorer(Protocol):
-    """A model that gives a whole text a score: the higher, the more coherent."""
-
-    def score(self, text: Nouns) -> float:
-        """The text's log probability, or something like it."""
-
-
-BASELINES: dict[str, Callable[[Sequence[Nouns]], Scorer]] = {
+# Each gives a whole text a score: the higher, the more coherent.
+Baseline = EntityGrid | DiscourseNew | PronounModel
+BASELINES: dict[str, Callable[[Sequence[Nouns]], Baseline]] = {
     "entity-grid": EntityGrid,
     "topical-grid": TopicalGrid,
     "entity-specific-grid": EntitySpecificGrid,
@@ -33,10 +27,20 @@ BASELINES: dict[str, Callable[[Sequence[Nouns]], Scorer]] = {
 }
 
 
-def preferred(model: Scorer, **versions: Nouns) -> str:
+def preferred(model: Baseline, **versions: Nouns) -> str:
     """The name of the one of two versions that scores higher. A tie gives no answer."""
     (low, _), (high, best) = sorted((model.score(text), name) for name, text in versions.items())
     return best if high - low > 1e-9 else ""
+
+
+def shuffle_test(model: Baseline, texts: Sequence[Nouns]) -> tuple[float, float, float]:
+    """How often a baseline that answers prefers a text to a shuffled copy, with its interval."""
+    generator = np.random.default_rng(0)
+    answers = []
+    for text in texts:
+        copy = [text[place] for place in generator.permutation(len(text))]
+        answers.append(preferred(model, real=text, shuffled=copy))
+    return proportion(answers.count("real"), len(answers) - answers.count(""))
 
 
 def trained_svm(features: pd.DataFrame, chose: pd.Series, events: pd.Series) -> Pipeline:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from helpers.implicit.coherence.pairs import MinimalPair
+from helpers.implicit.coherence.pairs import MinimalPair, phrase_of, tokens_of
 from helpers.text import Discourse, Token
 from helpers.text.lexicons import supersense
 from rolebook.datasets.tne import Annotation
@@ -26,7 +26,8 @@ _UNUSED = ("member(s) of", "between", "among")  # no word of a text; or they nee
 _ARTICLES = ("the", "a", "an", "this", "these")
 _PLAIN = ("NOUN", "ADJ", "VERB", "NUM")
 _MASSES = ("substance", "food", "state", "phenomenon")
-_LONGEST = 7  # words
+_LONGEST = 7  # words; a writer would not repeat a longer mention
+_STEM = 5  # letters, so that "Iraqis" names what "Iraqi" does
 _OFTEN = 0.25  # a word is a predicate if the labeller takes this share of its uses for one
 
 
@@ -53,6 +54,11 @@ class Omission(NamedTuple):
     words_end: int
     head_start: int
 
+    @property
+    def name(self) -> str:
+        """What raters' files call the pair."""
+        return f"{self.document}:{self.noun_start}:{self.preposition}"
+
     def applied(self, texts: Mapping[str, str]) -> MinimalPair:
         """Write out both versions."""
         text = texts[self.document]
@@ -61,7 +67,7 @@ class Omission(NamedTuple):
         argument = opener + text[self.words_start : self.words_end]
         start, end = len(before) + 1, len(before) + 1 + len(argument)
         return MinimalPair(
-            f"{self.document}:{self.noun_start}:{self.preposition}",
+            self.name,
             self.chose,
             f"{before} {argument}{after}",
             before + after,
@@ -75,21 +81,21 @@ class Omission(NamedTuple):
 
 def omissions(text: Discourse, annotation: Annotation) -> Iterator[Omission]:
     """Each link of a text that could be either spoken or left out, once for each entity."""
-    tokens = [token for sentence in text.sentences for token in sentence]
+    tokens = tokens_of(text)
     phrases = [[t for t in tokens if start <= t.start < end] for start, end in annotation.spans]
     entities, predicates = annotation.entities, {each.predicate for each in text.propositions}
-    links = {(a, entities[c], p) for (a, c), own in annotation.links.items() for p in own}
+    links = {(a, entities[c], p) for (a, c), given in annotation.links.items() for p in given}
     for anchor, entity, preposition in sorted(links):
         if preposition in _UNUSED or not _can_stand_alone(phrases[anchor], preposition):
             continue
         noun = phrases[anchor][-1]
         sentence = text.sentences[noun.sentence]
-        mentions = [own for own, e in zip(phrases, entities, strict=True) if own and e == entity]
+        mentions = [p for p, e in zip(phrases, entities, strict=True) if p and e == entity]
         spoken = _spoken(sentence, noun, preposition, mentions)
         if spoken and not (spoken := _lifted(sentence, spoken)):
             continue
         rest = [token for token in sentence if token not in spoken]
-        words = _wording([own for own in mentions if own[-1].sentence < noun.sentence])
+        words = _wording([mention for mention in mentions if mention[-1].sentence < noun.sentence])
         followed_by = _follower(rest[noun.index + 1 :])
         if not (words and followed_by) or _is_named(mentions, rest):
             continue
@@ -156,16 +162,14 @@ def _spoken(
     after = sentence[noun.index + 1 : noun.index + 3]
     if len(after) < 2 or after[0].text != preposition:
         return []
-    return next(([after[0], *own] for own in mentions if own[0] is after[1]), [])
+    return next(([after[0], *mention] for mention in mentions if mention[0] is after[1]), [])
 
 
 def _lifted(sentence: list[Token], spoken: list[Token]) -> list[Token]:
     """A spoken argument with all that depends on it; nothing if that is more than an argument."""
-    own = [spoken[0]]
-    for token in own:
-        own.extend(token.children)
-    words = sentence[spoken[0].index : spoken[0].index + len(own)]
-    is_whole = set(words) == set(own) >= set(spoken) and len(words) <= 2 * _LONGEST
+    words = phrase_of(spoken[0])
+    is_unbroken = words == sentence[spoken[0].index : spoken[0].index + len(words)]
+    is_whole = is_unbroken and set(spoken) <= set(words) and len(words) <= 2 * _LONGEST
     is_head = any(token.dep == "pobj" and token.head is spoken[0] for token in spoken)
     is_plain = all(t.pos != "PUNCT" or t.tag == "HYPH" for t in words)
     return words if is_whole and is_head and is_plain else []
@@ -220,6 +224,6 @@ def _is_plain(mention: list[Token]) -> bool:
 
 def _is_named(mentions: list[list[Token]], rest: list[Token]) -> bool:
     """Whether the entity, or a word that has named it, is in what is left of the sentence."""
-    names = {own[-1].text.lower()[:5] for own in mentions if _is_plain(own)}
-    is_there = any(own[0] in rest for own in mentions)
-    return is_there or any(token.text.lower()[:5] in names for token in rest)
+    names = {mention[-1].text.lower()[:_STEM] for mention in mentions if _is_plain(mention)}
+    is_there = any(mention[0] in rest for mention in mentions)
+    return is_there or any(token.text.lower()[:_STEM] in names for token in rest)

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from helpers.implicit.coherence.nouns import Noun, Nouns
+from helpers.implicit.coherence.grid import Noun, Nouns
 
-_ROUNDS = 6
+_ROUNDS = 6  # of expectation maximisation
 _UNRESOLVED = 0.1  # the share of pronouns that have no antecedent in the window
-_BACK_OFF = 2
+_BACK_OFF = 2  # the weight, in pronouns, of what is known without the noun itself
 _PRONOUNS = 4  # he, she, it, they
 
 Position = tuple[int, int]  # sentences back, and grammatical role
@@ -79,7 +79,7 @@ class PronounModel:
             return float(noun.word == pronoun)
         # Number is all that we tell it. Gender it must learn.
         probability = 0.7 if noun.is_plural == (pronoun == "they") else 0.1
-        probability /= 1 if noun.is_plural else 2.2
+        probability /= 1 if noun.is_plural else 2.2  # so that the four pronouns sum to 1
         for key in _keys(noun):
             counts = self._taken.get(key, {})
             probability = (counts.get(pronoun, 0) + _BACK_OFF * probability) / (
@@ -108,5 +108,5 @@ def _pronouns(text: Nouns) -> Iterator[tuple[str, list[tuple[Position, Noun]]]]:
         for place, noun in enumerate(sentence):
             if noun.is_pronoun:
                 window = [sentence[:place], *reversed(text[max(0, number - 2) : number])]
-                found = [((back, n.role), n) for back, own in enumerate(window) for n in own]
+                found = [((back, n.role), n) for back, nouns in enumerate(window) for n in nouns]
                 yield noun.word, [each for each in found if each[1].is_head]

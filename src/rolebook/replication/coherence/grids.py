@@ -1,6 +1,7 @@
-"""The entity grid (Barzilay and Lapata 2005), and two extensions (Elsner and Charniak 2011)."""
+"""Baselines that score an entity grid (Barzilay and Lapata 2005, Elsner and Charniak 2011)."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,36 +9,14 @@ from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
-from helpers.implicit.coherence.nouns import ROLES, Noun, Nouns, is_modified
+from helpers.implicit.coherence.grid import MODIFIERS, ROLES, Noun, Nouns, entity_grid
 
 Codes = NDArray[np.intp]
-_R, _SALIENCES, _KINDS = len(ROLES), 4, 8
+_SALIENCES = 4  # an entity is in one sentence, in two, in three, or in more
+_KINDS = list(product([False, True], repeat=3))  # ever a name, ever plural, ever modified
 _BACK_OFF = 10  # the weight, in cells, of what is known without the extension
-_TOPICS, _NEARNESS = 20, (0.2, 0.5, 0.8, 0.95)
-
-
-def entity_grid(text: Nouns, *, heads_only: bool = True) -> tuple[dict[str, list[Noun]], Codes]:
-    """Each entity's nouns, and its highest role in each sentence: a row a sentence.
-
-    Args:
-        text: What `nouns_of` gives.
-        heads_only: Leave out nouns that only modify another.
-
-    Returns:
-        The nouns by their word, and the grid with a column for each word.
-    """
-    entities: dict[str, list[Noun]] = {}
-    cells = []
-    for row, sentence in enumerate(text):
-        for noun in sentence:
-            if not noun.is_pronoun and (noun.is_head or not heads_only):
-                entities.setdefault(noun.word, []).append(noun)
-                cells.append((noun.role, row, noun.word))
-    column = {word: place for place, word in enumerate(entities)}
-    grid = np.zeros((len(text), len(entities)), np.intp)
-    for role, row, word in sorted(cells):
-        grid[row, column[word]] = role
-    return entities, grid
+_TOPICS = 20  # few, since they are learnt from some hundreds of texts
+_NEARNESS = (0.2, 0.5, 0.8, 0.95)  # the cosines that divide its bands
 
 
 class EntityGrid:
@@ -46,26 +25,27 @@ class EntityGrid:
     heads_only = True
 
     def __init__(self, texts: Sequence[Nouns]) -> None:
-        counts = np.zeros((_R * _R * _SALIENCES, _KINDS, _R))
+        roles = len(ROLES)
+        counts = np.zeros((roles, roles, _SALIENCES, len(_KINDS), roles))
         for text in texts:
             np.add.at(counts, self._cells(text), 1)
-        plain = counts.sum(axis=1, keepdims=True) + 1
-        counts += _BACK_OFF * plain / plain.sum(axis=2, keepdims=True)
-        self._logs = np.log(counts / counts.sum(axis=2, keepdims=True))
+        of_any_kind = counts.sum(axis=-2, keepdims=True) + 1
+        counts += _BACK_OFF * of_any_kind / of_any_kind.sum(axis=-1, keepdims=True)
+        self._logs = np.log(counts / counts.sum(axis=-1, keepdims=True))
 
     def score(self, text: Nouns) -> float:
         """The log probability of the text's grid."""
         return float(self._logs[self._cells(text)].sum())
 
-    def _cells(self, text: Nouns) -> tuple[Codes, Codes, Codes]:
+    def _cells(self, text: Nouns) -> tuple[Codes, ...]:
+        """For each cell: the two roles above it, its salience, its kind, and its role."""
         entities, grid = entity_grid(text, heads_only=self.heads_only)
         above = np.pad(grid, ((2, 0), (0, 0)))
         salience = np.minimum((grid > 0).sum(axis=0), _SALIENCES) - 1
-        history = (above[:-2] * _R + above[1:-1]) * _SALIENCES + salience
-        return history, np.broadcast_to(self._kinds(entities, grid), grid.shape), grid
+        return above[:-2], above[1:-1], salience, self._kinds(entities, grid), grid
 
     def _kinds(self, entities: dict[str, list[Noun]], grid: Codes) -> Codes:
-        """What else is known of each cell, as a number below `_KINDS`."""
+        """What an extension also knows of each cell, or of each column, as a small number."""
         return np.zeros_like(grid)
 
 
@@ -75,10 +55,12 @@ class EntitySpecificGrid(EntityGrid):
     heads_only = False
 
     def _kinds(self, entities: dict[str, list[Noun]], grid: Codes) -> Codes:
-        fields = (
-            [(n.is_name, n.is_plural, is_modified(n)) for n in own] for own in entities.values()
-        )
-        kinds = [np.any(each, axis=0) @ (4, 2, 1) for each in fields]
+        kinds = []
+        for nouns in entities.values():
+            is_name = any(noun.is_name for noun in nouns)
+            is_plural = any(noun.is_plural for noun in nouns)
+            is_modified = any(MODIFIERS.intersection(noun.form) for noun in nouns)
+            kinds.append(_KINDS.index((is_name, is_plural, is_modified)))
         return np.array(kinds, np.intp)
 
 

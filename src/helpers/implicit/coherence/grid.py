@@ -1,6 +1,9 @@
-"""A text as the baselines see it: the nouns and pronouns of each sentence."""
+"""The entity grid (Barzilay and Lapata 2005), a baseline of Roth and Frank (2013, 5.5)."""
 
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from helpers.text import Discourse, Token
 
@@ -11,7 +14,7 @@ _PRONOUNS = {
     for forms in ("he him his", "she her hers", "it its", "they them their theirs")
     for word in forms.split()
 }
-_MODIFIERS = {"amod", "compound", "nummod", "poss", "prep", "relcl", "acl", "appos"}
+MODIFIERS = {"amod", "compound", "nummod", "poss", "prep", "relcl", "acl", "appos"}
 
 
 class Noun(NamedTuple):
@@ -37,6 +40,38 @@ def nouns_of(text: Discourse) -> Nouns:
     return [[noun for token in each if (noun := _noun(token))] for each in text.sentences]
 
 
+def entity_grid(
+    text: Nouns, *, heads_only: bool = True
+) -> tuple[dict[str, list[Noun]], NDArray[np.intp]]:
+    """Each entity's nouns, and its highest role in each sentence. An entity is simply a word.
+
+    Args:
+        text: What `nouns_of` gives.
+        heads_only: Leave out nouns that only modify another.
+
+    Returns:
+        The nouns by their word, and the grid, with a row for each sentence and a column for each
+        word. A cell is a place in `ROLES`.
+
+    >>> from helpers.text import analyse
+    >>> entities, grid = entity_grid(nouns_of(analyse("The dog chased a cat. The cat hid.")))
+    >>> list(entities), [[ROLES[cell] for cell in row] for row in grid]
+    (['dog', 'cat'], [['S', 'O'], ['-', 'S']])
+    """
+    entities: dict[str, list[Noun]] = {}
+    cells = []
+    for row, sentence in enumerate(text):
+        for noun in sentence:
+            if not noun.is_pronoun and (noun.is_head or not heads_only):
+                entities.setdefault(noun.word, []).append(noun)
+                cells.append((noun.role, row, noun.word))
+    column = {word: place for place, word in enumerate(entities)}
+    grid = np.zeros((len(text), len(entities)), np.intp)
+    for role, row, word in sorted(cells):
+        grid[row, column[word]] = role
+    return entities, grid
+
+
 def _noun(token: Token) -> Noun | None:
     first = token
     while first.dep == "conj" and first.head.pos in ("NOUN", "PROPN", "PRON"):
@@ -47,7 +82,7 @@ def _noun(token: Token) -> Noun | None:
     if token.pos not in ("NOUN", "PROPN"):
         return None
     form = {t.text.lower() for t in token.dependents("det")}
-    form |= {t.dep for t in token.children} & _MODIFIERS
+    form |= {t.dep for t in token.children} & MODIFIERS
     return Noun(
         token.lemma.lower(),
         role,
@@ -56,8 +91,3 @@ def _noun(token: Token) -> Noun | None:
         is_plural=token.tag in ("NNS", "NNPS"),
         form=tuple(sorted(form)),
     )
-
-
-def is_modified(noun: Noun) -> bool:
-    """Whether its phrase has more than an article."""
-    return not _MODIFIERS.isdisjoint(noun.form)
