@@ -13,135 +13,169 @@
 #     language: python
 #     name: python3
 #   rolebook:
-#     needs: [tne, parser, nltk_data, gpt2]
+#     needs: [tne, object-drop, parser, nltk_data]
 #     result: omission
 # ---
 
 # %% [markdown]
 # # Experiment: when is an argument left out?
 #
-# This is Experiment 2 of Roth and Frank (2013), on pairs whose two classes are drawn by one rule. A pair's label is what its text's author did. If
-# you have [run the rating study](../../book/study.md) on these pairs, give its file as `preferences`, and your raters' choices are the test.
-# [The lesson](../coherence.ipynb) discusses what comes out.
+# **Can a model tell whether a writer said an argument or left it out?** Only a little better than chance. On
+# {glue:text}`size:,` pairs whose two classes are drawn by one rule, the model of Roth and Frank's (2013) Experiment 2 finds the
+# author's choice with an F1 of {glue:text}`fair_f1:.2f` ({glue:text}`low:.2f` to {glue:text}`high:.2f`), where a coin has 0.5.
+# On pairs made from induced data, as the paper's were, it has {glue:text}`induced_f1:.2f`, but most of that lead comes from
+# how those pairs were picked. The paper's 0.90 is agreement with raters on 29 clear cases, which is another question.
 #
-# *By default this is a trial on a few pairs, which takes a minute or two. The record takes about half an hour on one core:*
+# [The lesson](../coherence.ipynb) explains the models. If you have [run the rating study](../../book/study.md), give its
+# file as `preferences`, and your raters' choices are the test.
 #
-# ```bash
-# rolebook run experiments/omission -p trial false -p record true
-# ```
+# *By default this recomputes the paper's model and the controls on the main set, in about a minute. With `full` it does
+# everything, in about half an hour, and also needs DistilGPT2 and the source `allsides-news`.*
 
 # %% tags=["parameters"]
-trial = True  # only 25 couples of each set; a run with preferences uses them all
+full = False  # also the baselines, surprisal, the other nouns and the induced pairs
 preferences = ""  # a file from `rolebook preferences`; empty for the authors' choices
 out = ""  # a folder that gets this run's tables as CSV files
-record = False  # replace the recorded tables; a trial cannot
+record = False  # replace the recorded tables; only a full run can
 
 # %%
+import pandas as pd
+
+from helpers.charts import intervals
+from helpers.lessons import say, show
+from helpers.results import recorded_tables, report
+
+RECORDS = ("omission", "coherence", "object_drop_ratings")
+tables = {name: recorded_tables(name) for name in RECORDS}
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+main = recorded("omission", "omission").set_index("system")
+second = recorded("omission", "other_nouns").set_index("system")
+picked = recorded("coherence", "coherence").query("system == 'full'")
+picked = picked.set_index("subset")["f1"]
+small = recorded("coherence", "same_size").loc[0, "f1"]
+leads = recorded("omission", "tests").query("set == 'predicates' and is_ours")
+gaps = recorded("omission", "predictability").query("set == 'predicates'")
+gaps = gaps.query("measure == 'bits'").set_index("couples")
+choosy = recorded("object_drop_ratings", "predictors").set_index("predictor")
+assert 0.5 < main.loc["full", "ci_low"] < main.loc["full", "ci_high"] < 0.6
+assert (main.loc[["selection-only", "traces-only"], "ci_low"] < 0.5).all()
+assert (leads["ci_low"] < 0).all() and (gaps["ci_high"] < 0).all()
+assert picked["symmetric"] - 0.5 < (min(picked["all"], small) - 0.5) / 2
+assert (choosy.drop("the other raters")["ci_low"] < 0).all()
+glue(
+    size=main.loc["full", "pairs"],
+    fair_f1=main.loc["full", "f1"],
+    low=main.loc["full", "ci_low"],
+    high=main.loc["full", "ci_high"],
+    second_size=second.loc["full", "pairs"],
+    second_f1=second.loc["full", "f1"],
+    grammatical=recorded("omission", "grammar").set_index("version")["share"]["both"],
+    bits=-gaps.loc["all", "difference"],
+    reworded_bits=-gaps.loc["reworded", "difference"],
+    induced_f1=picked["all"],
+    symmetric_f1=picked["symmetric"],
+    small_f1=small,
+)
+
+# %% [markdown]
+# ## Fair pairs
+#
+# TNE's annotators linked nouns to entities by prepositions, whether or not the text says the link.
+# [One rule](../../book/study.md#the-pairs-from-tne) takes any overt argument out, and writes both versions from what is left.
+# Each overt link is matched with an implicit one of the same noun and preposition, and the two are a **couple**. The main
+# set has the nouns that are predicates. In a model-labelled sample of it, both versions are grammatical in
+# {glue:text}`grammatical:.0%` of the pairs.
+#
+# Five **baselines** score a whole text, and answer with the version that scores higher. They learn from texts that are in
+# no pair, and must first tell others from shuffled copies. We hide the date line from them, since it breaks every
+# transition from the headline to the story.
+
+# %% tags=["compute", "hide-input"]
 import re
 
 import numpy as np
-import pandas as pd
-from scipy.stats import false_discovery_control
 
-from helpers.implicit.coherence.features import (
-    GROUPS,
-    OCCURRENCES,
-    decision_features,
-)
-from helpers.implicit.coherence.nouns import nouns_of
-from helpers.implicit.coherence.versions import parsed, versions_of
-from helpers.lessons import say, show
-from helpers.results import recorded, report
-from helpers.stats import mean_test, proportion, slopes
-from rolebook.datasets.tne import tne_texts
+from helpers.implicit.coherence.features import OCCURRENCES, decision_features, token_at
+from helpers.implicit.coherence.grid import ROLES, entity_grid, nouns_of
+from helpers.implicit.coherence.pairs import parsed, versions_of
+from helpers.implicit.guards import is_definite
+from helpers.sources import fetch
+from helpers.stats import correlation, mean_test, proportion, share, slopes
 from rolebook.replication.coherence import models
-from rolebook.replication.coherence.fair_pairs import judged_fair_pairs, load_fair_pairs
 from rolebook.replication.coherence.omissions import MATCHED
 from rolebook.replication.coherence.ratings import load_preferences
+from rolebook.replication.coherence.sets import FAIR, INDUCED
 from rolebook.replication.coherence.surprisal import predictor, surprisals
-from rolebook.replication.measures import scores
+from rolebook.replication.measures import difference, scores, verdict
+from rolebook.replication.rows import check_rows
 
-table, pairs = load_fair_pairs()
-table["set"] = np.where(table["is_predicate"], "predicates", "other nouns")
-rated = load_preferences(preferences, table.index) if preferences else None
-is_short = trial and not preferences
-
-# %% [markdown]
-# ## The pairs
-#
-# TNE's annotators linked nouns to entities by prepositions, whether or not the text says the link. [One rule](../../book/study.md#the-pairs-from-tne) takes any spoken argument out, and then
-# asks the same of what is left. Both versions are written from what is left, too: the explicit one gets an earlier mention of the entity, even where the author used other words. Each spoken link is then
-# matched with an unspoken one that has the same noun and preposition, and like it is followed by a word or by a mark. An argument that no writer chose upsets the parser more often, so the two must also agree in whether it changes the parse of the rest. The main set is of nouns that are predicates.
-
-# %% tags=["recorded:sizes"]
-sizes = table.groupby("set").agg(
-    pairs=("couple", "size"), texts=("document", "nunique"), nouns=("word", "nunique")
-)
-show(sizes)
-
-# %% [markdown]
-# Are they English? We mended the rule after one judged sample, froze it, and drew 100 more pairs of the main set from texts that we had not read. Two language models, which had not seen the rule, each judged one
-# version of every pair, so these figures are **model-labelled**. A fault of the writer's own can fail a version too.
-
-# %% tags=["recorded:grammar"]
-judged = judged_fair_pairs()
-judged["both"] = judged["explicit"] & judged["implicit"]
-grammar = pd.DataFrame(
-    (version, len(own), own.sum(), *proportion(own.sum(), len(own)))
-    for version, own in judged.items()
-).set_axis(["version", "judged", "grammatical", "share", "ci_low", "ci_high"], axis=1)
-show(grammar)
-
-# %% [markdown]
-# ## The baselines
-#
-# Each gives a whole text a score. It learns from texts of TNE that are in no pair, and must first tell others from copies whose sentences are shuffled. Chance is 0.5.
-# We hide the date line from them, since it breaks every transition from the headline to the story. These texts have only a few sentences, so the test is harder than on whole articles.
+FIGURES = ["difference", "ci_low", "ci_high", "p"]
+fresh = {name: {} for name in RECORDS}
+fair, induced = FAIR.offsets(), INDUCED.offsets()
+fair["set"] = np.where(fair["is_predicate"], "predicates", "other nouns")
+labels = pd.concat([fair["chose"], induced["chose"]])
+is_whole = full or bool(preferences)
+if preferences:
+    # A pair's name tells which set it is of, and only the sets that were rated are run.
+    rated = load_preferences(preferences, labels.index)
+    as_written = (rated == labels[rated.index]).mean()
+    say(
+        f"Of your {len(rated)} preferences, {(rated == 'explicit').mean():.0%} are for the explicit version (the paper: 69%), "
+        f"and {as_written:.0%} for the author's. The charts of the sets that were rated are against them; the prose is of the authors' choices."
+    )
+    labels = rated
+elif not full:
+    labels = fair.loc[fair["is_predicate"], "chose"]
+in_pairs = set(fair["document"])
+fair = fair[fair["set"].isin(fair.loc[fair.index.isin(labels.index), "set"])]
 
 
-# %% tags=["recorded:shuffles"]
 def undated(text):
     lines = (text.text[each[0].start : each[-1].end] for each in text.sentences)
     both = zip(nouns_of(text), lines, strict=True)
-    return [own for own, line in both if not re.match(r"\w+ \d+, \d{4}", line)]
+    return [nouns for nouns, line in both if not re.match(r"\w+ \d+, \d{4}", line)]
 
 
-in_pairs = set(table["document"])
-others = [text for name, text in tne_texts().items() if name not in in_pairs]
-texts = [undated(parsed(text)) for text in others[: 80 if is_short else None]]
-training, unseen = texts[len(texts) // 4 :], texts[: len(texts) // 4]
-baselines = {name: train(training) for name, train in models.BASELINES.items()}
-
-generator = np.random.default_rng(0)
-copies = [[text[n] for n in generator.permutation(len(text))] for text in unseen]
-rows = []
-for name, model in baselines.items():
-    both = zip(unseen, copies, strict=True)
-    said = [models.preferred(model, real=a, shuffled=b) for a, b in both]
-    rows.append((name, *proportion(said.count("real"), len(said) - said.count(""))))
-shuffles = pd.DataFrame(rows, columns=["system", "accuracy", "ci_low", "ci_high"])
-assert is_short or (shuffles["ci_low"] > 0.5).all()
-show(shuffles)
+baselines = {}
+if is_whole and len(fair):
+    texts = [undated(parsed(t)) for n, t in FAIR.texts().items() if n not in in_pairs]
+    unseen, training = texts[: len(texts) // 4], texts[len(texts) // 4 :]
+    baselines = {name: train(training) for name, train in models.BASELINES.items()}
+    shuffles = pd.DataFrame(
+        [(name, *models.shuffle_test(m, unseen)) for name, m in baselines.items()],
+        columns=["system", "accuracy", "ci_low", "ci_high"],
+    )
+    assert (shuffles["ci_low"] > 0.5).all()
+    fresh["omission"]["shuffles"] = shuffles
 
 # %% [markdown]
-# ## What each system sees
+# Every other system is a linear SVM, cross-validated in ten folds with each text, and each couple, on one side only.
 #
 # | system | sees |
 # | --- | --- |
 # | full, simplified | the paper's features; or only whether the entity is in each of five sentences |
-# | selection-only | what the rule looked at: the noun, the preposition, what follows, and whether our own coreference finds the entity earlier and in this sentence |
-# | traces-only | what cutting words out might disturb: the spacing at the place, and whether the two versions' parses differ elsewhere |
-# | length-only | the number of words in the sentence, without the argument |
-# | distance-only | how many characters back the entity was mentioned |
+# | selection-only | what the rule looked at: the noun, the preposition, what follows, and whether the entity is mentioned earlier and in this sentence |
+# | traces-only | what cutting words out might disturb: the spacing, and the parse of the rest |
+# | length-only, distance-only | the length of the sentence without the argument; or how far back the entity was mentioned |
 # | surprisal | how unexpected DistilGPT2 finds the argument, once it has read the text and the preposition |
-# | later words | how much the argument helps it to predict the next 15 words, which are the same in both versions, so that neither gains by being shorter |
-#
-# The first two controls must be at chance, or the pairs are not fair. The next two are rival explanations of the full model's score. *Later words* were written after the author's own version, so that system may only be detecting our edit.
+# | later words | how much the argument helps it to predict the next 15 words; those followed the author's version, so this may only detect our edit |
 
-# %% tags=["remove-output"]
-if is_short:
-    table = table[table.groupby("set")["couple"].rank(method="dense") <= 25]
-pairs = [pair for pair in pairs if pair.name in table.index]
+
+# %% tags=["compute", "hide-input"]
+def examine(pairs, baselines, nouns, describe):
+    """Three tables of the pairs: the baselines' answers, the features, and a description."""
+    answers, features, described = [], [], []
+    for versions in versions_of(pairs):
+        both = {n: nouns(getattr(versions, n)) for n in ("explicit", "implicit")}
+        answers.append({n: models.preferred(m, **both) for n, m in baselines.items()})
+        features.append(decision_features(versions))
+        described.append(describe(versions))
+    names = [pair.name for pair in pairs]
+    return (pd.DataFrame(rows, names) for rows in (answers, features, described))
 
 
 def traces_of(versions):
@@ -156,208 +190,344 @@ def traces_of(versions):
     }
 
 
-answers, features, traces = {}, {}, {}
-for versions in versions_of(pairs):
-    name = versions.pair.name
-    both = {n: undated(getattr(versions, n)) for n in ("explicit", "implicit")}
-    answers[name] = {n: models.preferred(m, **both) for n, m in baselines.items()}
-    features[name], traces[name] = decision_features(versions), traces_of(versions)
-answers, features, traces = (pd.DataFrame(d).T for d in (answers, features, traces))
-bits = surprisals(pairs, predictor())
-
-# %% [markdown]
-# ## The result
-#
-# Every system that learns is a linear SVM, cross-validated in ten folds with each text on one side only. A test pair's partner is kept out of training as well. The intervals are 95%, from resampling texts.
-
-# %% tags=["recorded:omission"]
-labels = rated if preferences else table["chose"]
-group_of = features.columns.str.split(":").str[0]
-FILTERS = ["Coref: no previous mention", "Coref: mentioned here"]
-SEES = {
-    "selection-only": pd.get_dummies(table[MATCHED]).join(features[FILTERS]),
-    "traces-only": traces,
-    "length-only": features[["Parg: words in the sentence"]],
-    "distance-only": np.log(table["noun_start"] - table["words_end"]).to_frame(
-        "distance"
-    ),
-    "simplified": features[[*OCCURRENCES]],
-    "full": features,
-    "surprisal": bits[["argument"]],
-    "later words": bits[["later"]],
-    "full with surprisal": features.join(bits["argument"]),
-}
-PARTS = {f"without {g}": features.loc[:, group_of != g] for g in GROUPS}
-PARTS |= {f"{g} alone": features.loc[:, group_of == g] for g in GROUPS}
-PARTS["without later text"] = features.loc[
-    :, ~features.columns.str.contains("next| on$|chains")
-]
+def tested(table):
+    return labels[labels.index.isin(table.index)]
 
 
-def cross_validated(seen, own):
-    known = own["chose"], own["document"], own["couple"]
-    return models.held_out_answers(seen.loc[own.index].astype(float), *known)
-
-
-def tally(answer):
-    tested = labels[labels.index.isin(answer.index)]
-    return models.tally(answer, tested, table["document"])
-
-
-given = {}
-for name in ("predicates", "other nouns"):
-    own = table[table["set"] == name]
-    if len(tested := labels[labels.index.isin(own.index)]):
-        learnt = {n: cross_validated(seen, own) for n, seen in (SEES | PARTS).items()}
-        given[name] = answers.loc[own.index].assign(majority=tested.mode()[0], **learnt)
-
-results = pd.DataFrame(
-    {
-        "system": system,
-        "set": name,
+def scored(answer, groups):
+    """Precision is over the pairs that a system answers, and recall over all."""
+    found = scores(models.tally(answer, tested(answer), groups))
+    return {
         **{measure: found[measure] for measure in ("precision", "recall", "f1")},
         "ci_low": found["f1_low"],
         "ci_high": found["f1_high"],
+        "answered": found["predicted"] / found["gold"],
         "says_implicit": (answer == "implicit").sum() / max((answer != "").sum(), 1),
         "pairs": found["gold"],
     }
-    for name, own in given.items()
-    for system, answer in own.items()
-    for found in [scores(tally(answer))]
-)
-systems = results[~results["system"].isin(PARTS)]
-omission, other_nouns = (systems[systems["set"] == name] for name in sizes.index[::-1])
-show(systems)
+
+
+given, results = {}, {}
+if len(fair):
+    pairs = FAIR.pairs(fair)
+    answers, features, traces = examine(pairs, baselines, undated, traces_of)
+    filters = features[["Coref: no previous mention", "Coref: mentioned here"]]
+    sees = {
+        "selection-only": pd.get_dummies(fair[MATCHED]).join(filters),
+        "traces-only": traces,
+        "length-only": features[["Parg: words in the sentence"]],
+        "distance-only": np.log(fair["noun_start"] - fair["words_end"]).to_frame("far"),
+        "simplified": features[[*OCCURRENCES]],
+        "full": features,
+    }
+    if is_whole:
+        surprisal = surprisals(pairs, predictor())
+        sees["surprisal"] = surprisal[["argument"]]
+        sees["later words"] = surprisal[["later"]]
+        sees["full with surprisal"] = features.join(surprisal["argument"])
+
+for name, part in reversed(list(fair.groupby("set"))):
+    known = part["chose"], part["document"], part["couple"]
+    learnt = {
+        system: models.held_out_answers(seen.loc[part.index].astype(float), *known)
+        for system, seen in sees.items()
+    }
+    majority = tested(part).mode()[0]
+    given[name] = answers.loc[part.index].assign(majority=majority, **learnt)
+    results["omission" if name == "predicates" else "other_nouns"] = pd.DataFrame(
+        {"system": system, "set": name, **scored(answer, part["document"])}
+        for system, answer in given[name].items()
+    ).drop(columns="answered")
+    if name == "predicates":  # the lesson works with this model's weights
+        svm = models.trained_svm(features.loc[part.index], *known[:2])
+        weights = models.weights_of(svm, features.columns)
+        fresh["omission"]["weights"] = weights.reset_index()
+if is_whole:
+    tables["omission"] |= results
+    fresh["omission"] |= results
+else:
+    print(check_rows("omission", results, tolerance=0.015))
+
+# %% tags=["hide-input"]
+KINDS = {
+    "learns from the pairs": ["full with surprisal", "surprisal", "later words", "full", "simplified"],
+    "control": ["length-only", "distance-only", "traces-only", "selection-only"],
+    "baseline": ["discourse-new", "entity-specific-grid", "topical-grid", "entity-grid"],
+}  # fmt: skip
+
+
+def above_chance(table, *labels):
+    return table[[*labels]].join(table[["f1", "ci_low", "ci_high"]] - 0.5)
+
+
+omission = tables["omission"]["omission"]
+systems = omission.set_index("system")
+drawn = pd.concat(systems.loc[names].assign(kind=k) for k, names in KINDS.items())
+intervals(
+    above_chance(drawn.reset_index(), "system", "set", "kind"), "f1", "system", "set",
+    f"On fair pairs, the paper's full model scores {systems.loc['full', 'f1']:.2f}",
+    f"{systems.loc['full', 'pairs']:,} pairs, with 95% intervals from resampling texts. The pronoun baseline, which often has no answer, is not drawn.",
+    "F1, less the 0.5 of chance",
+)  # fmt: skip
 
 # %% [markdown]
-# Which of those that learn beat chance? `gain` is the share of right answers less a half, and *p* is corrected over the whole table (Benjamini–Hochberg).
-
-# %% tags=["recorded:above_chance"]
-rows = []
-for name, own in given.items():
-    tested = labels[labels.index.isin(own.index)]
-    for system in [*SEES, *PARTS]:
-        is_right = own.loc[tested.index, system] == tested
-        found = mean_test(is_right - 0.5, table.loc[tested.index, "document"])
-        rows.append(
-            (name, system, found.difference, found.ci_low, found.ci_high, found.p)
-        )
-columns = ["set", "system", "gain", "ci_low", "ci_high", "p"]
-above_chance = pd.DataFrame(rows, columns=columns)
-above_chance["p_corrected"] = false_discovery_control(above_chance["p"].fillna(1))
-show(above_chance, 3)
-
-# %% [markdown]
-# ## Do writers leave out what the reader can predict?
+# The controls for selection and for traces are at chance, as they must be if the pairs are fair. The full model beats
+# neither length alone nor distance alone. On {glue:text}`second_size:,` more pairs, whose nouns are not predicates, it has
+# {glue:text}`second_f1:.2f`.
 #
-# Within each couple we take the spoken argument's surprisal less the unspoken one's. A longer phrase costs more bits, so we also ask whether surprisal still tells, with the phrase's length and the distance to the last mention held fixed. That figure is
-# the change in the probability of being spoken, for ten bits more.
+# Surprisal helps, but not as a theory of efficient writing expects. Within a couple, the argument that was said is the
+# *more* predictable, by {glue:text}`bits:.1f` bits. The mention that we put back is often the author's very words; where it
+# is not, the gap is {glue:text}`reworded_bits:.1f` bits.
 #
-# The earlier mention that we put back is often the author's very words, and a model may simply know those for natural. So we also take only the couples in which the author's words were others.
-
-# %% tags=["recorded:predictability"]
-put_in = pd.Series({p.name: p.explicit[slice(*p.argument)] for p in pairs})
-cuts = table[["document", "noun_end", "cut_end"]].itertuples(index=False)
-taken_out = pd.Series(
-    [tne_texts()[name][a:b].strip() for name, a, b in cuts], table.index
-)
-is_reworded = (
-    (taken_out != put_in[table.index]).groupby(table["couple"]).transform("all")
-)
-lengths = put_in.str.split().str.len()
-distance = features["Coref: sentences to the previous mention"]
-rows = []
-for couples, chosen in {"all": table, "reworded": table[is_reworded]}.items():
-    for name, own in chosen.join(bits).groupby("set"):
-        sides = own.pivot_table("argument", "couple", "chose")
-        gap = mean_test(sides["explicit"] - sides["implicit"], sides.index)
-        causes = np.column_stack(
-            [own["argument"] / 10, lengths[own.index], distance[own.index]]
-        )
-        slope = slopes(causes, own["chose"] == "explicit", own["document"])[0]
-        for measure, found in {"bits": gap, "slope": slope}.items():
-            rows.append(
-                {"set": name, "couples": couples, "measure": measure, **vars(found)}
-            )
-predictability = pd.DataFrame(rows)
-show(predictability, 3)
-
-# %% [markdown]
-# These are the heaviest features of the full model, trained on the main set. Above zero, a weight speaks for leaving the argument out.
-
-# %% tags=["recorded:weights"]
-main = table[table["set"] == "predicates"]
-svm = models.trained_svm(features.loc[main.index], main["chose"], main["document"])
-weights = models.weights_of(svm, features.columns)
-show(
-    weights.drop("constant").sort_values("weight", key=abs, ascending=False).head(10), 3
-)
-
-# %% [markdown]
-# ## The paper's claims
-#
-# Most are that one system is right more often than another. F1 would punish the pronoun model for its many ties, so here no answer counts as half right, as a guess would. Intervals and *p* are from resampling texts.
-# "Every earlier model" is tested against the best of them. The last two rows are our own. [The verdicts](verdicts.ipynb) correct them all for their number.
+# Last, we test the paper's claims that one system beats another, for [the verdicts](verdicts.ipynb). No answer counts as
+# half right, as a guess would.
 
 
-# %% tags=["recorded:tests"]
-def tests_on(own):
-    tested = labels[labels.index.isin(own.index)]
-    answers = own.loc[tested.index]
-    credit = answers.eq(tested, axis=0) + answers.eq("") / 2
-    best = credit[[*baselines]].mean().idxmax()
-    claims = models.claims(best)
+# %% tags=["compute", "hide-input"]
+def tests_on(answers):
+    truth = tested(answers)
+    judged = answers.loc[truth.index]
+    credit = judged.eq(truth, axis=0) + judged.eq("") / 2
     ours = {
         "The full model beats the sentence's length alone": ("full", "length-only"),
         "The full model beats distance alone": ("full", "distance-only"),
     }
-    leads = {claim: credit[a] - credit[b] for claim, (a, b) in (claims | ours).items()}
-    # This one is a share of the grid's answers, less a half.
-    said = own["entity-grid"][own["entity-grid"] != ""]
-    leads = {
-        "The grid prefers the implicit version": (said == "implicit") - 0.5
-    } | leads
+    claims = models.claims(best=credit[[*baselines]].mean().idxmax()) | ours
+    said = answers["entity-grid"][answers["entity-grid"] != ""]
+    leads = {"The grid prefers the implicit version": (said == "implicit") - 0.5}
+    leads |= {claim: credit[a] - credit[b] for claim, (a, b) in claims.items()}
     for claim, lead in leads.items():
-        found = mean_test(lead, table.loc[lead.index, "document"])
-        yield (
-            claim,
-            claim in ours,
-            found.difference,
-            found.ci_low,
-            found.ci_high,
-            found.p,
-        )
+        found = vars(mean_test(lead, fair.loc[lead.index, "document"]))
+        yield {"claim": claim, "is_ours": claim in ours} | {
+            n: found[n] for n in FIGURES
+        }
 
 
-tests = pd.DataFrame(
-    [(name, *row) for name, own in given.items() for row in tests_on(own)],
-    columns=["set", "claim", "is_ours", "difference", "ci_low", "ci_high", "p"],
+def predictability():
+    """The overt argument's surprisal less the implicit one's; and its slope, with length and distance held fixed."""
+    put_in = pd.Series({p.name: p.explicit[slice(*p.argument)] for p in pairs})
+    cuts = fair[["document", "noun_end", "cut_end"]].itertuples(index=False)
+    taken_out = [FAIR.texts()[name][start:end].strip() for name, start, end in cuts]
+    is_reworded = (put_in != taken_out).groupby(fair["couple"]).transform("all")
+    table = fair.join(surprisal).assign(
+        tens_of_bits=surprisal["argument"] / 10,
+        length=put_in.str.split().str.len(),
+        distance=features["Coref: sentences to the previous mention"],
+    )
+    for couples, chosen in {"all": table, "reworded": table[is_reworded]}.items():
+        for name, part in chosen.groupby("set"):
+            sides = part.pivot_table("argument", "couple", "chose")
+            gap = mean_test(sides["explicit"] - sides["implicit"], sides.index)
+            causes = part[["tens_of_bits", "length", "distance"]]
+            slope = slopes(causes, part["chose"] == "explicit", part["document"])[0]
+            for measure, found in {"bits": gap, "slope": slope}.items():
+                yield {
+                    "set": name,
+                    "couples": couples,
+                    "measure": measure,
+                    **vars(found),
+                }
+
+
+def grammar(passed):
+    ends = proportion(passed.sum(), len(passed))
+    figures = dict(zip(["share", "ci_low", "ci_high"], ends, strict=True))
+    return {"judged": len(passed), "grammatical": passed.sum(), **figures}
+
+
+judged = FAIR.judged().eval("both = explicit & implicit")
+fresh["omission"]["grammar"] = pd.DataFrame(
+    {"version": version, **grammar(passed)} for version, passed in judged.items()
 )
-show(tests, 3)
+fresh["coherence"]["grammar"] = pd.DataFrame([grammar(INDUCED.judged()["grammatical"])])
+if is_whole and given:
+    fresh["omission"]["predictability"] = pd.DataFrame(predictability())
+    fresh["omission"]["tests"] = tables["omission"]["tests"] = pd.DataFrame(
+        {"set": name, **row} for name in given for row in tests_on(given[name])
+    )
+
+# %% tags=["hide-input"]
+tests = tables["omission"]["tests"]
+tests = tests[tests["set"] == tests["set"].iloc[0]]
+headings = {"claim": "Claim", "difference": "Lead", "ci_low": "From", "ci_high": "To"}
+show(tests[[*headings]].rename(columns=headings), 3)
+
+# %% [markdown]
+# ## How induced pairs mislead
+#
+# An induced instance gives a couple too: we fill the gap in one article, and drop the counterpart from the other. But
+# induction's checks were put on the implicit side alone, and a classifier can learn them in place of the language. So we
+# also train and test within three subsets of the couples, whose overt side would pass more and more of the checks:
+#
+# - **matched**: on both sides, the entity has another mention;
+# - **strict**: on both sides, it has an earlier mention, and none in the predicate's sentence;
+# - **symmetric**: both sides also have the same other roles, and a noun is definite and has no noun or clause to modify it.
+
+
+# %% tags=["compute", "hide-input"]
+def checks_on(versions):
+    """What induction looked at: the predicate's other roles, and its phrase."""
+    pair, text = versions.pair, versions.implicit
+    word = token_at(text, pair.in_implicit(pair.predicate)[0])
+    sentence = text.sentences[word.sentence]
+    ((found,),) = text.labeller.label([sentence], {word: pair.roleset})
+    is_plain = is_definite(word) and not word.dependents("compound", "nmod", "relcl")
+    roles = " ".join(sorted(argument.role for argument in found.arguments))
+    return {"roles": roles, "passes": word.pos != "NOUN" or is_plain}
+
+
+def subsets_of(features, checked):
+    has_previous = features["Coref: no previous mention"] == 0
+    is_strict = has_previous & (features["Coref: mentioned here"] == 0)
+    same_roles = checked["roles"].groupby(induced["couple"]).transform("nunique") == 1
+    conditions = {
+        "matched": has_previous | (features["Coref: no next mention"] == 0),
+        "strict": is_strict,
+        "symmetric": is_strict & checked["passes"] & same_roles,
+    }
+    return {"all": induced} | {
+        name: induced[holds.groupby(induced["couple"]).transform("all")]
+        for name, holds in conditions.items()
+    }
+
+
+def held_out(seen, part):
+    return models.held_out_answers(seen.loc[part.index], part["chose"], part["event"])
+
+
+def verdicts_on(answers):
+    """The paper's claims on these pairs, uncorrected."""
+    events = induced["event"]
+    counts = {n: models.tally(a, tested(a), events) for n, a in answers.items()}
+    best = max(models.BASELINES, key=lambda name: scores(counts[name])["f1"])
+    for claim, (first, second) in models.claims(best).items():
+        found = difference(counts[first], counts[second])
+        yield claim, *(getattr(found, name) for name in FIGURES), verdict(found)
+    grid = answers["entity-grid"]
+    said = (is_so.groupby(events).sum() for is_so in (grid == "implicit", grid != ""))
+    mean, low, high = np.subtract(share(*said), 0.5)
+    outcome = "holds" if low > 0 else "reversed" if high < 0 else "not decided"
+    yield "The grid prefers the implicit version", mean, low, high, np.nan, outcome
+
+
+if len(tested(induced)):
+    in_pairs = set(induced["document"])
+    others = [text for name, text in INDUCED.texts().items() if name not in in_pairs]
+    sample = np.random.default_rng(0).permutation(len(others))[:300]
+    training = [nouns_of(parsed(others[place])) for place in sample]
+    trained = {name: train(training) for name, train in models.BASELINES.items()}
+    answers, seen, checked = examine(
+        INDUCED.pairs(induced), trained, nouns_of, checks_on
+    )
+    subsets = subsets_of(seen, checked)
+    answered = {
+        name: answers.loc[part.index].assign(
+            majority=tested(part).mode()[0],
+            simplified=held_out(seen[[*OCCURRENCES]], part),
+            full=held_out(seen, part),
+        )
+        for name, part in subsets.items()
+        if len(tested(part))
+    }
+    fresh["coherence"]["coherence"] = tables["coherence"]["coherence"] = pd.DataFrame(
+        {"system": system, "subset": name, **scored(answer, induced["event"])}
+        for name in answered
+        for system, answer in answered[name].items()
+    )
+    fresh["coherence"]["verdicts"] = pd.DataFrame(
+        [(name, *row) for name in answered for row in verdicts_on(answered[name])],
+        columns=["subset", "claim", *FIGURES, "verdict"],
+    )
+
+    # A smaller set also gives less to learn from, so we try random ones as small.
+    size, f1 = len(subsets["symmetric"]), []
+    for seed in range(10):
+        couples = np.random.default_rng(seed).permutation(induced["couple"].unique())
+        part = induced[induced["couple"].isin(couples[: size // 2])]
+        f1.append((held_out(seen, part) == part["chose"]).mean())
+    fresh["coherence"]["same_size"] = pd.DataFrame(
+        [{"pairs": size, "f1": np.mean(f1), "least": min(f1), "most": max(f1)}]
+    )
+
+    # The lesson works with what follows each role in these articles' grids.
+    steps = np.zeros((len(ROLES), len(ROLES)))
+    for _, grid in map(entity_grid, training):
+        np.add.at(steps, (grid[:-1], grid[1:]), 1)
+    steps = pd.DataFrame(steps / steps.sum(axis=1, keepdims=True), [*ROLES], [*ROLES])
+    fresh["coherence"]["transitions"] = steps.reset_index(names="after")
+
+# %% tags=["hide-input"]
+drawn = tables["coherence"]["coherence"].query("system == 'full'")
+drawn = drawn.assign(
+    subset=drawn["subset"] + drawn["pairs"].map(" ({} pairs)".format),
+    data="induced pairs",
+)
+intervals(
+    above_chance(drawn, "subset", "data"), "f1", "subset", "data",
+    f"As the two sides are made alike, {drawn['f1'].iloc[0]:.2f} becomes {drawn['f1'].iloc[-1]:.2f}",
+    "The paper's full model, with 95% intervals from resampling news events.",
+    "F1, less the 0.5 of chance",
+)  # fmt: skip
+
+# %% [markdown]
+# The fall to {glue:text}`symmetric_f1:.2f` is not for want of data: on random sets as small as the symmetric one, the model
+# still has {glue:text}`small_f1:.2f`.
+#
+# ## People's ratings of left-out objects
+#
+# Cappelli (2022) had 30 people rate, from 1 to 7, four sentences in which each of 30 verbs lacks its object. Does a verb that
+# is choosy about its object drop it more easily? The interval of each of her three measures of choosiness includes zero.
+# The last row is a ceiling: one half of the raters against the other.
+
+# %% tags=["compute", "hide-input"]
+folder = fetch("object-drop")
+sentences = pd.read_csv(folder / "main_experiment/judgments/judgs_eng.csv")
+by_rater = sentences.filter(regex=r"^part\d+$")
+fresh["object_drop_ratings"]["ratings"] = pd.DataFrame(
+    {
+        "verb": sentences["verb"],
+        "telic": sentences["telicity"] == "telic",
+        "perfective": sentences["perfectivity"] == "perf",
+        "again": sentences["iterativity"] == "iter",
+        "rating": by_rater.mean(axis=1),
+    }
+)
+FILES = {
+    "Resnik's strength": "resnikSPS",
+    "similarity by vectors": "computationalPISA",
+    "similarity by people": "behavioralPISA",
+}
+of_verb, compared = by_rater.groupby(sentences["verb"]).mean(), {}
+for name, file in FILES.items():
+    path = folder / f"predictors/semantic_selectivity/eng_{file}.csv"
+    values = pd.read_csv(path, index_col="verb")["value"]
+    compared[name] = values[of_verb.index], of_verb.mean(axis=1)
+compared["the other raters"] = [of_verb.iloc[:, n::2].mean(axis=1) for n in (0, 1)]
+fresh["object_drop_ratings"]["predictors"] = pd.DataFrame(
+    {"predictor": name, **vars(correlation(*both, of_verb.index))}
+    for name, both in compared.items()
+)
+
+# %% tags=["hide-input"]
+headings = {"predictor": "Predictor", "rho": "ρ", "ci_low": "From", "ci_high": "To"}
+show(tables["object_drop_ratings"]["predictors"][[*headings]].rename(columns=headings))
 
 # %% [markdown]
 # ## The record
+#
+# Another processor may parse a few sentences differently, so a score may differ from the record by 0.015.
 
-# %% tags=["remove-input"]
-if is_short:
-    say("The scores above are from a trial, and mean nothing. This is the record:")
-    show(pd.concat(recorded("omission", name) for name in ("omission", "other_nouns")))
-
-# %%
-tables = {
-    "omission": omission,
-    "other_nouns": other_nouns,
-    "above_chance": above_chance,
-}
-tables |= {"sizes": sizes.reset_index(), "grammar": grammar, "shuffles": shuffles}
-tables |= {"predictability": predictability, "weights": weights.reset_index()}
-options = {
-    "tolerance": 0.03,
-    "unchecked": ["p", "p_corrected", "weight"],
-    "record": record,
-    "out": out,
-}
-settings, in_full = {"trial": trial, "preferences": preferences}, {"trial": False}
-print(
-    report("omission", tables | {"tests": tests}, settings, in_full=in_full, **options)
-)
+# %% tags=["compute"]
+for name in RECORDS:
+    outcome = report(
+        name,
+        fresh[name],
+        {"full": full, "preferences": preferences},
+        tolerance=0.001 if name == "object_drop_ratings" else 0.015,
+        unchecked=["p", "verdict"],
+        record=record,
+        out=out and (out if name == "omission" else f"{out}/{name}"),
+        in_full={"full": True} if full or record else None,
+        notebook="omission",
+    )
+    print(f"{name}: {outcome}")

@@ -20,8 +20,10 @@
 # %% [markdown]
 # # Experiment: one rule for every verdict
 #
-# The other experiments test the two papers' claims one at a time. This gathers their tests, corrects them for their number, and gives each claim the verdict that
-# [What replicated](../replicated.ipynb) prints.
+# **Which of the two papers' claims survive when all are tested by one rule?** Of {glue:text}`tested` tests of them,
+# {glue:text}`holding` say that the claim holds. In {glue:text}`smaller` the effect is smaller than the paper reports, and in
+# {glue:text}`undecided` we have too little data to say. This page gathers the other experiments' tests, corrects them for their
+# number, and gives each the verdict that [What replicated](../replicated.ipynb) prints.
 #
 # *Runs in a few seconds.*
 
@@ -31,19 +33,31 @@ out = ""  # a folder that gets this run's table as a CSV file
 record = False  # replace the recorded table; only a run with the defaults can
 
 # %%
+import altair as alt
 import pandas as pd
 from scipy.stats import false_discovery_control, norm
 
-from helpers.lessons import show
+from helpers.charts import BLUE, titled
+
+# %% tags=["glue"]
+from helpers.lessons import glue, say, show
 from helpers.results import published, recorded, report
+
+outcomes = recorded("verdicts", "verdicts").query("not is_ours")["verdict"]
+glue(
+    tested=len(outcomes),
+    holding=int((outcomes == "holds").sum()),
+    smaller=int(outcomes.str.contains("smaller").sum()),
+    undecided=int((outcomes == "too little data").sum()),
+)
 
 # %% [markdown]
 # ## The tests
 #
-# Each is a difference that the paper expects to be above zero, or above a small loss, the `margin`. `reported` is its size in the paper, where we have that. Our copy of the 2015 paper lacks its table of results, so its sizes are TypeDM's,
-# from [figures published later](../results.ipynb). A claim about *every* space, method or n holds `in_each` only if each of its comparisons has its own interval above the margin.
+# Each is a difference that the paper expects to be above zero, or above a small loss, the **margin**. We set it beside its size in the paper, where we have that. Our copy of the 2015 paper lacks its table of results, so its sizes are TypeDM's,
+# from [figures published later](../results.ipynb). A claim about *every* space, method or n holds only if each of its comparisons has its own interval above the margin.
 
-# %%
+# %% tags=["hide-input"]
 rho = published().query("space == 'TypeDM' and measure == 'rho'")
 rho = rho.pivot_table("value", "ratings", "method")[["centroid", "kclusters"]]
 gain = rho["kclusters"] - rho["centroid"]
@@ -61,7 +75,7 @@ is_most = fit["agree"] > fit["comparisons"] / 2
 fit["in_each"] = is_most.where(fit["needs"] == "most", ~falls_short)
 fit["reported"] = fit["name"].map(SIZES)
 
-# %%
+# %% tags=["hide-input"]
 # From the prose of Roth and Frank's results.
 SIZES = {
     "Induced data raises precision": 0.21 - 0.06,
@@ -124,9 +138,12 @@ claims["p_corrected"] = tested.transform(false_discovery_control)
 
 # %% [markdown]
 # ## The rule
+#
+# A significant lead **holds**, unless some comparison falls short of it. Where the whole interval is below the paper's figure,
+# the verdict says so, significant or not.
 
 
-# %% tags=["recorded:verdicts"]
+# %%
 def verdict(row):
     is_significant = row.p_corrected < level
     is_smaller = row.ci_high < row.reported
@@ -145,7 +162,47 @@ FIGURES = ["difference", "ci_low", "ci_high", "reported", "p", "p_corrected"]
 verdicts = claims[
     ["part", "name", "claim", "margin", "in_each", "is_ours", *FIGURES, "verdict"]
 ]
-show(verdicts[["part", "claim", *FIGURES, "verdict"]], 3)
+
+# %% tags=["hide-input"]
+counts = verdicts.query("not is_ours").value_counts(["part", "verdict"]).reset_index()
+bars = alt.Chart(counts, height=alt.Step(18), width=380).mark_bar(color=BLUE)
+titled(
+    bars.encode(
+        alt.X("count:Q", title="tests").axis(tickMinStep=1),
+        alt.Y("verdict:N", title=None, sort="-x"),
+        alt.Row("part:N", title=None, sort=[*parts]).header(
+            labelOrient="top", labelAnchor="start"
+        ),
+        tooltip=[*counts],
+    ).resolve_scale(y="independent"),
+    f"The commonest verdict is “{counts.groupby('verdict')['count'].sum().idxmax()}”",
+    "The tests of the papers' claims in each experiment, by their verdict.",
+)
+
+# %% [markdown]
+# ## Every test
+#
+# Where a claim was tested under two conditions, each has a row. Our own claims are marked.
+
+# %% tags=["hide-input"]
+is_repeated = verdicts.duplicated(["part", "claim"], keep=False)
+condition = (" (" + verdicts["name"] + ")").where(is_repeated, "")
+whose = verdicts["is_ours"].map({True: " (ours)", False: ""})
+lead = "{0.difference:+.2f} ({0.ci_low:+.2f} to {0.ci_high:+.2f})"
+readable = pd.DataFrame(
+    {
+        "Claim": verdicts["claim"] + condition + whose,
+        "Our figure": [
+            lead.format(row).replace("-", "−") for row in verdicts.itertuples()
+        ],
+        "The paper's": verdicts["reported"],
+        "Corrected p": verdicts["p_corrected"],
+        "Verdict": verdicts["verdict"],
+    }
+)
+for part, rows in readable.groupby(verdicts["part"], sort=False):
+    say(f"**{part[0].upper()}{part[1:]}**")
+    show(rows, 3)
 
 # %%
 options = {"tolerance": 0.001, "record": record, "out": out}
