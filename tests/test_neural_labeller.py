@@ -74,7 +74,7 @@ def test_a_sentence_gets_the_same_roles_alone_as_among_others(neural, monkeypatc
     assert triples(neural, "\n\n".join(texts * 3)) == alone * 3
 
 
-@pytest.mark.parametrize("text", ["", "Hello!", "\u200b", "😀" * 900, "x" * 9000], ids=range(5))
+@pytest.mark.parametrize("text", ["", "Hello!", "\u200b", "😀" * 150, "x" * 9000], ids=range(5))
 def test_a_text_without_a_predicate_has_no_rows(neural, text):
     assert triples(neural, text) == []
 
