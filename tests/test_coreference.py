@@ -78,16 +78,13 @@ def test_an_unknown_sieve_is_named():
         Chains([], ["pronoun"])
 
 
-def test_a_missing_lexicon_gets_its_cure_and_is_then_found_in_the_cache(cache, monkeypatch):
+def test_a_missing_lexicon_gets_its_cure(monkeypatch):
     names = nltk.corpus.LazyCorpusLoader("names", nltk.corpus.WordListCorpusReader, r".*\.txt")
     monkeypatch.setitem(vars(nltk.corpus), "names", names)
     monkeypatch.setattr(nltk.data, "path", [])
     load_afresh = lexicons.corpus.__wrapped__
-    with pytest.raises(RolebookError, match="rolebook sources --fetch nltk-data"):
+    with pytest.raises(RolebookError, match=r"nltk.downloader wordnet.*PROXIED"):
         load_afresh("names")
-    (cache / "nltk_data/corpora/names").mkdir(parents=True)
-    (cache / "nltk_data/corpora/names/female.txt").write_text("Ann\n")
-    assert load_afresh("names").words("female.txt") == ["Ann"]
 
 
 def test_ecb_has_the_known_number_of_test_events(needs):

@@ -4,11 +4,12 @@ import os
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
+from contextvars import copy_context
 from itertools import islice
 from typing import Any, TypeVar
 
 from helpers.errors import RolebookError
-from helpers.io.progress import tracked
+from helpers.io.progress import SHOWN, tracked
 
 # A worker's peak memory in bytes, with some room to spare.
 PARSING_WORKER = 1.5e9
@@ -76,10 +77,17 @@ def _here(task: Callable[..., Result], inputs: Inputs, workers: int) -> Iterator
     try:
         with parallel_config("loky", inner_max_num_threads=1):  # there is a worker for each core
             pool = Parallel(workers, return_as="generator_unordered", batch_size=1, max_nbytes=None)
-            done = pool(delayed(task)(*arguments) for arguments in inputs)
+            done = pool(delayed(_without_bars)(task, arguments) for arguments in inputs)
         yield from done
     except BrokenExecutor as error:
         raise RolebookError(_KILLED) from error
+
+
+def _without_bars(task: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
+    """A lone worker is this process, and its task's bars would break into that of the whole."""
+    context = copy_context()
+    context.run(SHOWN.set, False)
+    return context.run(task, *arguments)
 
 
 def _on_cluster(

@@ -53,7 +53,10 @@ class Encoder:
             self.device = torch.zeros(1).to(device).device
         except (RuntimeError, AssertionError, ImportError) as error:
             cause = str(error).strip().partition("\n")[0]
-            raise RolebookError(f"PyTorch cannot use the device {device!r}: {cause}") from error
+            raise RolebookError(
+                f"PyTorch cannot use the device {device!r}: {cause}. A graphics card needs a build "
+                "of PyTorch that is made for it, which that of `make env` is not."
+            ) from error
         if folder is None and pretrained.name not in PINS:
             raise RolebookError(f"Name a folder that holds {pretrained.name}, with --encoder.")
         is_pinned = pretrained.name in PINS

@@ -7,15 +7,18 @@ from typing import Any
 import pandas as pd
 
 from helpers.errors import RolebookError
-from helpers.io import paths
 from helpers.io.manifests import read_manifest
+from helpers.io.paths import DATA
 
 CORPORA = ("wordnet", "verbnet", "names")
-MISSING_DATA = "NLTK's data is missing. Run: rolebook sources --fetch nltk-data"
+MISSING_DATA = (
+    f"NLTK's data is missing. Run: python -m nltk.downloader {' '.join(CORPORA)} "
+    "(behind a proxy that you trust, with NLTK_ALLOW_PROXIED_URLOPEN=1)"
+)
 _SENSES = 3  # a word's rarer senses would make it similar to nearly everything
 
 MEANINGS_FORMAT, MEANINGS_TABLE = 1, "meanings.parquet"
-_SHIPPED_MEANINGS = paths.DATA / "models" / "meanings"
+_SHIPPED_MEANINGS = DATA / "models" / "meanings"
 # What a role means whatever its predicate.
 _GENERAL = {
     "ARG0": "agent", "ARG1": "patient", "ARGM-ADJ": "quality", "ARGM-ADV": "circumstance",
@@ -27,16 +30,6 @@ _GENERAL = {
 }  # fmt: skip
 
 
-def nltk_folders() -> list[str]:
-    """Where NLTK looks for data: its usual places, to which this adds our cache."""
-    import nltk.data
-
-    fetched = str(paths.cache() / "nltk_data")
-    if fetched not in nltk.data.path:
-        nltk.data.path.append(fetched)
-    return nltk.data.path
-
-
 @cache
 def corpus(name: str) -> Any:
     """One of NLTK's `CORPORA`."""
@@ -46,7 +39,6 @@ def corpus(name: str) -> Any:
         def map_wn(self, version: str = "wordnet") -> None:
             """Only other languages need this mapping, which is most of the time of loading."""
 
-    nltk_folders()
     if name == "wordnet":
         languages = nltk.corpus.LazyCorpusLoader("omw-1.4", nltk.corpus.CorpusReader, ".*")
         reader = nltk.corpus.LazyCorpusLoader(name, EnglishWordNet, languages)
