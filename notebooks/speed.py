@@ -43,7 +43,7 @@ def show_timings(record):
 # %% [markdown]
 # ## Everyday work
 #
-# Each figure is the median of three runs. A cold start is a new process. `fit` is timed with `--method kclusters`, and `suggest`
+# Each time is the median of three runs. A cold start is a new process. `fit` is timed with `--method kclusters`, and `suggest`
 # uses `quick`. A method's time for a table includes opening the space, but not the one-off SVD or the loading of pretrained
 # models. The roles are the linear labeller's. `link` reads 1,000 or 10,000 words of news from a cold start.
 

@@ -136,9 +136,10 @@ def _sums(weights: Weights, cases: pd.DataFrame, given: bool) -> NDArray:
 
 
 def _standardised(cases: pd.DataFrame, names: list[str]) -> tuple[NDArray, pd.Series, pd.Series]:
-    values, rated = cases[names], cases["data"] == "ratings"
-    mean, spread = values[rated].mean(), values[rated].std(ddof=0).clip(1e-6)
-    return ((values - np.outer(rated, mean)) / spread).to_numpy(), mean, spread
+    values, rated = cases[names].to_numpy(), (cases["data"] == "ratings").to_numpy()
+    mean, spread = values[rated].mean(axis=0), values[rated].std(axis=0).clip(1e-6)
+    standard = (values - mean * rated[:, None]) / spread
+    return standard, pd.Series(mean, names), pd.Series(spread, names)
 
 
 def _regression(
