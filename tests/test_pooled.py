@@ -44,6 +44,7 @@ def test_the_vocabulary_has_its_size_and_is_small():
         ("the ice-cream", "n", "ice cream-n", ""),
         ("young police officers", "n", "police officer-n", "its head 'police officer'"),
         ("cup of tea", "n", "cup-n", "its head 'cup'"),
+        ("Café", "n", "cafe-n", ""),
         ("mice", "n", "mouse-n", "the lemma 'mouse'"),
         ("picked  up", "v", "pick up-v", "the lemma 'pick up'"),
         ("scoop up", "v", "scoop-v", "its head 'scoop'"),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache, cached_property
 from pathlib import Path
+from unicodedata import combining, normalize
 
 import numpy as np
 import pandas as pd
@@ -107,9 +108,10 @@ class Vocabulary:
             yield " ".join([*words[:place], bare(lemma), *words[place + 1 :]])
 
     def _spelt(self, phrase: str, pos: str) -> str | None:
+        plain = "".join(c for c in normalize("NFD", phrase) if not combining(c))  # café is cafe
         joined = (re.sub("[ -]", joint, phrase) for joint in (" ", "-", ""))
         # To "take over" is not to "takeover".
-        names = [f"{each}-{pos}" for each in (phrase, *(joined if pos == "n" else ()))]
+        names = [f"{each}-{pos}" for each in (phrase, *(joined if pos == "n" else ()), plain)]
         names = [self.spellings.get(name, name) for name in names]
         return next((name for name in names if name in self.row), None)
 
