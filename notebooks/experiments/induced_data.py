@@ -64,6 +64,8 @@ recalls = recorded("neural_induction", "same_event").query("threshold == 'tuned'
 recalls = recalls.set_index("model")
 assert (mistakes["linear"] - mistakes["neural"]).idxmax() == "different events"
 assert recorded("neural_induction", "evidence")["auc"].is_monotonic_increasing
+assert by_recipe["with our guards"] > 2 * by_recipe["without our guards"]
+assert by_model["precision"].idxmax() == "neural"
 assert by_people.loc["neural", "judged"] < 10
 assert (
     by_people.loc["surer half", "ci_low"] < by_people.loc["less sure half", "ci_high"]

@@ -29,7 +29,7 @@
 # [The lesson](../coherence.ipynb) explains the models. If you have [run the rating study](../../book/study.md), give its
 # file as `preferences`, and your raters' choices are the test.
 #
-# *By default this recomputes the paper's model and the controls on the main set, in about a minute. With `full` it does
+# *By default this recomputes the paper's model and the controls on the main set, in about two minutes. With `full` it does
 # everything, in about half an hour, and also needs DistilGPT2 and the source `allsides-news`.*
 
 # %% tags=["parameters"]
