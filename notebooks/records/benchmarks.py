@@ -536,5 +536,5 @@ for part in [one_of("part", only, list(PARTS))] if only else PARTS:
         show(table)
     options = {"notebook": "records/benchmarks", "in_full": {"only": part}}
     options |= {"tolerance": None, "record": record, "out": out and f"{out}/{name}"}
-    print(report(name, tables, {"scale": scale}, **options))
+    print(report(name, tables, {"scale": scale}, unchecked=["met"], **options))
 scratch.cleanup()
