@@ -51,8 +51,8 @@ def test_the_control_keeps_the_distance_and_forgets_the_filler():
 @pytest.mark.parametrize("filler", ["France", "mayor"])
 def test_the_head_learns_the_filler_that_it_is_taught(filler):
     pytest.importorskip("torch")
-    from rolebook.replication.linking.gap_head import curve_links
+    from rolebook.replication.linking.gap_head import head_links
 
     taught = examples(filler)
-    (links,) = curve_links(taught * 20, [taught], [taught], seed=0)
+    links = head_links(taught * 20, taught, [taught], seed=0)
     assert TEXT[: links["antecedent_end"][0]].endswith(filler)

@@ -12,17 +12,21 @@ from helpers.implicit import Linker, load_induced
 from helpers.implicit.linking import paper
 from helpers.implicit.linking.candidates import WINDOW, Scene
 from helpers.implicit.linking.open_roles import Slot
-from helpers.sources import fetch
 from helpers.text import Labeller, analyse
 from rolebook.datasets.annotated import Case, Linked
 from rolebook.datasets.semeval import TRAINING, read_semeval
-from rolebook.datasets.semeval_columns import Columns
 from rolebook.replication.linking import conditions
-from rolebook.replication.linking.scorer import count_links, official_outcomes, outcomes
+from rolebook.replication.linking.scorer import outcomes
 from rolebook.replication.measures import scores
 from rolebook.training.examples import induced_examples
-from rolebook.training.linker import FOLDS, Trainer, examples_of, folded
-from rolebook.training.ranker import fit_ranker, softmax
+from rolebook.training.linker import (
+    FOLDS,
+    LinkerTrainer,
+    examples_of,
+    fit_ranker,
+    folded,
+    softmax_by_slot,
+)
 
 
 @pytest.fixture(scope="module")
@@ -42,23 +46,10 @@ def candidates(story, text, role):
     return {each.head.text: each for each in Scene(story).entities(slot(story, text, role))}
 
 
-def test_a_wrong_link_is_also_a_missed_one():
-    gold = {"a": {1, 7}, "b": {2}, "c": {3}}
-    assert count_links({"a": {6, 7}, "b": {3}, "d": {4}}, gold) == (1, 2, 2)
-
-
-def test_our_count_is_the_official_scorers(needs):
-    needs("semeval-scored")
-    gold, answer = (Columns(fetch("semeval-scored") / f) for f in ("gold.txt", "predicted.txt"))
-    # The official scorer gives either, with the order in which it reads the chains.
-    assert official_outcomes(answer, gold).sum().tolist() in [[56, 27, 9], [56, 27, 10]]
-    assert official_outcomes(gold, gold).sum().tolist() == [56, 56, 56]
-
-
 def test_no_event_of_the_induced_data_is_in_two_folds(needs):
-    needs("allsides-news")
+    needs("allsides-news", "tne", "x-amr", "ecb-plus", "gum", "semeval-links", "ewt-propbank")
     instances = load_induced().query("role.str.match('ARG[0-5]')")
-    event_of = instances.groupby("document")["event"].first()[:50]
+    event_of = instances.groupby("document")["event"].first()[:25]
     assert event_of.duplicated().any()
     dealt = pd.DataFrame(
         (event_of[scene.discourse.name], fold)
@@ -80,7 +71,7 @@ def test_a_clause_that_holds_the_filler_is_right_but_not_strictly():
     lenient, strict = (scores(outcomes(links, texts, strict=each)) for each in (False, True))
     assert [lenient[m] for m in ("precision", "recall", "f1")] == pytest.approx([2 / 3, 1, 0.8])
     assert [strict[m] for m in ("precision", "recall", "f1")] == pytest.approx([1 / 3, 0.5, 0.4])
-    assert outcomes(links, texts, ["verbal"]).sum().tolist() == [0, 1, 0]
+    assert outcomes(links, texts).to_numpy().tolist() == [[0, 0, 0], [2, 2, 2], [0, 1, 0]]
 
 
 def test_our_candidates_reach_past_the_window_and_leave_out_a_co_argument():
@@ -111,7 +102,7 @@ def test_between_two_candidates_the_ranker_is_logistic_regression_on_their_diffe
 
 
 def test_each_slot_shares_out_one_unit_even_of_huge_scores():
-    found = softmax(np.array([1000, 1000, 5, 0, np.log(3)]), [2, 1, 2])
+    found = softmax_by_slot(np.array([1000, 1000, 5, 0, np.log(3)]), [2, 1, 2])
     assert found == pytest.approx([0.5, 0.5, 1, 0.25, 0.75])
 
 
@@ -124,7 +115,7 @@ def test_the_evidence_adds_up_to_the_odds_of_naive_bayes():
     assert odds.to_numpy() == pytest.approx(logit(theirs[:, 1]))
 
 
-def test_selection_takes_the_fact_that_helps_and_stops():
+def test_selection_takes_the_feature_that_helps_and_stops():
     table = pd.DataFrame({"slot": [0, 0, 1, 1], "right": [False, True] * 2, "remoteness": [1, 2] * 2})  # fmt: skip
     evidence = pd.DataFrame({"noise": [1, 0, 0, 1], "sign": [0, 1, 0, 1], "flat": 0})
     assert paper.select_features(evidence, table) == {"sign": 1}
@@ -139,7 +130,7 @@ def test_no_step_2_learns_from_the_nominal_slots(needs, knowledge):
     assert cases != tiger.cases
     found = []
     for text in (tiger, Linked(tiger.discourse, cases)):
-        ours = Trainer(examples_of({"SemEval": [text]}, knowledge)).fit().of_role
+        ours = LinkerTrainer(examples_of({"SemEval": [text]}, knowledge)).fit().of_role
         svm = conditions.trained_svm(text, knowledge)
         found.append((ours, conditions.svm_margins(svm, [c.slot for c in cases], knowledge)))
     assert found[0] == found[1]

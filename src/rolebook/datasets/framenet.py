@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import unescape
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from helpers.errors import RolebookError
-from helpers.implicit.linking.nouns import PREPOSITIONS, kind_of_phrase
+from helpers.implicit.linking.preferences import PREPOSITIONS, kind_of_phrase
 
 # These are the training text of the linking task and one of its test chapters.
 CONAN_DOYLE = ("Hound-Ch14", "Tiger_Of_San_Pedro")
@@ -88,18 +88,18 @@ def read_units() -> dict[tuple[str, str], list[Traversable]]:
     return units
 
 
-def held_out() -> set[str]:
+def conan_doyle() -> set[str]:
     """The sentences of the documents by Conan Doyle."""
     folder = framenet_folder() / "fulltext"
     files = (folder / f"Miscellaneous__{name}.xml" for name in CONAN_DOYLE)
     return {text for file in files for text in _SENTENCE.findall(file.read_text(encoding="utf-8"))}
 
 
-def tally(files: Iterable[Traversable], without: set[str]) -> Tally:
-    """How the elements are realised in some lexical units, less the sentences in `without`."""
+def tally(files: Iterable[Traversable], is_left_out: Callable[[str], bool]) -> Tally:
+    """How the elements are realised in some lexical units, in the sentences not left out."""
     counts: Tally = Counter()
     for text, layer, target in _annotations(files):
-        if text not in without:
+        if not is_left_out(text):
             counts["uses"] += 1
             plain = unescape(text)
             labels = {label[3]: label for label in _LABEL.findall(layer)}

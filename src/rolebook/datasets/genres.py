@@ -24,8 +24,7 @@ def genre_texts(genre: str) -> list[Document]:
     A novel gives a passage from a third of the way in, and a long post its start.
     """
     if genre == "news":
-        seen = set(load_induced()["document"])
-        texts = [each for each in read_corpus(NEWS) if each.name not in seen]
+        texts = unseen_news()
     elif genre == "fiction":
         novels = read_corpus("litbank-novels")
         texts = [
@@ -36,6 +35,12 @@ def genre_texts(genre: str) -> list[Document]:
     longer = [each for each in texts if len(each.text) >= _SHORT]
     random.Random(0).shuffle(longer)
     return longer[1::2][_READ[genre] :] + [e for e in texts if _FEWEST <= len(e.text) < _SHORT]
+
+
+def unseen_news() -> list[Document]:
+    """The articles that have no induced instance, and so gave a linker nothing to learn."""
+    seen = set(load_induced()["document"])
+    return [each for each in read_corpus(NEWS) if each.name not in seen]
 
 
 def _passage(document: Document, offset: int) -> Document:

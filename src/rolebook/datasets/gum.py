@@ -16,10 +16,22 @@ _BRACKET = re.compile(r"\((?P<opens>\d+)[^()]*(?P<shut>\))?|(?P<closes>\d+)\)")
 
 def read_gum(split: str, labeller: RoleLabeller | None = None) -> list[Annotated]:
     """The news, biographies and fiction of one of GUM's splits: `train`, `dev` or `test`."""
+    return [_gum_text(file, labeller) for file in _files(split)]
+
+
+def gum_texts(split: str) -> dict[str, str]:
+    """The texts of a split, unparsed, by their names."""
+    return {
+        file.stem: "".join(word + space for word, space, _ in _gum_words(file))
+        for file in _files(split)
+    }
+
+
+def _files(split: str) -> list[Path]:
     folder = fetch("gum")
     section = (folder / "splits.md").read_text("utf-8").split(f"## {split}\n")[1].split("##")[0]
     files = (folder / "dep" / f"{name}.conllu" for name in re.findall(r"GUM_\w+", section))
-    return [_gum_text(file, labeller) for file in files if file.exists()]
+    return [file for file in files if file.exists()]
 
 
 def _gum_text(file: Path, labeller: RoleLabeller | None) -> Annotated:

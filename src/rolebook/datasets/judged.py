@@ -10,7 +10,6 @@ from helpers.implicit.dataset import (
     INSTANCES,
     SHIPPED,
     SHIPPED_NEURAL,
-    load_induced,
     read_instances,
 )
 from helpers.implicit.linking.model import SHIPPED as SHIPPED_LINKER
@@ -19,10 +18,8 @@ from helpers.implicit.neural import model as neural
 from helpers.io.arrays import ARRAYS, digest_of
 from helpers.io.manifests import read_manifest
 from helpers.io.paths import DATA
-from helpers.text.corpus import read_corpus
 from helpers.text.discourse import analyse_document
-from rolebook.datasets.genres import GENRES, genre_texts
-from rolebook.datasets.news import NEWS
+from rolebook.datasets.genres import GENRES, genre_texts, unseen_news
 
 JUDGEMENTS_FORMAT = 1
 JUDGED_INSTANCES = SHIPPED.with_name("judgements")
@@ -67,8 +64,7 @@ def _judgements_in(folder: Path, data_set: Path) -> pd.DataFrame:
 
 def drawn_links(linker: ArgumentLinker) -> pd.DataFrame:
     """Draw the sample, shuffled: equally many links from each band of confidence."""
-    seen = set(load_induced()["document"])
-    articles = [each for each in read_corpus(NEWS) if each.name not in seen][::_EVERY]
+    articles = unseen_news()[::_EVERY]
     links = pd.concat(linker.link(analyse_document(a), min(_BANDS)) for a in articles)
     links["band"] = pd.cut(
         links["confidence"], [*_BANDS, 2], right=False, labels=[*_BANDS.values()]
@@ -77,16 +73,11 @@ def drawn_links(linker: ArgumentLinker) -> pd.DataFrame:
     return drawn.sample(frac=1, random_state=0, ignore_index=True)
 
 
-def weights_digest() -> str:
-    """What tells the shipped linker from another."""
-    return digest_of(SHIPPED_LINKER / WEIGHTS)
-
-
 def judged_links() -> tuple[pd.DataFrame, dict[str, str]]:
     """The sample, stand-off, with whether each link is `right`; and the text of each article."""
-    links = _links_in(JUDGED_LINKS, weights_digest())
+    links = _links_in(JUDGED_LINKS, SHIPPED_LINKER / WEIGHTS)
     wanted = set(links["document"])
-    return links, {each.name: each.text for each in read_corpus(NEWS) if each.name in wanted}
+    return links, {each.name: each.text for each in unseen_news() if each.name in wanted}
 
 
 def drawn_neural_links(linker: ArgumentLinker) -> pd.DataFrame:
@@ -98,20 +89,16 @@ def drawn_neural_links(linker: ArgumentLinker) -> pd.DataFrame:
     return pd.concat(drawn).sample(frac=1, random_state=0, ignore_index=True)
 
 
-def neural_digest() -> str:
-    """What tells the shipped neural linker from another."""
-    return digest_of(neural.SHIPPED / ARRAYS)
-
-
 def judged_neural_links() -> tuple[pd.DataFrame, dict[str, str]]:
     """As `judged_links`, for the neural linker. Each link has its `genre`."""
-    links = _links_in(JUDGED_NEURAL_LINKS, neural_digest())
+    links = _links_in(JUDGED_NEURAL_LINKS, neural.SHIPPED / ARRAYS)
     wanted = set(links["document"])
     texts = (each for genre in GENRES for each in genre_texts(genre))
     return links, {each.name: each.text for each in texts if each.name in wanted}
 
 
-def _links_in(folder: Path, digest: str) -> pd.DataFrame:
-    if read_manifest(folder, "judged-links", JUDGED_LINKS_FORMAT)["weights_digest"] != digest:
+def _links_in(folder: Path, weights: Path) -> pd.DataFrame:
+    judged = read_manifest(folder, "judged-links", JUDGED_LINKS_FORMAT)["weights_digest"]
+    if judged != digest_of(weights):
         raise RolebookError("The judged links are those of another version of the linker.")
     return read_instances(folder / "links.csv")

@@ -7,7 +7,9 @@ import pandas as pd
 from helpers.sources import fetch
 from helpers.text import Discourse, RoleLabeller, Token
 from helpers.text.parser import parse_tokenised
-from helpers.text.sentences import sentences, set_in_lines
+from helpers.text.sentences import sentences
+from rolebook.datasets.overlap import overlaps_a_test
+from rolebook.datasets.spacing import set_in_lines
 
 SOURCE = "qanom"
 
@@ -20,6 +22,7 @@ def read_qanom(
     with archive, archive.open(f"annot.{split}.csv") as file:
         table = pd.read_csv(file, usecols=["sentence", "target_idx", "is_verbal"])
     drawn = table["sentence"].drop_duplicates().sample(frac=1, random_state=0)[:sample]
+    drawn = drawn[~drawn.map(overlaps_a_test)]
     quotes = {"``": '"', "''": '"'}
     words = [[quotes.get(word, word) for word in sentence.split()] for sentence in drawn]
     trees = list(sentences(parse_tokenised(words)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 from helpers.errors import unknown
@@ -11,19 +12,16 @@ from helpers.text import Discourse, Token
 from helpers.text.labeller.model import shipped_labeller
 from helpers.text.parser import parse_tokenised
 from helpers.text.propositions import RoleLabeller
-from helpers.text.sentences import sentences, set_in_lines
+from helpers.text.sentences import sentences
 from rolebook.datasets.annotated import Case, Linked
+from rolebook.datasets.spacing import set_in_lines
 
 TRAINING, TEST = "tiger", ("hound13", "hound14")
 
 
 def read_semeval(name: str, labeller: RoleLabeller | None = None) -> Linked:
     """One of the three texts, parsed and labelled by us, with a case for each listed role."""
-    if name not in (TRAINING, *TEST):
-        raise unknown("text", name, (TRAINING, *TEST))
-    folder = fetch("semeval-links")
-    path = f"{'train' if name == TRAINING else 'test'}/semeval-longdocs/{name}"
-    lines = (folder / f"source/{path}.txt").read_text("utf-8").splitlines()
+    lines = semeval_text(name).splitlines()
     words, places = zip(*(_retokenised(line.split()) for line in lines), strict=True)
     trees = list(sentences(parse_tokenised(words)))
     text, labeller = set_in_lines(trees), labeller or shipped_labeller()
@@ -34,7 +32,7 @@ def read_semeval(name: str, labeller: RoleLabeller | None = None) -> Linked:
 
     listed = [
         (head(element, "predstart", "predstart"), role, roleset, element)
-        for element in ElementTree.parse(folder / f"data/{path}.xml").iter("implicit")
+        for element in ElementTree.parse(_file("data", name, "xml")).iter("implicit")
         for role, roleset in [element.attrib["role"].split("|")]
     ]
     given = labeller.label(trees, {predicate: roleset for predicate, _, roleset, _ in listed})
@@ -49,6 +47,18 @@ def read_semeval(name: str, labeller: RoleLabeller | None = None) -> Linked:
     ]
     found = [each for propositions in labeller.label(trees) for each in propositions]
     return Linked(Discourse(name, text, trees, found, labeller), cases, name)
+
+
+def semeval_text(name: str) -> str:
+    """One of the three texts, unparsed, with a line for each sentence."""
+    return _file("source", name, "txt").read_text("utf-8")
+
+
+def _file(folder: str, name: str, suffix: str) -> Path:
+    if name not in (TRAINING, *TEST):
+        raise unknown("text", name, (TRAINING, *TEST))
+    split = "train" if name == TRAINING else "test"
+    return fetch("semeval-links") / f"{folder}/{split}/semeval-longdocs/{name}.{suffix}"
 
 
 def head_of(span: Sequence[Token]) -> Token:

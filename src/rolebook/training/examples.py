@@ -15,6 +15,7 @@ from helpers.text.propositions import CORE, RoleLabeller
 from rolebook.corpora.shards import analyse_all
 from rolebook.datasets.annotated import Annotated, Case, Linked
 from rolebook.datasets.gum import read_gum
+from rolebook.datasets.overlap import overlaps_a_test
 from rolebook.datasets.semeval import head_of
 
 _PARAGRAPH_END = re.compile(r"\n\s*\n|\Z")
@@ -29,17 +30,20 @@ def induced_examples(
     documents = [
         _up_to(document, articles[document.name]["sentence_end"].max())
         for document in read_corpus(induced_manifest(folder)["source"])
-        if document.name in articles
+        if document.name in articles and not overlaps_a_test(document.text)
     ]
     return [_induced(text, articles[text.name]) for text in analyse_all(documents, labeller)]
 
 
-def heuristic_examples(labeller: RoleLabeller, sample: int | None = None) -> list[Linked]:
+def heuristic_examples(labeller: RoleLabeller) -> list[Linked]:
     """Silberer and Frank's (2012) recipe: hide a pronoun, and its chain has the antecedents."""
-    return [
-        _heuristic(text)
-        for text in (read_gum("dev", labeller) + read_gum("train", labeller))[:sample]
-    ]
+    return [_heuristic(text) for text in gum_for_training(labeller)]
+
+
+def gum_for_training(labeller: RoleLabeller) -> list[Annotated]:
+    """GUM's development and training texts, less any that another source tests on."""
+    texts = read_gum("dev", labeller) + read_gum("train", labeller)
+    return [each for each in texts if not overlaps_a_test(each.discourse.text)]
 
 
 def _up_to(document: Document, offset: int) -> Document:

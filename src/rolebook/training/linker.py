@@ -6,24 +6,32 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+from numpy.typing import NDArray
+from scipy import optimize, sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from helpers.implicit.linking.candidates import Scene
-from helpers.implicit.linking.choices import Choice, ImplicitArgument, Knowledge, Weights
 from helpers.implicit.linking.features import group_of, role_features
-from helpers.implicit.linking.model import LINKER_FORMAT, SPACE, write_linker
+from helpers.implicit.linking.model import (
+    LINKER_FORMAT,
+    SPACE,
+    Choice,
+    Floats,
+    ImplicitArgument,
+    Knowledge,
+    LinkerWeights,
+    write_linker,
+)
+from helpers.implicit.linking.open_roles import Roles
 from helpers.implicit.linking.preferences import Preferences
-from helpers.implicit.linking.roles import Roles
 from helpers.io.manifests import check_replaceable
 from helpers.memory import open_space
-from helpers.text import Labeller, RoleLabeller
+from helpers.text import RoleLabeller
 from helpers.text.parser import parser_name
 from rolebook.datasets.annotated import Case, Linked
 from rolebook.datasets.semeval import TRAINING, read_semeval
 from rolebook.training.examples import heuristic_examples, induced_examples
-from rolebook.training.ranker import fit_ranker
 from rolebook.training.role_mapping import role_table
 
 FOLDS = 10
@@ -33,7 +41,7 @@ PENALTY = 3.0
 _SOURCES = ["semeval-links", "semlink", "propbank-frames", "ewt-propbank", "allsides-news", "gum"]
 
 
-class Example(NamedTuple):
+class SlotExample(NamedTuple):
     """A case with its candidates, the kind of data that it is from, and its fold."""
 
     case: Case
@@ -42,15 +50,12 @@ class Example(NamedTuple):
     fold: int
 
 
-def read_training(
-    sample: int | None = None, labeller: RoleLabeller | None = None
-) -> dict[str, list[Linked]]:
-    """The texts of each source in `MIX`; with `sample`, only the first of the other two."""
-    labeller = labeller or Labeller()
+def read_training(labeller: RoleLabeller) -> dict[str, list[Linked]]:
+    """The texts of each source in `MIX`."""
     return {
         "SemEval": [read_semeval(TRAINING, labeller)],
-        "heuristic": heuristic_examples(labeller, sample),
-        "induced": induced_examples(labeller, sample),
+        "heuristic": heuristic_examples(labeller),
+        "induced": induced_examples(labeller),
     }
 
 
@@ -64,22 +69,22 @@ def folded(texts: Sequence[Linked]) -> Iterator[tuple[Scene, Case, int]]:
             yield scene, case, stretch if len(groups) == 1 else groups[text.group] % FOLDS
 
 
-def examples_of(texts: Mapping[str, Sequence[Linked]], knowledge: Knowledge) -> list[Example]:
+def examples_of(texts: Mapping[str, Sequence[Linked]], knowledge: Knowledge) -> list[SlotExample]:
     """Describe the cases of each source."""
     found = []
-    for source, own in texts.items():
-        for scene, case, fold in folded(own):
+    for source in texts:
+        for scene, case, fold in folded(texts[source]):
             choice = knowledge.choice(scene, case.slot, case.hidden)
             # Induction drops a gap if its filler is in the same sentence. That must not be learnt.
             choice = choice.between(1, math.inf) if source == "induced" else choice
-            found.append(Example(case, choice, source, fold))
+            found.append(SlotExample(case, choice, source, fold))
     return found
 
 
-class Trainer:
+class LinkerTrainer:
     """Fits weights to some examples, `without` the features of some groups."""
 
-    def __init__(self, examples: Sequence[Example], without: Collection[str] = ()) -> None:
+    def __init__(self, examples: Sequence[SlotExample], without: Collection[str] = ()) -> None:
         self.examples = examples
         rights = [[c.head in e.case.heads for c in e.choice.candidates] for e in examples]
         self.solvable = [e for e, right in zip(examples, rights, strict=True) if any(right)]
@@ -91,23 +96,23 @@ class Trainer:
         kept = [place for place, name in enumerate(names) if group_of(name) not in without]
         self.names, self.matrix = [names[n] for n in kept], sparse.csr_array(matrix)[:, kept]
 
-    def fit(self, mix: Mapping[str, float] = MIX, held_out: int | None = None) -> Weights:
+    def fit(self, held_out: int | None = None) -> LinkerWeights:
         """Weights from every fold but one."""
-        counts = np.array([mix.get(e.source, 0) * (e.fold != held_out) for e in self.solvable])
+        counts = np.array([MIX[e.source] * (e.fold != held_out) for e in self.solvable])
         used = counts > 0
         rows = np.repeat(used, self.sizes)
         found = fit_ranker(
             self.matrix[rows], self.is_right[rows], self.sizes[used], counts[used], PENALTY
         )
-        return Weights(self._resolvability(held_out), _named(self.names, found))
+        return LinkerWeights(self._resolvability(held_out), _named(self.names, found))
 
-    def held_out_links(self, mix: Mapping[str, float] = MIX) -> list[ImplicitArgument]:
+    def held_out_links(self) -> list[ImplicitArgument]:
         """The links of SemEval's and the induced slots, each by weights that never saw its fold."""
         real = [example for example in self.examples if example.source != "heuristic"]
         return [
             link
             for fold in range(FOLDS)
-            for link in self.fit(mix, fold).links(e.choice for e in real if e.fold == fold)
+            for link in self.fit(fold).links(e.choice for e in real if e.fold == fold)
         ]
 
     def threshold(self, links: Sequence[ImplicitArgument]) -> float:
@@ -131,11 +136,43 @@ class Trainer:
         return _named(vectoriser.feature_names_, model.coef_[0])
 
 
+def softmax_by_slot(scores: Floats, sizes: Sequence[int] | NDArray) -> Floats:
+    """Turn each run of `sizes` scores into probabilities. No run may be empty."""
+    starts = np.cumsum(sizes, dtype=np.intp) - np.asarray(sizes, np.intp)
+    odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
+    return odds / np.repeat(np.add.reduceat(odds, starts), sizes)
+
+
+def fit_ranker(
+    features: sparse.csr_array,
+    is_right: NDArray,
+    sizes: NDArray,
+    sample_weights: Floats,
+    penalty: float,
+) -> Floats:
+    """A conditional logit: the weights that give most probability to each slot's right candidates.
+
+    Every slot must have a right candidate. `sample_weights` say how much each slot counts.
+    """
+    starts, transposed = np.cumsum(sizes) - sizes, features.T.tocsr()
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        probabilities = softmax_by_slot(features @ weights, sizes)
+        right = np.add.reduceat(probabilities * is_right, starts) + 1e-300
+        errors = probabilities * (1 - is_right / np.repeat(right, sizes))
+        errors = errors * np.repeat(sample_weights, sizes)
+        value = penalty * weights @ weights / 2 - sample_weights @ np.log(right)
+        return float(value), transposed @ errors + penalty * weights
+
+    start = np.zeros(features.shape[1])
+    return np.asarray(optimize.minimize(loss, start, jac=True, method="L-BFGS-B").x)
+
+
 def train(out: Path, labeller: RoleLabeller) -> Path:
     """Train a linker and store it in the folder `out`."""
     check_replaceable(out, "linker", LINKER_FORMAT)
     knowledge = Knowledge(Roles(role_table()), Preferences(open_space(SPACE)))
-    trainer = Trainer(examples_of(read_training(labeller=labeller), knowledge))
+    trainer = LinkerTrainer(examples_of(read_training(labeller), knowledge))
     write_linker(
         out,
         knowledge.roles,

@@ -5,12 +5,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from helpers.implicit.neural.restoring import (
-    PREPOSITIONS,
-    Restoration,
-    possible_prepositions,
-    roles_of,
-)
+from helpers.implicit.neural.candidates import PREPOSITIONS, possible_prepositions
+from helpers.implicit.neural.restoring import Restoration, roles_of
 from helpers.text import Argument, Discourse, Proposition, Token
 from helpers.text.corpus import Document
 from helpers.text.discourse import analyse_document
@@ -19,7 +15,7 @@ from helpers.text.propositions import CORE
 from rolebook.datasets.annotated import Linked
 from rolebook.datasets.tne import Annotation
 
-_HIDDEN_SHARE = 0.7
+_HIDDEN_SHARE = 0.7  # of the arguments that could be; the rest stay, as in a real text
 
 
 @dataclass(eq=False)
@@ -39,7 +35,7 @@ class Supervised:
 
     def mentions(self, entity: Hashable) -> set[Token]:
         """The heads of an entity's phrases."""
-        return {head for head, own in self.entities.items() if own == entity}
+        return {head for head, named in self.entities.items() if named == entity}
 
 
 def from_tne(text: Discourse, annotation: Annotation) -> Supervised:
@@ -55,8 +51,8 @@ def from_tne(text: Discourse, annotation: Annotation) -> Supervised:
         example.entities[head], example.links[head] = annotation.entities[place], {}
     for (anchor, complement), prepositions in annotation.links.items():
         if anchor in anchors:
-            own = example.links[anchors[anchor]]
-            own.setdefault(annotation.entities[complement], set()).update(prepositions)
+            linked = example.links[anchors[anchor]]
+            linked.setdefault(annotation.entities[complement], set()).update(prepositions)
 
     phrase_of = {entity: phrases[head] for head, entity in reversed(example.entities.items())}
     nouns = [each for each in text.propositions if each.predicate in example.links]
@@ -98,8 +94,8 @@ def _borrow(
         if role in CORE:
             example.fillers[predicate, role] = example.mentions(entity)
         as_object = {""} if role == "ARG1" and "of" in prepositions else set()
-        if own := (prepositions | as_object) & possible:
-            example.links[predicate][entity] = own
+        if sayable := (prepositions | as_object) & possible:
+            example.links[predicate][entity] = sayable
 
 
 def with_hidden_arguments(text: Discourse, entities: Mapping[Token, Hashable]) -> Supervised:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
+from helpers.implicit.neural.candidates import PREPOSITIONS
 from helpers.implicit.neural.head import Head
-from helpers.implicit.neural.restoring import PREPOSITIONS
 from helpers.implicit.neural.windows import Inputs, Scores, Window, inputs_of, windows_of
 from helpers.text.encoder import Encoder
 from helpers.text.propositions import CORE
@@ -26,7 +26,7 @@ _PREDICATE_WEIGHT = 2.0  # TNE links every noun phrase, and we are asked about p
 _LOSS_WEIGHTS = {"link": 1.0, "coreference": 0.7, "preposition": 0.3, "role": 0.5, "event": 1.0}
 
 
-class Example(NamedTuple):
+class WindowExample(NamedTuple):
     """A window's inputs and targets. A target of -1 is unknown, and so is a row of weight 0."""
 
     inputs: Inputs
@@ -38,13 +38,15 @@ class Example(NamedTuple):
     events: NDArray[np.int64]
 
 
-def examples_of(known: Supervised, encoder: Encoder, overlap: bool = False) -> Iterator[Example]:
+def examples_of(
+    known: Supervised, encoder: Encoder, overlap: bool = False
+) -> Iterator[WindowExample]:
     """Encode each window of a text in which something is known."""
     for window in windows_of(known.text, encoder, overlap):
         targets = _targets(known, window)
         _, weights, _, entities, fillers, events = targets
         if weights.any() or fillers or (entities >= 0).any() or (events >= 0).any():
-            yield Example(inputs_of(known.text, window, encoder), *targets)
+            yield WindowExample(inputs_of(known.text, window, encoder), *targets)
 
 
 def _targets(known: Supervised, window: Window) -> tuple[Any, ...]:
@@ -59,8 +61,8 @@ def _targets(known: Supervised, window: Window) -> tuple[Any, ...]:
     for row, head in enumerate(heads):
         if head in known.links:
             weights[row] = _PREDICATE_WEIGHT if head in predicates else 1
-            for entity, own in known.links[head].items():
-                bits = sum(1 << PREPOSITIONS.index(each) for each in own if each in PREPOSITIONS)
+            for entity, given in known.links[head].items():
+                bits = sum(1 << PREPOSITIONS.index(each) for each in given if each in PREPOSITIONS)
                 prepositions[row, entities == number.get(entity, -2)] = bits
     fillers = []
     for (predicate, role), mentions in known.fillers.items():
@@ -72,7 +74,7 @@ def _targets(known: Supervised, window: Window) -> tuple[Any, ...]:
     return is_noun, weights, prepositions, entities, fillers, events
 
 
-def loss_of(scores: Scores[Tensor], example: Example) -> Tensor:
+def loss_of(scores: Scores[Tensor], example: WindowExample) -> Tensor:
     """The sum of a window's losses, over all that is known of it."""
     is_noun, weights = torch.tensor(example.is_noun), torch.tensor(example.sample_weights)
     bits, entities = torch.tensor(example.prepositions), torch.tensor(example.entities)
@@ -93,8 +95,8 @@ def loss_of(scores: Scores[Tensor], example: Example) -> Tensor:
     if example.fillers:
         rows, roles, columns = zip(*example.fillers, strict=True)
         is_filler = torch.zeros(len(rows), len(is_noun), dtype=torch.bool)
-        for place, own in enumerate(columns):
-            is_filler[place, own] = True
+        for place, filling in enumerate(columns):
+            is_filler[place, filling] = True
         logits = scores.role[list(rows), :, list(roles)].masked_fill(~is_noun, -1e4)
         losses["role"] = 4 * marginal_loss(logits, is_filler)
 
@@ -119,7 +121,7 @@ def new_head(inputs: Sequence[Inputs], seed: int = 0, **shape: Any) -> Head:
 
 
 def fit_head(
-    examples: Sequence[Example],
+    examples: Sequence[WindowExample],
     checkpoint: Path | None = None,
     epochs: int = EPOCHS,
     **shape: Any,
@@ -127,10 +129,10 @@ def fit_head(
     """Train a head of `SHAPE`. Each epoch is saved at `checkpoint`, and goes on from there."""
     head = new_head([each.inputs for each in examples], **shape)
 
-    def batches_of(epoch: int) -> list[list[Example]]:
+    def batches_of(epoch: int) -> list[list[WindowExample]]:
         return shuffled_batches(examples, _BATCH, epoch)
 
-    def losses_of(batch: list[Example]) -> Iterator[Tensor]:
+    def losses_of(batch: list[WindowExample]) -> Iterator[Tensor]:
         return (loss_of(head(example.inputs), example) for example in batch)
 
     fit(head, batches_of, losses_of, Schedule(epochs, _RATE, _DECAY), checkpoint)

@@ -9,8 +9,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from rich.console import Console
-from rich.progress import track
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
@@ -19,30 +17,30 @@ from helpers.implicit.neural.model import (
     NAME,
     NEURAL_FORMAT,
     Calibration,
-    link_table,
+    LinkNetwork,
     write_neural_linker,
 )
-from helpers.implicit.neural.network import Network
+from helpers.implicit.neural.restoring import link_table
 from helpers.io.manifests import check_replaceable
+from helpers.io.progress import tracked
 from helpers.text import Discourse, RoleLabeller
 from helpers.text.encoder import ROBERTA, Encoder
 from helpers.text.parser import parser_name
 from rolebook.datasets.annotated import Linked
-from rolebook.datasets.gum import read_gum
+from rolebook.datasets.overlap import overlaps_a_test
 from rolebook.datasets.qanom import read_qanom
 from rolebook.datasets.semeval import TRAINING, read_semeval
-from rolebook.datasets.tne import read_tne
-from rolebook.datasets.tne_gaps import Gaps
+from rolebook.datasets.tne import Gaps, read_tne
 from rolebook.datasets.x_amr import read_x_amr
 from rolebook.training.epochs import checkpoint_of
-from rolebook.training.examples import induced_examples
+from rolebook.training.examples import gum_for_training, induced_examples
 from rolebook.training.neural_examples import (
     Supervised,
     from_slots,
     from_tne,
     with_hidden_arguments,
 )
-from rolebook.training.neural_head import EPOCHS, SHAPE, Example, examples_of, fit_head
+from rolebook.training.neural_head import EPOCHS, SHAPE, WindowExample, examples_of, fit_head
 
 # How many texts, or for QANom sentences. Each costs encoding, and two hours must do.
 SIZES = {"hidden": 500, "induced": 300, "qanom": 3000}
@@ -57,10 +55,11 @@ def read_supervised(
 ) -> Iterator[tuple[str, list[Supervised]]]:
     """Each kind of training data in turn; with `sample`, at most so many texts of each."""
     sizes = {name: min(size, sample or size) for name, size in SIZES.items()}
-    tne = [from_tne(*each) for each in read_tne("train", sample, labeller)]
+    texts = read_tne("train", sample, labeller)
+    tne = [from_tne(text, links) for text, links in texts if not overlaps_a_test(text.text)]
     yield "tne", tne
     chains = [(each.text, each.entities) for each in tne[: sizes["hidden"]]]
-    for each in (read_gum("dev", labeller) + read_gum("train", labeller))[:sample]:
+    for each in gum_for_training(labeller)[:sample]:
         chains.append((each.discourse, {head: m.chain for head, m in each.by_head.items()}))
     yield "hidden", [with_hidden_arguments(*each) for each in chains]
     yield "induced", [from_slots(each) for each in induced_examples(labeller, sizes["induced"])]
@@ -77,16 +76,17 @@ def split_story(story: Linked) -> tuple[Linked, Linked]:
     return replace(story, cases=early), replace(story, cases=late)
 
 
-def encoded(name: str, texts: Sequence[Supervised], encoder: Encoder) -> list[Example]:
+def encoded(name: str, texts: Sequence[Supervised], encoder: Encoder) -> list[WindowExample]:
     """The examples of one kind of data."""
-    console = Console(stderr=True, force_jupyter=False)
-    shown = track(texts, f"Encoding {name}", console=console, refresh_per_second=1)
+    shown = tracked(texts, f"Encoding {name}")
     # A slot's filler must be in its window, so those texts are read as a user's are.
     overlap = name in ("induced", "semeval")
     return [example for text in shown for example in examples_of(text, encoder, overlap)]
 
 
-def judged_candidates(network: Network, texts: Iterable[tuple[Discourse, Judge]]) -> pd.DataFrame:
+def judged_candidates(
+    network: LinkNetwork, texts: Iterable[tuple[Discourse, Judge]]
+) -> pd.DataFrame:
     """Every candidate that people's labels can judge, with its `FEATURES` and if it is `right`."""
     tables = []
     for text, judge in texts:
@@ -97,12 +97,14 @@ def judged_candidates(network: Network, texts: Iterable[tuple[Discourse, Judge]]
     return pd.concat(tables, ignore_index=True)
 
 
-def calibrate(network: Network, labeller: RoleLabeller, sample: int | None = None) -> Calibration:
+def calibrate(
+    network: LinkNetwork, labeller: RoleLabeller, sample: int | None = None
+) -> Calibration:
     """Fit the confidence on the development splits."""
     # To a user, a link to what the sentence says already is wrong.
     nouns = (
-        (text, partial(Gaps(text, own).judged, strict=True))
-        for text, own in read_tne("dev", sample, labeller)
+        (text, partial(Gaps(text, annotation).judged, strict=True))
+        for text, annotation in read_tne("dev", sample, labeller)
     )
     verbs = ((each.text, each.judged) for each in read_x_amr("dev", sample, labeller))
     # A verb's link must have its role right too: "said from the minister" has the right entity.
@@ -130,7 +132,7 @@ def train(out: Path, labeller: RoleLabeller, sample: int | None = None) -> Path:
     recipe = repr((settings, ROBERTA, labeller.digest, len(examples)))
     checkpoint = checkpoint_of(recipe)
     # Rounded as it will be stored, so that the calibration is of the stored head.
-    network = Network(encoder, fit_head(examples, checkpoint).half().float())
+    network = LinkNetwork(encoder, fit_head(examples, checkpoint).half().float())
 
     print("Calibrating the confidence.", file=sys.stderr)
     calibration = calibrate(network, labeller, sample)

@@ -9,7 +9,7 @@ from sklearn.pipeline import Pipeline
 
 from helpers.implicit.linking import paper
 from helpers.implicit.linking.candidates import Candidate
-from helpers.implicit.linking.choices import Knowledge
+from helpers.implicit.linking.model import Knowledge
 from helpers.implicit.linking.open_roles import Slot
 from rolebook.datasets.annotated import Linked
 from rolebook.training.linker import folded
@@ -44,8 +44,8 @@ def solvable(*tables: pd.DataFrame) -> pd.DataFrame:
 
 def selected_features(training: pd.DataFrame) -> dict[str, float]:
     """The features that cross-validation picks, in order, each with the accuracy so far."""
-    folds = (training["fold"] == fold for fold in training["fold"].unique())
-    held_out = (paper.evidence(training[~own], training[own], paper.FEATURES) for own in folds)
+    folds = (rows for _, rows in training.groupby("fold"))
+    held_out = (paper.evidence(training.drop(rows.index), rows, paper.FEATURES) for rows in folds)
     return paper.select_features(pd.concat(held_out).loc[training.index], training)
 
 

@@ -11,10 +11,10 @@ from helpers.text import Discourse, Token
 from helpers.text.encoder import Encoder
 from helpers.text.phrases import Phrase
 from rolebook.datasets.annotated import Case, Linked
-from rolebook.datasets.tne_gaps import Gaps
+from rolebook.datasets.tne import Gaps
 
 
-class Example(NamedTuple):
+class GapExample(NamedTuple):
     """A window, the `rows` of its predicates, and for each of those a mask over the phrases.
 
     In gold data, a candidate that is not linked is wrong. Other data says only which is best.
@@ -29,20 +29,20 @@ class Example(NamedTuple):
     is_gold: bool
 
 
-def gold_examples(text: Discourse, gaps: Gaps, encoder: Encoder) -> Iterator[Example]:
+def gold_examples(text: Discourse, gaps: Gaps, encoder: Encoder) -> Iterator[GapExample]:
     """Each window of a text of TNE that has a listed predicate."""
     for window in windows_of(text, encoder):
         heads = [phrase.head for phrase in window.phrases]
         rows = [n for n, h in enumerate(heads) if h in window.own and h.start in gaps.predicates]
         if rows:
             verdicts = [[gaps.is_gap(heads[row], each) for each in window.phrases] for row in rows]
-            is_judged = np.array([[each is not None for each in own] for own in verdicts])
+            is_judged = np.array([[each is not None for each in row] for row in verdicts])
             elsewhere = _elsewhere(window.phrases, [heads[row] for row in rows])
             masks = elsewhere, elsewhere & is_judged, np.array(verdicts, bool)
-            yield Example(inputs_of(text, window, encoder), _offsets(window), rows, *masks, True)
+            yield GapExample(inputs_of(text, window, encoder), _offsets(window), rows, *masks, True)
 
 
-def slot_examples(linked: Linked, encoder: Encoder) -> Iterator[Example]:
+def slot_examples(linked: Linked, encoder: Encoder) -> Iterator[GapExample]:
     """Each window in which an induced or heuristic slot has its filler. Hidden words are cut."""
     text, gaps = linked.discourse, [case for case in linked.cases if is_gap(case)]
     # One to a sentence, or little of the sentence would be left.
@@ -61,10 +61,10 @@ def slot_examples(linked: Linked, encoder: Encoder) -> Iterator[Example]:
                 rows = np.array([row_of[each] for each in predicates])[kept].tolist()
                 masks = elsewhere[kept], elsewhere[kept], is_linked[kept]
                 inputs = inputs_of(text, window, encoder)
-                yield Example(inputs, _offsets(window), rows, *masks, False)
+                yield GapExample(inputs, _offsets(window), rows, *masks, False)
 
 
-def with_random_fillers(example: Example, generator: np.random.Generator) -> Example:
+def with_random_fillers(example: GapExample, generator: np.random.Generator) -> GapExample:
     """A control: as many links at each distance in sentences, but to phrases drawn at random."""
     is_linked = np.zeros_like(example.is_linked)
     distances = example.inputs.relations[..., 1].astype(int)

@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.special import expit
 
 from helpers.implicit.linking.open_roles import Slot
-from helpers.implicit.neural.network import Network
-from helpers.implicit.neural.restoring import PREPOSITIONS
+from helpers.implicit.neural.candidates import PREPOSITIONS
+from helpers.implicit.neural.model import LinkNetwork
 from helpers.text import Discourse, Token
 from helpers.text.phrases import Phrase
 from helpers.text.propositions import CORE
@@ -16,7 +16,7 @@ from rolebook.datasets.annotated import Linked
 from rolebook.datasets.tne import Annotation
 
 
-def slot_scores(network: Network, linked: Linked) -> dict[Slot, dict[Phrase, float]]:
+def slot_scores(network: LinkNetwork, linked: Linked) -> dict[Slot, dict[Phrase, float]]:
     """For each listed slot, the score of each phrase of its window that could fill it.
 
     That is the logit of its having the role, plus that of its being linked at all.
@@ -25,7 +25,7 @@ def slot_scores(network: Network, linked: Linked) -> dict[Slot, dict[Phrase, flo
     for case in linked.cases:
         if case.slot.role in CORE:
             slots[case.slot.predicate].append(case.slot)
-    listed = [own[0].proposition for own in slots.values()]
+    listed = [first.proposition for first, *_ in slots.values()]
     text = replace(linked.discourse, propositions=linked.discourse.propositions + listed)
     found = {}
     for window, scores in network.read(text):
@@ -42,7 +42,7 @@ def slot_scores(network: Network, linked: Linked) -> dict[Slot, dict[Phrase, flo
     return found
 
 
-def pair_links(network: Network, text: Discourse, annotation: Annotation) -> pd.DataFrame:
+def pair_links(network: LinkNetwork, text: Discourse, annotation: Annotation) -> pd.DataFrame:
     """A row for each two annotated phrases that we see: its `confidence`, and if it is `right`.
 
     It is `exact` if its preposition is right too.
