@@ -201,16 +201,18 @@ show(pd.DataFrame({"Pairs kept": scores["system"], **cells}))
 # most. An event often has several mentions, so by this measure they never pass a recall of {glue:text}`most_by_cuts:.0f`%.
 
 # %% tags=["hide-input"]
+methods = alt.Scale(domain=["heavy edges", "minimum cuts"])
 curves = alt.Chart(tables["curves"]).encode(
     alt.X("recall:Q", title="recall, %"),
     alt.Y("precision:Q", title="precision, %").scale(zero=False),
-    alt.Color("system:N", title=None),
+    alt.Color("system:N", title=None, scale=methods),
     order="threshold:Q",
     tooltip=["system", "threshold", "precision", "recall"],
 )
 points = curves.mark_point(filled=True, size=60, opacity=1)
 titled(
-    curves.mark_line() + points.encode(alt.Shape("system:N", title=None)),
+    curves.mark_line()
+    + points.encode(alt.Shape("system:N", title=None, scale=methods)),
     "Keeping every heavy edge reaches a recall that minimum cuts cannot",
     "Each point is a threshold, from 0.95 on the left to 0.4 on the right.",
 )

@@ -38,18 +38,8 @@ import pandas as pd
 from scipy.stats import false_discovery_control, norm
 
 from helpers.charts import BLUE, titled
-
-# %% tags=["glue"]
-from helpers.lessons import glue, say, show
+from helpers.lessons import say, show
 from helpers.results import published, recorded, report
-
-outcomes = recorded("verdicts", "verdicts").query("not is_ours")["verdict"]
-glue(
-    tested=len(outcomes),
-    holding=int((outcomes == "holds").sum()),
-    smaller=int(outcomes.str.contains("smaller").sum()),
-    undecided=int((outcomes == "too little data").sum()),
-)
 
 # %% [markdown]
 # ## The tests
@@ -119,6 +109,18 @@ claims["reported"] = claims["reported"].fillna(claims["claim"].map(SIZES))
 claims["margin"] = claims["margin"].fillna(0)
 claims["in_each"] = claims["in_each"].ne(False)
 claims["is_ours"] = claims["is_ours"].eq(True)
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+outcomes = recorded("verdicts", "verdicts").query("not is_ours")["verdict"]
+glue(
+    tested=len(outcomes),
+    holding=int((outcomes == "holds").sum()),
+    smaller=int(outcomes.str.contains("smaller").sum()),
+    undecided=int((outcomes == "too little data").sum()),
+)
 
 # %% [markdown]
 # ## The correction
