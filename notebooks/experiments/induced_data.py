@@ -158,7 +158,7 @@ def errors_of(sample, by):
     """The kinds of error, per 100 instances judged."""
     wrong = sample.query("not right")
     errors = 100 * pd.crosstab(wrong["error"], wrong[by]) / sample[by].value_counts()
-    errors = errors.sort_values(list(errors), ascending=False)
+    errors = errors.sort_values(errors.columns[0], ascending=False, kind="stable")
     return errors.rename_axis(columns=None).reset_index()
 
 
