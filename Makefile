@@ -6,7 +6,7 @@ CONDA := $(firstword $(if $(wildcard $(CONDA)/.),,$(CONDA)) $(FOUND))
 NEED_CONDA = test -n "$(CONDA)" || { echo "Install conda, mamba or micromamba first." >&2; exit 2; }
 RUN := PATH="$(ENV)/bin:$$PATH"
 PYTEST := $(RUN) OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 pytest
-SCRIPTS := $(wildcard notebooks/*.py notebooks/*/*.py)
+SCRIPTS := $(wildcard notebooks/*.py notebooks/experiments/*.py)
 
 .PHONY: book test test-lessons test-site test-install lint lab sync env packages corpora clean
 
@@ -17,7 +17,7 @@ test: env
 	$(PYTEST) --numprocesses auto --maxprocesses 4 $(FLAGS)
 
 test-lessons: env  ## every lesson over a grid of parameters, and every exercise
-	$(PYTEST) --numprocesses auto --maxprocesses 4 --dist loadgroup tests/lessons $(FLAGS)
+	$(PYTEST) --numprocesses auto --maxprocesses 4 tests/lessons $(FLAGS)
 
 test-site: env  ## after `make book`
 	$(PYTEST) tests/acceptance/test_site.py $(FLAGS)

@@ -12,16 +12,12 @@ parts:
       - file: notebooks/distributional_memory
       - file: notebooks/typedm
       - file: notebooks/semantic_roles
-      - file: notebooks/sddm
       - file: notebooks/centroid
       - file: notebooks/onebest
       - file: notebooks/clustering
       - file: notebooks/vrc
       - file: notebooks/results
-      - file: notebooks/soft_clusters
       - file: notebooks/smoothing
-      - file: notebooks/beyond
-      - file: notebooks/context
       - file: notebooks/design
   - caption: Implicit arguments
     numbered: 1
@@ -31,10 +27,8 @@ parts:
       - file: notebooks/coreference
       - file: notebooks/induction
       - file: notebooks/linker
-      - file: notebooks/fit_and_linking
       - file: notebooks/neural_linker
       - file: notebooks/coherence
-      - file: notebooks/object_drop
   - caption: In the end
     chapters:
       - file: notebooks/replicated
@@ -45,31 +39,21 @@ parts:
   - caption: Experiments
     chapters:
       - file: notebooks/experiments/labeller
-      - file: notebooks/experiments/neural_labeller
       - file: notebooks/experiments/thematic_fit
-      - file: notebooks/experiments/claims
       - file: notebooks/experiments/new_methods
-      - file: notebooks/experiments/pooled_methods
       - file: notebooks/experiments/corpus_size
-      - file: notebooks/experiments/explorer_data
       - file: notebooks/experiments/alignment_accuracy
-      - file: notebooks/experiments/coreference_accuracy
       - file: notebooks/experiments/induced_data
-      - file: notebooks/experiments/neural_induction
       - file: notebooks/experiments/linking
-      - file: notebooks/experiments/linking_at_scale
       - file: notebooks/experiments/neural_linking
-      - file: notebooks/experiments/coherence
       - file: notebooks/experiments/omission
-      - file: notebooks/experiments/object_drop_ratings
       - file: notebooks/experiments/verdicts
   - caption: Appendix
     chapters:
       - file: book/commands
       - file: book/parameters
       - file: book/corpora
-      - file: notebooks/experiments/benchmarks
-      - file: notebooks/experiments/induction_time
+      - file: notebooks/speed
       - file: book/api
       - file: book/data
       - file: book/induced

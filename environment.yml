@@ -22,6 +22,7 @@ dependencies:
   - scipy=1
   - pandas=3
   - scikit-learn=1
+  - networkx
   - nltk=3  # `make env` adds its corpora
   - beautifulsoup4
   - conllu=6

@@ -32,8 +32,7 @@ verb = "eat"  # any verb that the space knows
 role = "patient"  # agent, patient, instrument or location
 space = "typedm"  # or sddm, sddmx, or the path of your own
 n = 20  # how many fillers make the prototype
-# The candidates to score.
-nouns = "pizza, salad, mango, lemonade, spoon, lawyer, theory"
+nouns = "pizza, salad, mango, lemonade, spoon, lawyer, theory"  # the candidates
 
 # %%
 import numpy as np

@@ -30,11 +30,11 @@
 # *Assumes [induction](induction.ipynb), and [linking](linker.ipynb) for F1. About 30 minutes.*
 
 # %% tags=["parameters"]
-# Put square brackets round one possessor, direct object or prepositional phrase.
-# It must not be a pronoun, or hold punctuation.
-text = """The minister landed in France on Monday. Farmers blocked the roads, and the
-minister met their leaders. The visit [to France] lasted three days. France has
-promised new talks."""
+text = (
+    "The minister landed in France on Monday. Farmers blocked the roads, and the "
+    "minister met their leaders. The visit [to France] lasted three days. France "
+    "has promised new talks."
+)  # with square brackets round one possessor, object or prepositional phrase
 
 # %%
 import numpy as np

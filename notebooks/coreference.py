@@ -27,13 +27,15 @@
 # *Assumes [implicit arguments](implicit_arguments.ipynb). About 20 minutes.*
 
 # %% tags=["parameters"]
-# A report of an event, of 400 words at most.
-first = """The International Monetary Fund sent a small team to the island on Monday.
-The team met the governor of the central bank. She thanked its members. The island,
-which has large debts, needs a loan."""
-# Another report of the same event.
-second = """Experts from the IMF reached the island on Monday. The governor said that
-she expected a loan. The bank has little money left."""
+first = (
+    "The International Monetary Fund sent a small team to the island on Monday. The "
+    "team met the governor of the central bank. She thanked its members. The "
+    "island, which has large debts, needs a loan."
+)  # a report of an event, of 400 words at most
+second = (
+    "Experts from the IMF reached the island on Monday. The governor said that she "
+    "expected a loan. The bank has little money left."
+)  # another report of the same event
 
 # %%
 from helpers.charts import intervals, marked_chains

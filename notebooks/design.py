@@ -26,13 +26,12 @@
 # *Assumes [ratings](ratings.ipynb) and [smoothing](smoothing.ipynb). About 30 minutes.*
 
 # %% tags=["parameters"]
-# Your verbs, with commas between them.
 verbs = (
-    "drive, wash, throw, paint, open, wear, pick up, arrest, hire, teach, drink, feed"
-)
+    "drive, wash, throw, paint, open, wear, pick up, arrest, hire, teach, drink, "
+    "feed"
+)  # your verbs, with commas between them
 role = "patient"  # agent, patient, instrument, location or recipient
-# One of person, animal, artefact, place and food; or empty, to let each verb choose.
-noun_class = ""
+noun_class = ""  # person, animal, artefact, place or food; empty lets each verb choose
 without = ""  # nouns that you do not want, with commas between them
 out = ""  # a .csv or .xlsx file that gets the items
 

@@ -28,9 +28,10 @@
 # *Assumes [semantic roles](semantic_roles.ipynb). About 15 minutes.*
 
 # %% tags=["parameters"]
-# A short English text, of 400 words at most.
-text = """The prime minister landed in France on Monday. The visit lasted three days,
-and ended in talks with the unions. The agreement will cut prices."""
+text = (
+    "The prime minister landed in France on Monday. The visit lasted three days, "
+    "and ended in talks with the unions. The agreement will cut prices."
+)  # a short English text, of 400 words at most
 
 # %%
 import pandas as pd

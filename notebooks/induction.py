@@ -27,14 +27,16 @@
 # *Assumes [alignment](alignment.ipynb) and [coreference](coreference.ipynb). About 25 minutes.*
 
 # %% tags=["parameters"]
-# A report of an event, of 400 words at most.
-first = """The prime minister landed in France on Monday. Farmers protested
-against her plans. The visit lasted three days, and ended in talks with the unions.
-The agreement will cut prices."""
-# Another report of the same event.
-second = """The prime minister's visit to France lasted three days. She arrived on
-Monday, as farmers demonstrated in Paris. An agreement with the unions will cut the
-price of bread."""
+first = (
+    "The prime minister landed in France on Monday. Farmers protested against her "
+    "plans. The visit lasted three days, and ended in talks with the unions. The "
+    "agreement will cut prices."
+)  # a report of an event, of 400 words at most
+second = (
+    "The prime minister's visit to France lasted three days. She arrived on Monday, "
+    "as farmers demonstrated in Paris. An agreement with the unions will cut the "
+    "price of bread."
+)  # another report of the same event
 without = ""  # restrictions or guards to switch off, such as "guards, no-pronoun"
 
 # %%

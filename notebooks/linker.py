@@ -28,9 +28,11 @@
 # *Assumes [induction](induction.ipynb) and [clustering](clustering.ipynb). About 30 minutes.*
 
 # %% tags=["parameters"]
-# A short English text, of 400 words at most.
-text = """Holmes and I drove to the old house. It was dark when we arrived, and we had
-not eaten. A servant opened the door, and we went into the hall. He cut some bread."""
+text = (
+    "Holmes and I drove to the old house. It was dark when we arrived, and we had "
+    "not eaten. A servant opened the door, and we went into the hall. He cut some "
+    "bread."
+)  # a short English text, of 400 words at most
 gap = 1  # the gap to follow: 1 is the one that our linker is surest of, 2 the next
 
 # %%

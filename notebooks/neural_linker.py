@@ -28,9 +28,11 @@
 # *Assumes [linking](linker.ipynb). About 30 minutes. The first run downloads the encoder, which is 500 MB.*
 
 # %% tags=["parameters"]
-# A short English text, of 400 words at most.
-text = """A fire broke out at a paper mill near Bergen on Friday. The cause is not known, but the
-damage is severe. An investigation has begun. The owners hope that production can resume in May."""
+text = (
+    "A fire broke out at a paper mill near Bergen on Friday. The cause is not "
+    "known, but the damage is severe. An investigation has begun. The owners hope "
+    "that production can resume in May."
+)  # a short English text, of 400 words at most
 min_confidence = 0.6  # from 0 to 1; less sure links are left out
 
 # %%

@@ -28,8 +28,7 @@
 # [linking](linker.ipynb) and [coherence](coherence.ipynb). About 25 minutes, if you only skim the tables of claims.*
 
 # %% tags=["parameters", "remove-cell"]
-# The induced pairs whose score is set beside the fair one: all, matched, strict or symmetric.
-subset = "all"
+subset = "all"  # which induced pairs to show: all, matched, strict or symmetric
 
 # %% tags=["remove-input"]
 import numpy as np

@@ -26,8 +26,7 @@
 # *Assumes [TypeDM](typedm.ipynb). About 30 minutes.*
 
 # %% tags=["parameters"]
-# One English sentence.
-sentence = "The soup that the child ate in the kitchen was served by a waiter."
+sentence = "The soup that the child ate in the kitchen was served by a waiter."  # any English sentence
 verb = "break"  # whose fillers to compare in TypeDM and SDDM
 role = "agent"  # agent, patient, instrument or location
 n = 12  # how many fillers to compare

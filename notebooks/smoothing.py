@@ -30,10 +30,8 @@
 verb = "slice"  # any verb that the space knows
 role = "patient"  # agent, patient, instrument or location
 space = "typedm"  # or sddm, sddmx, or the path of your own
-# The candidates.
-nouns = "bread, onion, cucumber, turnip, mango, violin, idea"
-# Whose scores to take apart at the end; or blend.
-method = "smoothed"
+nouns = "bread, onion, cucumber, turnip, mango, violin, idea"  # the candidates
+method = "smoothed"  # whose scores to take apart at the end; or blend
 
 # %%
 import numpy as np

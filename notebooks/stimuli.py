@@ -34,12 +34,11 @@
 # %% tags=["parameters"]
 file = ""  # your table; without one, an example
 role = ""  # the role of every row, for a table without that column
-# One method, or several with commas. Empty is quick, or smoothed if you name a space.
-methods = ""
+methods = ""  # with commas; empty is quick, or smoothed if you name a space
 space = ""  # to ask about one corpus: typedm, sddm, sddmx, or the path of your own
 by = "condition"  # a column of yours whose groups are compared, if there is one
-# Your own headings, as in "verb=Predicate, noun=Filler".
-columns = ""
+# For example: "verb=Predicate, noun=Filler"
+columns = ""  # your own headings, each after our name for it and an equals sign
 sheet = ""  # of a workbook that has several tables
 out = ""  # an .xlsx or .csv file that gets your table with the scores
 

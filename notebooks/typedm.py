@@ -28,8 +28,7 @@
 # *Assumes [the last lesson](distributional_memory.ipynb). About 20 minutes.*
 
 # %% tags=["parameters"]
-# One English sentence.
-sentence = "The bread that the baker sold was cut with a sharp knife."
+sentence = "The bread that the baker sold was cut with a sharp knife."  # any sentence
 verb = "eat"  # any verb that the space knows
 role = "patient"  # agent, patient, instrument or location
 space = "typedm"  # or sddm, sddmx, or the path of your own

@@ -30,8 +30,7 @@ role = "patient"  # what it is done to; or agent, instrument, location
 nouns = "tea, lemonade, soup, ink, bread, table, idea"  # the candidates to score
 space = ""  # other counts to read: sddm, sddmx, or the path of your own
 method = "quick"  # or smoothed, from the counts alone, or the 2015 paper's kclusters
-# A short English text that leaves something out.
-text = "The minister landed in France. The visit lasted three days."
+text = "The minister landed in France. The visit lasted three days."  # a short English text that leaves something out
 
 # %% tags=["remove-cell"]
 import pandas as pd

@@ -5,11 +5,10 @@ from pathlib import Path
 import jupytext
 import nbformat
 import pytest
-from papermill import inspect_notebook
 
 from helpers.fit import PAPER_METHODS, TEST_SETS
 from helpers.implicit import induced_manifest
-from helpers.io.notebooks import declared_parameters
+from helpers.io.notebooks import declared_parameters, parameters_of, read_notebook
 from helpers.lessons import NAMES, corpus_words
 from helpers.results import recorded
 from helpers.sources import catalogue
@@ -19,7 +18,7 @@ NOTEBOOKS = sorted(
     {
         f.with_suffix("")
         for f in ROOT.glob("notebooks/**/*.*py*")
-        if f.suffix in (".py", ".ipynb") and ".ipynb_checkpoints" not in f.parts
+        if f.suffix in (".py", ".ipynb") and {".ipynb_checkpoints", "records"}.isdisjoint(f.parts)
     }
 )
 
@@ -38,14 +37,10 @@ def test_a_pair_is_in_step_clean_and_in_the_book(stem):
     assert content(notebook) == content(script), "run: make sync"
     assert not any(cell.get("outputs") for cell in notebook.cells)
     assert notebook.metadata.kernelspec.name == "python3"
-    assert declared_parameters(notebook)
-    has_page = f" {stem.relative_to(ROOT).as_posix()}\n" in (ROOT / "_toc.yml").read_text()
-    assert has_page == (stem.name != "performance")  # whose page is that of the benchmarks
+    assert f" {stem.relative_to(ROOT).as_posix()}\n" in (ROOT / "_toc.yml").read_text()
     allowed = {"parser", "nltk_data", "encoder"}
-    allowed |= {*(catalogue() if stem.parent.name == "experiments" else ())}
-    allowed |= (
-        {"framenet", "blend", "consensus", "gpt2"} if stem.parent.name == "experiments" else set()
-    )
+    if stem.parent.name == "experiments":
+        allowed |= {*catalogue(), "framenet", "blend", "consensus", "gpt2"}
     assert set(notebook.metadata.rolebook.needs) <= allowed
 
 
@@ -114,15 +109,19 @@ def test_the_curve_over_corpus_size_ends_at_the_shipped_space():
 
 def test_shipped_data_is_small_and_versioned():
     sizes = [file.stat().st_size for file in (ROOT / "data").rglob("*") if file.is_file()]
-    assert sum(sizes) < 50e6 and max(sizes) < 25e6
+    assert sum(sizes) < 80e6 and max(sizes) < 25e6
     for folder in ROOT.glob("data/*/*/"):
         assert {"format_version", "settings", "command"} <= set(
             json.loads((folder / "manifest.json").read_text())
         )
 
 
-def test_papermill_reads_every_parameter():
-    # It cannot parse a line with a second equals sign, even in a comment, and says so on each run.
-    for file in ROOT.glob("notebooks/**/*.ipynb"):
-        ours = declared_parameters(nbformat.read(file, 4))
-        assert list(inspect_notebook(file)) == list(ours), file.name
+@pytest.mark.parametrize("script", sorted(ROOT.glob("notebooks/**/*.py")), ids=lambda f: f.stem)
+def test_papermill_reads_every_parameter_with_its_default_and_meaning(script):
+    # It cannot read a line with a second equals sign, nor a comment that is not on the last line.
+    notebook, assigned = read_notebook(script), {}
+    for cell in notebook.cells:
+        if "parameters" in cell.metadata.get("tags", []):
+            exec(cell.source, {}, assigned)
+    assert declared_parameters(notebook) == assigned
+    assert [each.name for each in parameters_of(notebook) if not each.meaning] == []

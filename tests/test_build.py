@@ -12,7 +12,7 @@ from helpers.sources import catalogue
 from helpers.text.corpus import CORPORA
 from helpers.text.labeller.model import shipped_labeller
 from helpers.text.parser import parser_name
-from rolebook.corpora.build import Recipe, build_spaces
+from rolebook.corpora.build import SpacePlan, build_spaces
 from rolebook.corpora.shards import SHARD_CHARACTERS, batches
 
 TEXT = (
@@ -23,7 +23,7 @@ TEXT = (
 
 
 def build_typedm(out, paths=(), **settings):
-    return build_spaces(Recipe(paths, kinds=("typedm",), **settings), out, workers=1)[0]
+    return build_spaces(SpacePlan(paths, kinds=("typedm",), **settings), out, workers=1)[0]
 
 
 @pytest.fixture
@@ -82,7 +82,7 @@ def test_one_command_builds_all_three_and_role_spaces_count_occurrences(text, tm
 def test_sddmx_names_only_the_most_frequent_verbs(tmp_path, cache, monkeypatch):
     monkeypatch.setattr("rolebook.corpora.counting.NAMED_VERBS", 1)
     (tmp_path / "a.txt").write_text("The dog ate the bone. " * 2 + "The cat chased the mouse.")
-    (built,) = build_spaces(Recipe((tmp_path / "a.txt",), kinds=("sddmx",)), tmp_path, workers=1)
+    (built,) = build_spaces(SpacePlan((tmp_path / "a.txt",), kinds=("sddmx",)), tmp_path, workers=1)
     assert counted(built, "head.str.endswith('-n')") == {
         ("dog-n", "eat-v", "bone-n"): 2,
         ("cat-n", "vb", "mouse-n"): 1,
@@ -121,7 +121,7 @@ def test_a_folder_that_is_no_space_is_never_replaced(text, tmp_path, rolebook):
 def test_a_failed_build_leaves_the_last_space_whole(built, tmp_path, content, message):
     (tmp_path / "bad.txt").write_bytes(content)
     with pytest.raises(RolebookError, match=message):
-        build_spaces(Recipe((tmp_path / "bad.txt",)), built.parent, workers=1)
+        build_spaces(SpacePlan((tmp_path / "bad.txt",)), built.parent, workers=1)
     assert list(built.parent.iterdir()) == [built]
     assert "ball-n" in open_space(built)
 
@@ -148,7 +148,7 @@ def test_a_space_stored_in_format_1_opens_whole():
 
 def test_a_sample_of_the_real_corpus_builds_and_pruning_keeps_fillers(needs, tmp_path):
     needs(*CORPORA)
-    whole, *others = build_spaces(Recipe(sources=("all",), sample=1), tmp_path / "whole")
+    whole, *others = build_spaces(SpacePlan(sources=("all",), sample=1), tmp_path / "whole")
     assert all(len(open_space(other).fillers("take", "patient")) > 5 for other in others)
     pruned = build_typedm(tmp_path / "pruned", sources=("all",), sample=1, max_contexts=3)
     assert [part["source"] for part in space_manifest(whole)["corpus"]] == list(CORPORA)
@@ -164,9 +164,9 @@ def test_a_sample_of_the_real_corpus_builds_and_pruning_keeps_fillers(needs, tmp
 def test_every_keeps_whole_shards_so_that_their_parse_is_reused(tmp_path):
     for number in range(9):
         (tmp_path / f"{number}.txt").write_text("Go on. " * (SHARD_CHARACTERS // 13))
-    whole, thin = (list(batches(Recipe((tmp_path,), every=n).documents())) for n in (None, 2))
+    whole, thin = (list(batches(SpacePlan((tmp_path,), every=n).documents())) for n in (None, 2))
     assert len(whole) > 3 and thin == whole[::2]
-    assert "--every 2" in Recipe((tmp_path,), every=2).command("typedm", tmp_path)
+    assert "--every 2" in SpacePlan((tmp_path,), every=2).command("typedm", tmp_path)
 
 
 @pytest.mark.parametrize("kind", SPACES)

@@ -25,7 +25,7 @@ from helpers.memory.links import typedm_links
 from helpers.text import Labeller
 from helpers.text.parser import paragraphs
 from rolebook.corpora import extraction, files
-from rolebook.corpora.build import Recipe, build_spaces
+from rolebook.corpora.build import SpacePlan, build_spaces
 
 TEXTS = [
     "The farmer sharpened the knives. The old farmer sold the red ball.",
@@ -49,7 +49,7 @@ def tables(out):
 
 
 def build(path, out, **settings):
-    build_spaces(Recipe((path,), kinds=("typedm",), **settings), out, workers=1)
+    build_spaces(SpacePlan((path,), kinds=("typedm",), **settings), out, workers=1)
     return tables(out)
 
 
@@ -142,7 +142,7 @@ def test_a_changed_text_or_setting_or_rule_is_never_served_from_the_cache(
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
     build(file, out)
     assert "tart-n" in set(space_counts(out / "typedm")["dependent"])
-    build_spaces(Recipe((file,), kinds=("sddm",)), tmp_path / "roles", workers=1)
+    build_spaces(SpacePlan((file,), kinds=("sddm",)), tmp_path / "roles", workers=1)
     assert "ARG1" in set(space_counts(tmp_path / "roles/sddm")["link"])
 
 
@@ -188,7 +188,7 @@ def corpus(tmp_path_factory):
         save(folder / f"texts/{number}.txt", text.ljust(1_000_000))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ROLEBOOK_CACHE", str(folder / "cache"))
-        build_spaces(Recipe((folder / "texts",)), folder / "out", workers=1)
+        build_spaces(SpacePlan((folder / "texts",)), folder / "out", workers=1)
     return folder / "texts", tables(folder / "out")
 
 
@@ -231,9 +231,9 @@ def test_a_full_disk_stops_a_build_that_then_goes_on(corpus, cache, tmp_path, mo
         pytest.raises(RolebookError, match=r"No space left.*repeat"),
     ):
         patch.setattr(Path, "write_bytes", write)
-        build_spaces(Recipe(corpus[:1]), tmp_path / "out", workers=1)
+        build_spaces(SpacePlan(corpus[:1]), tmp_path / "out", workers=1)
     assert not list(tmp_path.rglob(".partial*"))
-    build_spaces(Recipe(corpus[:1]), tmp_path / "out", workers=1)
+    build_spaces(SpacePlan(corpus[:1]), tmp_path / "out", workers=1)
     assert tables(tmp_path / "out") == corpus[1]
 
 

@@ -134,9 +134,9 @@ def contrast(
     drawn, group = _resamples(np.asarray(groups)[used], seed)
     total = np.zeros(len(drawn))
     for (weight, _), x in zip(terms, scores, strict=True):
-        own = ~np.isnan(x)
-        parts = np.array_split(drawn, 1 + len(drawn) * own.sum() // _CELLS_AT_ONCE)
-        rhos = [_spearman(x[own], y[own], part[:, group[own[used]]]) for part in parts]
+        scored = ~np.isnan(x)
+        parts = np.array_split(drawn, 1 + len(drawn) * scored.sum() // _CELLS_AT_ONCE)
+        rhos = [_spearman(x[scored], y[scored], part[:, group[scored[used]]]) for part in parts]
         total += weight * np.concatenate(rhos)
     return _difference(int(used.sum()), total)
 

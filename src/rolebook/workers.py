@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextvars import copy_context
@@ -74,6 +75,8 @@ def run_all(
 def _here(task: Callable[..., Result], inputs: Inputs, workers: int) -> Iterator[Result]:
     from joblib import Parallel, delayed, parallel_config
 
+    # joblib replaces a worker whose memory has grown, as a model's does. No work is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     try:
         with parallel_config("loky", inner_max_num_threads=1):  # there is a worker for each core
             pool = Parallel(workers, return_as="generator_unordered", batch_size=1, max_nbytes=None)

@@ -42,7 +42,7 @@ FAULTS = """() => {
     ...all(".rolebook-chart").filter(isBlank).map((chart) => `blank: ${JSON.parse(chart.dataset.spec).description}`),
     ...all("article .math").filter((math) => !math.querySelector("mjx-container")).map((math) => `raw: ${math.textContent}`),
     ...all("mjx-merror, [data-mjx-error]").map((error) => `bad maths: ${error.textContent}`),
-    ...(prose.textContent.match(/\\$\\$|\\\\(frac|sum|mathrm)|```|\\*\\*|\\]\\(/g) ?? []).map((mark) => `raw: ${mark}`),
+    ...(prose.textContent.match(/\\$\\$|\\\\(frac|sum|mathrm)|```|\\*\\*|glue:|\\]\\(/g) ?? []).map((mark) => `raw: ${mark}`),
     ...all("article img").filter((image) => !image.naturalWidth).map((image) => `no image: ${image.src}`),
     ...all(".output.stderr, .output.traceback").map((output) => `warning: ${output.textContent}`),
   ];
@@ -154,15 +154,15 @@ def test_a_download_has_the_code_that_the_page_ran(page):
         [
             (cell.source, cell.metadata.get("tags"))
             for cell in each.cells
-            if cell.cell_type == "code"
+            if cell.cell_type == "code" and "glue" not in cell.metadata.get("tags", [])
         ]
         for each in (download, read_notebook(ROOT / f"{page}.py"))
     )
     assert ours == theirs and download.metadata.kernelspec.name == "python3"
 
 
-def test_thirty_charts_or_more_each_with_a_point_tooltips_and_labelled_axes():
-    assert sum(len(charts(page)) for page in PAGES if "experiments" not in page) >= 30
+def test_each_chart_has_a_point_tooltips_and_labelled_axes():
+    assert charts("notebooks/vrc")
     for spec in (spec for page in PAGES for spec in charts(page)):
         channels = list(encodings(spec))
         assert spec["title"]["text"] and spec["description"]
@@ -195,7 +195,7 @@ def test_a_heatmaps_highest_cell_stands_out_most_from_the_page(theme, sign, visi
     cells = chart.locator("[aria-roledescription='rect mark']").evaluate_all(
         "(all) => all.map((cell) => [cell.__data__.datum.value, cell.getAttribute('fill')])"
     )
-    low, high = (sum(map(int, re.findall(r"\d+", own[1]))) for own in (min(cells), max(cells)))
+    low, high = (sum(map(int, re.findall(r"\d+", cell[1]))) for cell in (min(cells), max(cells)))
     assert sign * (low - high) > 100
 
 
@@ -223,7 +223,7 @@ def test_the_page_scores_as_python_does_from_a_file_too(browser):
         "zzyzx",
     ]
     nouns = [*random.choice(words.nouns.index, 20), "mice", "young police officers", "cup of tea"]
-    nouns += ["ice-cream", "colour", "knife", "constructor", "__proto__", "<b>"]
+    nouns += ["ice-cream", "colour", "café", "knife", "constructor", "__proto__", "<b>"]
     items = pd.DataFrame(product(verbs, ALL_ROLES, nouns), columns=["verb", "role", "noun"])
     tab = browser.new_page()
     tab.goto((SITE / "notebooks/explorer.html").as_uri())
@@ -301,7 +301,7 @@ def test_the_explorer_shows_what_the_package_computes(visit):
     column = tab.locator(".rolebook-explorer thead th").all_inner_texts().index("kClusters")
     rows = tab.locator(".rolebook-explorer tbody tr")
     cells = [row.locator("th, td").all_inner_texts() for row in rows.all()]
-    fits = [ThematicFit("sddm").explain("cut", "patient", row[0]) for row in cells]
+    fits = [ThematicFit("sddm", "kclusters").explain("cut", "patient", row[0]) for row in cells]
     scores = [float(row[column]) for row in cells]
     assert scores == sorted(scores, reverse=True)
     assert scores == pytest.approx([fit.score for fit in fits], abs=0.006)

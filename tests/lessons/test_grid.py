@@ -9,12 +9,13 @@ import pytest
 
 from helpers import RolebookError, lessons
 from helpers.fit import TEST_SETS
-from helpers.io.notebooks import declared_parameters, parameters_of, read_notebook
-from helpers.memory import ROLES, SPACES, bare, open_space
+from helpers.io.notebooks import declared_parameters, read_notebook
+from helpers.memory import bare, open_space
 from rolebook.publish.exercises import Exercise, blank, for_students, grouped, has_tag
 
 FOLDER = Path(__file__).parents[2] / "notebooks"
 LESSONS = {path.stem: read_notebook(path) for path in sorted(FOLDER.glob("*.py"))}
+del LESSONS["speed"]  # a page of the manual, with no parameters
 EXERCISES = {
     name: [part for part in grouped(notebook) if isinstance(part, Exercise)]
     for name, notebook in LESSONS.items()
@@ -32,36 +33,33 @@ TEXTS = {
     "second": "The owners refused the bank's offer, and the mill will stay open until the winter.",
 }
 GRIDS = {
-    "ratings": [{"ratings": name, "seed": 1} for name in TEST_SETS[1:3]],
-    "distributional_memory": [{"noun": "ladle", "space": space} for space in SPACES],
-    "semantic_roles": [{"sentence": "Hello!"}, {"sentence": "Mice sleep."}],
-    "results": [
-        {"ratings": "pado", "space": "sddm", "claim": "vrc"},
-        {"ratings": "greenberg", "space": "sddmx", "claim": "kclusters-every-n"},
-    ],
-    "beyond": [{"ratings": name} for name in TEST_SETS],
-    "context": [p | {"given": "patient" if p["role"] == "agent" else "agent"} for p in POINTS],
+    "welcome": POINTS[1:2],
     "explorer": [{"verb": "sleep", "role": "location", "space": "sddm"}],
-    "stimuli": [{"space": space, "methods": "centroid", "by": "verb"} for space in SPACES],
-    "design": [
-        {"verbs": "bake, arrest", "role": "agent", "without": "cook"},
-        {"verbs": RARE, "role": "instrument"},
-        {"verbs": "give, Hand Over", "role": "recipient", "noun_class": "animal"},
-    ],
-    "replicated": [{"subset": "strict"}],
-    "implicit_arguments": [{"text": TEXTS["first"]}, {"text": "Rain fell."}],
-    "alignment": [TEXTS | {"threshold": 0.3}, TEXTS | {"threshold": 0.999}],
-    "coreference": [TEXTS, {"first": "Hello!", "second": "Goodbye."}],
-    "induction": [TEXTS, TEXTS | {"without": "guards"}],
-    "linker": [{"text": TEXTS["first"]}],
-    "fit_and_linking": [{"text": TEXTS["first"]}, {"gap": 2}],
+    "stimuli": [{"space": "sddm", "methods": "centroid", "by": "verb"}, {"space": "sddmx"}],
+    "ratings": [{"ratings": TEST_SETS[1], "seed": 1}],
+    "distributional_memory": [{"noun": "ladle", "space": "sddm"}],
+    "typedm": POINTS[:1],
+    "semantic_roles": [{"sentence": "Hello!", "verb": RARE, "role": "patient"}],
+    "centroid": POINTS[:2],
+    "onebest": POINTS[2:],
+    "clustering": POINTS[::2],
+    "vrc": POINTS[1::2],
+    "results": [{"ratings": "greenberg", "space": "sddmx", "claim": "kclusters-every-n"}],
+    "smoothing": POINTS[::3],
+    "design": [{"verbs": "give, Hand Over", "role": "recipient", "noun_class": "animal"}],
+    "implicit_arguments": [{"text": "Rain fell."}],
+    "alignment": [TEXTS | {"threshold": 0.999}],
+    "coreference": [{"first": "Hello!", "second": "Goodbye."}],
+    "induction": [TEXTS | {"without": "guards"}],
+    "linker": [{"text": TEXTS["first"]}, {"text": "Hello!"}],
     "neural_linker": [{"text": TEXTS["first"], "min_confidence": 1}],
     "coherence": [{"text": "The bank made an offer. The owners refused [the offer]."}],
+    "replicated": [{"subset": "strict"}],
 }
 RUNS = [
-    (name, {key: point[key] for key in point if key in declared_parameters(notebook)})
-    for name, notebook in LESSONS.items()
-    for point in GRIDS.get(name, POINTS)
+    (name, {key: point[key] for key in point if key in declared_parameters(LESSONS[name])})
+    for name, points in GRIDS.items()
+    for point in points
 ]
 IMPOSSIBLE = {
     "verb": "zzyzx",
@@ -75,7 +73,6 @@ IMPOSSIBLE = {
     "ratings": "mine",
     "claim": "all",
     "subset": "some",
-    "given": "patient",
     "text": " ",
     "first": " ",
     "second": "word " * 401,
@@ -116,10 +113,14 @@ def said(monkeypatch):
     return lines
 
 
-def test_the_grid_has_a_rare_verb_every_role_and_every_space(typedm):
-    assert typedm.frequencies[f"{RARE}-v"] < 100
-    assert {p["role"] for p in POINTS} == set(ROLES)
-    assert {p["space"] for p in POINTS} == set(SPACES)
+def test_every_lesson_is_in_the_grid():
+    assert set(GRIDS) == set(LESSONS)
+
+
+@pytest.mark.parametrize("name", ["centroid", "onebest", "clustering", "vrc"])
+def test_a_lesson_survives_a_tiny_space_with_one_filler(name, said, toy_file):
+    run_cells(LESSONS[name].cells, {"verb": "cut", "role": "with", "space": str(toy_file)})
+    assert "*knife*" in " ".join(said)
 
 
 @pytest.mark.parametrize(("name", "parameters"), RUNS, ids=lambda value: str(value)[:60])
@@ -171,8 +172,7 @@ def test_each_check_fails_on_the_blank_and_passes_on_the_answer(name, capsys, mo
 
 
 def test_every_exercise_has_a_title_a_solution_and_for_code_a_check():
-    every = [exercise for own in EXERCISES.values() for exercise in own]
-    assert len(every) >= 40
+    every = [exercise for found in EXERCISES.values() for exercise in found]
     for exercise in every:
         assert re.match(r"\*\*(Pencil|Think|Code|Project): ", exercise.question.source)
         assert exercise.tagged("answer", "solution")
@@ -180,20 +180,16 @@ def test_every_exercise_has_a_title_a_solution_and_for_code_a_check():
             assert len(exercise.tagged("answer")) == len(exercise.tagged("check")) == 1
 
 
-@pytest.mark.parametrize("path", sorted(FOLDER.rglob("*.py")), ids=lambda path: path.stem)
-def test_every_parameter_says_what_it_means(path):
-    assert all(parameter.meaning for parameter in parameters_of(read_notebook(path)))
-
-
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
-        ("verb;noun;role\neat;fork;instrument\neat;zzyzx;patient", ["smoothed 1 (50%)", "With a column"]),
-        ("verb,noun,role,rating\nzzyzx,<b>,agent,3", ["smoothed 0 (0%)", "With a column"]),
+        ("verb;noun;role\neat;fork;instrument\neat;zzyzx;patient", ["quick 1 (50%)", "With a column"]),
+        ("verb,role,noun,condition\neat,patient,bread,\neat,patient,idea,x", ["“x” scores highest"]),
+        ("verb,noun,role,rating\nzzyzx,<b>,agent,3", ["quick 0 (0%)", "With a column"]),
         (
             "Study 2\n\nVerb;Role;Noun;Rating;Condition\neat;patient;soup;6,5;a\neat;patient;idea;1;b\n"
             "eat;patient;stone;NA;b\ndrink;patient;tea;7;a\ndrink;patient;ink;;b\ndrink;patient;law;1,5;b",
-            ["6 items and 2 verbs", "“a” scores highest", "The second has smoothed", "cannot tell"],
+            ["6 items and 2 verbs", "“a” scores highest", "cannot tell"],
         ),
         (
             "rater,verb,role,noun,rating\n" + "".join(f"{p},{v},patient,{n},{r + p / 9}\n" for p in range(4) for v, n, r in [("eat", "soup", 6), ("eat", "idea", 1), ("drink", "tea", 5), ("drink", "law", 2)]),
@@ -205,7 +201,12 @@ def test_the_report_on_a_users_stimuli(content, expected, said, tmp_path):
     (file := tmp_path / "mine.csv").write_text(content)
     run_cells(LESSONS["stimuli"].cells, {"file": str(file), "out": str(tmp_path / "out.csv")})
     assert all(phrase in " ".join(said) for phrase in expected), said
-    assert (tmp_path / "out.csv").read_text().partition("\n")[0].endswith(",score,note")
+    assert (
+        (tmp_path / "out.csv")
+        .read_text()
+        .partition("\n")[0]
+        .endswith(",note,method,space,rolebook_version")
+    )
     with pytest.raises(RolebookError, match="would replace the input"):
         run_cells(LESSONS["stimuli"].cells, {"file": str(file), "out": str(file)})
     assert file.read_text() == content

@@ -5,13 +5,11 @@ import sys
 from pathlib import Path
 
 import nbformat
-import pytest
 
 from helpers.charts.theme import VEGA_LITE
 from helpers.memory import bare
 
 ROOT = Path(__file__).parents[2]
-METHOD_LESSONS = ["centroid", "onebest", "clustering", "vrc"]
 
 
 def papermill(name, out, **parameters):
@@ -26,30 +24,13 @@ def papermill(name, out, **parameters):
     return " ".join(data.get("text/markdown", "") for data in shown)
 
 
-@pytest.mark.parametrize("name", METHOD_LESSONS)
-def test_plain_papermill_shows_the_fillers_of_the_verb_it_is_given(name, tmp_path, typedm):
-    prose = papermill(name, tmp_path / "out.ipynb", verb="drink", role="patient", n=12)
+def test_plain_papermill_shows_the_fillers_of_the_verb_it_is_given(tmp_path, typedm):
+    prose = papermill("centroid", tmp_path / "out.ipynb", verb="drink", role="patient", n=12)
     assert all(
         f"*{bare(filler)}*" in prose for filler in typedm.fillers("drink", "patient", 12).index
     )
 
 
-@pytest.mark.parametrize("name", METHOD_LESSONS)
-def test_a_lesson_survives_a_tiny_space_with_one_filler(name, tmp_path, toy_file):
-    assert "*knife*" in papermill(
-        name, tmp_path / "out.ipynb", verb="cut", role="with", space=toy_file
-    )
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "expected"),
-    [
-        ("linker", "Police searched the <b>farm on Friday. Two men were arrested.", "*arrested*"),
-        ("linker", "Hello!", "no open role"),
-        ("fit_and_linking", "The bank made an offer. The owners refused.", "*refused*"),
-        ("fit_and_linking", "It was zorbled.", "`ARG"),
-        ("coherence", "Rain fell all day. The team won [the cup].", "the model would **"),
-    ],
-)
-def test_a_lesson_follows_the_text_it_is_given(name, text, expected, tmp_path):
-    assert expected in papermill(name, tmp_path / "out.ipynb", text=text)
+def test_a_lesson_follows_the_text_it_is_given(tmp_path):
+    text = "Police searched the <b>farm on Friday. Two men were arrested."
+    assert "*arrested*" in papermill("linker", tmp_path / "out.ipynb", text=text)

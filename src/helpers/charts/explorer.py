@@ -26,8 +26,8 @@ def explorer(fillers: pd.DataFrame, scores: pd.DataFrame, start: tuple[str, str,
         # Rows of text are half the size of JSON's.
         rows = table.to_csv(header=False, index=False, lineterminator="\n").splitlines()
         keys = source[_KEYS].agg(" ".join, axis=1)
-        for key, own in pd.Series(rows, source.index).groupby(keys, sort=False):
-            slots.setdefault(str(key), {})[name] = ";".join(own)
+        for key, lines in pd.Series(rows, source.index).groupby(keys, sort=False):
+            slots.setdefault(str(key), {})[name] = ";".join(lines)
     data = {
         "choices": {key: scores[key].unique().tolist() for key in _KEYS},
         "start": dict(zip(_KEYS, start, strict=True)),

@@ -53,7 +53,7 @@ class Mark(NamedTuple):
     group: int = 0
 
 
-class Gap(NamedTuple):
+class Bracket(NamedTuple):
     """Words to put in brackets at an offset, with the question that they answer."""
 
     at: int
@@ -76,7 +76,7 @@ def marked_instances(
     """
     named = texts if isinstance(texts, Mapping) else {text.name: text.text for text in texts}
     marks: dict[str, list[Mark]] = {name: [] for name in named}
-    gaps: dict[str, list[Gap]] = {name: [] for name in named}
+    gaps: dict[str, list[Bracket]] = {name: [] for name in named}
     sentences: dict[str, set[tuple[int, int]]] = {name: set() for name in named}
     for number, row in enumerate(instances.to_dict("records"), start=1):
         ours, theirs = row["document"], row["counterpart_document"]
@@ -158,7 +158,7 @@ def _preposition_of(phrase: str) -> str:
     return first if first in PREPOSITIONS else ""
 
 
-def _gap(text: str, row: Row, preposition: str, group: int) -> Gap:
+def _gap(text: str, row: Row, preposition: str, group: int) -> Bracket:
     # Imported late, so that the lessons of Part I do not depend on the linkers.
     from helpers.implicit.linking.protocol import restored
     from helpers.implicit.questions import question_word
@@ -166,14 +166,14 @@ def _gap(text: str, row: Row, preposition: str, group: int) -> Gap:
     antecedent = text[row["antecedent_start"] : row["antecedent_end"]]
     question = question_word(row["role"], preposition, antecedent)
     words = restored(preposition, antecedent)
-    return Gap(row["predicate_end"], words, question, row["role"], row.get("confidence"), group)
+    return Bracket(row["predicate_end"], words, question, row["role"], row.get("confidence"), group)
 
 
 def _mark(row: Row, part: str, colour: str, label: str, group: int) -> Mark:
     return Mark(row[f"{part}_start"], row[f"{part}_end"], colour, label, group)
 
 
-def _tinted(text: str, start: int, end: int, marks: list[Mark], gaps: Sequence[Gap] = ()) -> str:
+def _tinted(text: str, start: int, end: int, marks: list[Mark], gaps: Sequence[Bracket] = ()) -> str:
     inside = [mark for mark in marks if start <= mark.start and mark.end <= end]
     edges = sorted(
         {start, end}
@@ -195,7 +195,7 @@ def _tinted(text: str, start: int, end: int, marks: list[Mark], gaps: Sequence[G
     return html
 
 
-def _bracketed(gap: Gap) -> str:
+def _bracketed(gap: Bracket) -> str:
     note, sure = gap.role, ""
     if gap.confidence is not None:
         note += f", confidence {gap.confidence:.2f}"

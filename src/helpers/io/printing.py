@@ -15,7 +15,7 @@ from helpers import __version__
 from helpers.errors import RolebookError, unknown
 from helpers.io.paths import check_writable, spare_inputs, staged
 from helpers.io.tables import with_columns
-from helpers.io.workbooks import write_workbook
+from helpers.io.workbooks import MADE_BY, write_workbook
 
 FORMATS = ("table", "csv", "json")
 _FILES = (".csv", ".tsv", ".xlsx", ".json")
@@ -52,7 +52,7 @@ def save_table(table: pd.DataFrame, out: Path, made_by: MadeBy = None) -> None:
                 write_workbook({"scores": table}, draft)
             case ".xlsx":
                 about = _signed(pd.DataFrame(index=[0]), made_by)
-                write_workbook({"scores": table, "made by": about}, draft)
+                write_workbook({"scores": table, MADE_BY: about}, draft)
             case ".json":
                 draft.write_text(_json(_signed(table, made_by)) + "\n", encoding="utf-8")
             case suffix:

@@ -16,6 +16,7 @@ from helpers.io.decoding import reading
 from helpers.io.delimited import LONGEST_PREAMBLE, NoHeader, number
 
 SUFFIXES = (".xlsx", ".xlsm")
+MADE_BY = "made by"  # the sheet on which we say what made a table
 MOST_UNPACKED = 1_000_000_000  # bytes
 _LONGEST_CELL = 32_767  # Excel's own limit
 _EXACT_DIGITS = 15
@@ -34,6 +35,8 @@ def read_sheet(
     """As `read_rows`, from the one sheet that has such a first row. Cells keep their types."""
     with _opened(path, values=True) as values, _opened(path, values=False) as formulas:
         names = [each.title for each in values.worksheets]
+        if not sheet and len(names) > 1:
+            names = [name for name in names if name != MADE_BY]
         if sheet and not (names := [n for n in names if n.lower() == sheet.strip().lower()]):
             raise unknown("sheet", sheet, values.sheetnames)
         starts, seen = {}, list[Row]()
@@ -103,8 +106,8 @@ def _rows(values: Any, formulas: Any) -> Iterator[Row]:
     both = zip(values.iter_rows(), formulas.iter_rows(values_only=True), strict=True)
     for line, (computed, typed) in enumerate(both, start=1):
         cells = [
-            own if cell.value is None and cell.data_type != "str" else cell.value
-            for cell, own in zip(computed, typed, strict=True)
+            formula if cell.value is None and cell.data_type != "str" else cell.value
+            for cell, formula in zip(computed, typed, strict=True)
         ]
         cells = ["" if cell is None else cell for cell in cells]
         while cells and cells[-1] == "":  # a coloured cell may lie 16,000 columns to the right

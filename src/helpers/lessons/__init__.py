@@ -97,8 +97,8 @@ def known_nouns(space: Space, nouns: str) -> list[str]:
     """
     found = {noun: space.lookup(noun) for noun in str(nouns).replace(",", " ").split()}
     if not any(found.values()):
-        own = (word for word in space.words if word.endswith("-n"))
-        others = sorted(own, key=lambda word: -space.frequencies.get(word, 0))[:_STAND_INS]
+        every_noun = (word for word in space.words if word.endswith("-n"))
+        others = sorted(every_noun, key=lambda word: -space.frequencies.get(word, 0))[:_STAND_INS]
         say(f"The space has no vector for {listing(found)}, so we use its {listing(others)}.")
         return others
     if lacking := [noun for noun, word in found.items() if not word]:

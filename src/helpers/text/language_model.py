@@ -1,6 +1,7 @@
 """A small language model's probability that a word comes next."""
 
 import math
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,6 +14,7 @@ from helpers.io.hub import PINS, hush, located, require_extra
 from helpers.io.progress import tracked
 
 _BATCH = 64
+_NAME_ON_THE_HUB = re.compile(r"\w[\w.-]*(/[\w.-]+)?")
 
 Cloze = tuple[str, str]  # the start of a sentence, and the word that ends it
 Tokens = tuple[int, ...]
@@ -110,7 +112,7 @@ def _loaded(source: str) -> tuple[Any, Any]:
     try:
         return load(offline=True)
     except OSError:
-        if Path(source).exists():
+        if Path(source).exists() or not _NAME_ON_THE_HUB.fullmatch(source):
             raise
     print(f"Downloading {source}, once.", file=sys.stderr)
     enable_progress_bars()  # which show only on a terminal

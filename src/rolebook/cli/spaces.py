@@ -49,14 +49,14 @@ def space(
 ) -> None:
     """Build spaces from text."""
     from helpers.memory import SPACES
-    from rolebook.corpora.build import Recipe, build_spaces
+    from rolebook.corpora.build import SpacePlan, build_spaces
 
     kinds = tuple(name.strip().lower() for name in ",".join(kind or SPACES).split(","))
     if workers and scheduler:
         raise RolebookError("A cluster has its own workers. Give --workers or --scheduler.")
     settings = sample, min_frequency, max_contexts, every, text_field
-    recipe = Recipe(tuple(paths or ()), tuple(source or ()), kinds, *settings)
-    print(*build_spaces(recipe, out, workers, scheduler), sep="\n")
+    plan = SpacePlan(tuple(paths or ()), tuple(source or ()), kinds, *settings)
+    print(*build_spaces(plan, out, workers, scheduler), sep="\n")
 
 
 @app.command("import")

@@ -34,7 +34,7 @@ _CONLLU_WORD = re.compile(r"^\d+\t[^\t]*\w", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Recipe:
+class SpacePlan:
     """What spaces are built from, and how: the options of `rolebook space`, and a labeller."""
 
     paths: tuple[Path, ...] = ()
@@ -82,44 +82,44 @@ class Recipe:
 
 
 def build_spaces(
-    recipe: Recipe, out: Path, workers: int | None = None, scheduler: str | None = None
+    plan: SpacePlan, out: Path, workers: int | None = None, scheduler: str | None = None
 ) -> list[Path]:
     """Build each kind as the folder `out/KIND`, replacing only an earlier space there.
 
     If one of them cannot be built, none is written.
     """
-    kinds = [kind for kind in SPACES if kind in recipe.kinds]
+    kinds = [kind for kind in SPACES if kind in plan.kinds]
     if out.is_file():
         raise RolebookError(f"{out} is a file. --out names the folder that gets the spaces.")
     for kind in kinds:
         check_replaceable(out / kind, "space", SPACE_FORMAT)
-        spare_inputs(out / kind, *recipe.paths)
+        spare_inputs(out / kind, *plan.paths)
     out.mkdir(parents=True, exist_ok=True)  # so that a bad --out does not cost a parse first
     census = _Census()
     links = LinkCache(
-        batches(census.counting(recipe.documents(census.skip))), kinds, recipe.labeller
+        batches(census.counting(plan.documents(census.skip))), kinds, plan.labeller
     )
     try:
-        links.gather(batches(recipe.documents()), census.skip, workers, scheduler)
+        links.gather(batches(plan.documents()), census.skip, workers, scheduler)
         if not links.folders:
             raise RolebookError(" ".join(["There is no text to build from.", *census.skipped[:1]]))
         with ExitStack() as stack:
             scratch = Path(stack.enter_context(TemporaryDirectory(prefix=".partial-", dir=cache())))
             for kind in kinds:
                 draft = stack.enter_context(staged_folder(out / kind))
-                tables = count_links(kind, recipe.min_frequency, links.folders, scratch)
+                tables = count_links(kind, plan.min_frequency, links.folders, scratch)
                 if census.skipped and not len(tables["words"]):
                     raise RolebookError(f"There is no text to build from. {census.skipped[0]}")
-                sizes = _write_counts(draft, kind, tables, recipe)
+                sizes = _write_counts(draft, kind, tables, plan)
                 write_manifest(
                     draft,
                     "space",
                     SPACE_FORMAT,
                     kind=kind,
-                    command=recipe.command(kind, out),
+                    command=plan.command(kind, out),
                     parser=parser_name() if set(census.words) != {PARSED} else None,
-                    **({} if kind == "typedm" else {"labeller": recipe.labeller.digest}),
-                    settings=recipe.settings(),
+                    **({} if kind == "typedm" else {"labeller": plan.labeller.digest}),
+                    settings=plan.settings(),
                     **census.summary(),
                     **sizes,
                 )
@@ -165,16 +165,16 @@ class _Census:
 
 
 def _write_counts(
-    folder: Path, kind: str, tables: dict[str, pa.Table], recipe: Recipe
+    folder: Path, kind: str, tables: dict[str, pa.Table], plan: SpacePlan
 ) -> dict[str, int]:
     counts = counts_of(tables)
     if not (counts["count"] > counts["expected"]).any():
-        advice = " Try a lower --min-frequency." if recipe.min_frequency > 1 else ""
+        advice = " Try a lower --min-frequency." if plan.min_frequency > 1 else ""
         raise RolebookError(
             f"The text is too short for {kind}: no triple occurs more often than chance.{advice}"
         )
-    if recipe.max_contexts:
-        tables["triples"] = tables["triples"].filter(worth_keeping(counts, recipe.max_contexts))
+    if plan.max_contexts:
+        tables["triples"] = tables["triples"].filter(worth_keeping(counts, plan.max_contexts))
     write_tables(folder, tables)
     return {
         "words": len(tables["words"]),

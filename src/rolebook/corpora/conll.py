@@ -33,7 +33,7 @@ def read_sentence(block: str) -> Sentence:
     if "\0" in block:
         raise RolebookError("it is not UTF-8 text")
     try:
-        rows = [row for own in conllu.parse(block) for row in own if isinstance(row["id"], int)]
+        rows = [row for parsed in conllu.parse(block) for row in parsed if isinstance(row["id"], int)]
     except (ParseException, ValueError) as error:
         raise RolebookError(f"it is not CoNLL-U ({error})") from error
     if any(row.get(key) in (None, "_") for row in rows for key in ("upos", "head", "deprel")):
@@ -74,9 +74,9 @@ def _check_tree(rows: list[Any]) -> None:
 
 def _tag(row: Any) -> str:
     """The Penn Treebank's tag: the file's own if it is one, and otherwise from the features."""
-    own, pos, features = row["xpos"] or "", row["upos"].upper(), row["feats"] or {}
-    if own and own != pos and own.startswith(_FAMILIES.get(pos, "")):
-        return own
+    tag, pos, features = row["xpos"] or "", row["upos"].upper(), row["feats"] or {}
+    if tag and tag != pos and tag.startswith(_FAMILIES.get(pos, "")):
+        return tag
     if pos in ("VERB", "AUX"):
         is_past = features.get("Tense") == "Past"
         if features.get("VerbForm") in ("Part", "Ger"):

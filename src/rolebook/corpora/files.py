@@ -40,8 +40,8 @@ def corpus_files(paths: Iterable[Path]) -> list[Path]:
             path.stat()
         if not path.is_dir():
             files.append(path)
-        elif own := [f for f in path.rglob("*") if _IN_A_FOLDER.fullmatch(f.name) and f.is_file()]:
-            files += sorted(own)
+        elif inside := [f for f in path.rglob("*") if _IN_A_FOLDER.fullmatch(f.name) and f.is_file()]:
+            files += sorted(inside)
         else:
             raise RolebookError(f"There is no .txt, .jsonl, .conllu or wiki_00 file in {path}.")
     return list({file.resolve(): file for file in files}.values())
@@ -95,8 +95,8 @@ class _Reader:
             elif source == PARSED:
                 yield Document(source, self._file.as_posix(), _NOT_TEXT.sub("\0", text), line)
             elif len(text) > 2 * PIECE:
-                own = enumerate(part for each in paragraphs(text) for part in (each, "\n\n"))
-                yield from (Document(source, name, p, 1, self._is_wiki) for _, p in _pieces(own))
+                parts = enumerate(part for each in paragraphs(text) for part in (each, "\n\n"))
+                yield from (Document(source, name, p, 1, self._is_wiki) for _, p in _pieces(parts))
             elif text.strip():
                 yield Document(source, name, text, 1, self._is_wiki)
 

@@ -66,7 +66,7 @@ def import_triples(path: Path, out: Path) -> dict[str, list[str]]:
         db.execute(_HALVES)
         _write_matrix(db, file, draft)
         finish_matrix(draft, words, links, source=path.name, lines=lines)
-    return {role: [link for link in own if link in links] for role, own in ROLE_LINKS.items()}
+    return {role: [link for link in usual if link in links] for role, usual in ROLE_LINKS.items()}
 
 
 def _places(numbers: dict[str, int], ordered: list[str]) -> pd.DataFrame:

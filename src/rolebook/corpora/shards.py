@@ -45,8 +45,8 @@ def analyse_all(
     for batch, shard in zip(batches(documents), shards, strict=True):
         tokens = pq.read_table(shard)
         for document in batch:
-            own = tokens.filter(pc.field("document") == document.name)
-            yield discourse_of(document, own, labeller)
+            its_tokens = tokens.filter(pc.field("document") == document.name)
+            yield discourse_of(document, its_tokens, labeller)
 
 
 def batches(

@@ -82,8 +82,8 @@ def _complement(token: Token) -> None:
         token.dep = "ccomp"
         _hang(objects[0], token, "nsubjpass" if token.dependents("auxpass") else "nsubj")
     elif token.dep == "xcomp" and token.pos in (*_NOMINAL, "ADJ") and not token.dependents("cop"):
-        own = "acomp" if token.pos == "ADJ" else "attr"
-        token.dep = "oprd" if objects or verb.dependents("auxpass") else own
+        complement = "acomp" if token.pos == "ADJ" else "attr"
+        token.dep = "oprd" if objects or verb.dependents("auxpass") else complement
 
 
 def _copula(be: Token) -> None:

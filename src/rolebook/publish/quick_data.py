@@ -30,11 +30,11 @@ def write_quick_data(folder: Path) -> None:
     # With the commonest nouns first, a verb's fillers lie close together and compress well.
     order = np.argsort(-words.nouns["frequency"].to_numpy(), kind="stable")
     tables = {"n": words.nouns.iloc[order], "v": words.verbs}
-    row = {word: place for own in tables.values() for place, word in enumerate(own.index)}
+    row = {word: place for table in tables.values() for place, word in enumerate(table.index)}
     facts = {
-        "words": {pos: list(map(bare, own.index)) for pos, own in tables.items()},
-        "heads": {pos: [row.get(h, -1) for h in own["head"]] for pos, own in tables.items()},
-        "frequencies": {pos: own["frequency"].tolist() for pos, own in tables.items()},
+        "words": {pos: list(map(bare, table.index)) for pos, table in tables.items()},
+        "heads": {pos: [row.get(h, -1) for h in table["head"]] for pos, table in tables.items()},
+        "frequencies": {pos: table["frequency"].tolist() for pos, table in tables.items()},
         "classes": tables["n"]["class"].tolist(),
         "rivals": [row[noun] for noun in words.rivals()],
         "spellings": words.spellings,

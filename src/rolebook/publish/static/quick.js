@@ -87,7 +87,8 @@ window.rolebookQuick = (() => {
     for (const part of [text, ...shorter.map((own) => own.join(" "))]) {
       for (const lemma of lemmas(words, part, pos)) {
         const joined = pos === "n" ? [" ", "-", ""].map((joint) => lemma.replace(/[ -]/g, joint)) : [];
-        const names = [lemma, ...joined].map((name) => words.spellings[`${name}-${pos}`]?.slice(0, -2) ?? name);
+        const plain = lemma.normalize("NFD").replace(/\p{M}/gu, "");
+        const names = [lemma, ...joined, plain].map((name) => words.spellings[`${name}-${pos}`]?.slice(0, -2) ?? name);
         const word = names.find((name) => words.rows[pos].has(name));
         if (!word) continue;
         const other = words.alsoForms[`${word}-${pos}`]?.slice(0, -2);
