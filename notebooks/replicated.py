@@ -291,7 +291,7 @@ intervals(
 #
 # | you want | the method |
 # | --- | --- |
-# | a good guess, [at once](../book/speed.md) | `quick`, the default |
+# | a good guess, [at once](speed.ipynb) | `quick`, the default |
 # | the best guess at people's ratings, with two language models to download | `consensus` |
 # | scores that rest on one known corpus | `smoothed`, which you get by naming a space |
 # | to compare with earlier work | `kclusters` or `centroid` |

@@ -8,10 +8,10 @@ import pytest
 
 from helpers.fit import PAPER_METHODS, TEST_SETS
 from helpers.implicit import induced_manifest
-from helpers.io.notebooks import declared_parameters, parameters_of, read_notebook
 from helpers.lessons import NAMES, corpus_words
 from helpers.results import recorded
 from helpers.sources import catalogue
+from rolebook.notebooks import declared_parameters, parameters_of, read_notebook
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted(

@@ -254,7 +254,7 @@ def test_each_shipped_data_set_is_of_the_present_models(second_look):
         assert table["confidence"].min() >= facts["settings"]["min_confidence"] == MIN_CONFIDENCE
         assert len(table) == facts["funnel"]["instances"]
     assert load_induced(model="neural").equals(load_induced(SHIPPED_NEURAL))
-    assert load_induced(model="linear").equals(load_induced())
+    assert load_induced(model="neural").equals(load_induced())
     with pytest.raises(RolebookError, match="not both"):
         load_induced(STORED, model="neural")
 
@@ -314,7 +314,7 @@ def test_a_damaged_data_set_is_refused(tmp_path):
 
 
 def test_the_shipped_data_is_of_this_source_labeller_and_these_checks():
-    facts, table = induced_manifest(), load_induced()
+    facts, table = induced_manifest(model="linear"), load_induced(model="linear")
     assert facts["digest"] == catalogue()["allsides-news"].digest
     assert facts["labeller"] == shipped_labeller().digest
     assert facts["settings"]["checks"] == [*RESTRICTIONS, *GUARDS]
@@ -327,7 +327,7 @@ def test_the_shipped_data_is_of_this_source_labeller_and_these_checks():
 
 def test_the_shipped_offsets_fall_on_words_of_the_source(needs):
     needs("allsides-news")
-    for row in load_induced(text=True).itertuples():
+    for row in load_induced(text=True, model="linear").itertuples():
         assert row.predicate.replace("-", "").isalnum() and row.predicate in row.sentence_text
         assert row.antecedent in row.antecedent_sentence_text
         assert row.counterpart in row.counterpart_sentence_text

@@ -48,7 +48,7 @@ def candidates(story, text, role):
 
 def test_no_event_of_the_induced_data_is_in_two_folds(needs):
     needs("allsides-news", "tne", "x-amr", "ecb-plus", "gum", "semeval-links", "ewt-propbank")
-    instances = load_induced().query("role.str.match('ARG[0-5]')")
+    instances = load_induced(model="linear").query("role.str.match('ARG[0-5]')")
     event_of = instances.groupby("document")["event"].first()[:25]
     assert event_of.duplicated().any()
     dealt = pd.DataFrame(

@@ -2,7 +2,7 @@ import pytest
 
 from helpers.memory.links import typedm_links
 from helpers.text import parse
-from helpers.text.lemmas import mended
+from helpers.text.tidying import mended
 
 
 def links(text):

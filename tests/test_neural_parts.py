@@ -69,9 +69,9 @@ def test_each_token_belongs_to_one_window_that_the_encoder_can_read(lengths, ove
         sentences.append(sentence)
     text = Discourse("", "a " * sum(lengths), sentences, [])
     found = list(windows.windows_of(text, WORDS, overlap))
-    owned = sorted((t for window in found for t in window.own), key=lambda t: t.start)
+    owned = sorted((t for window in found for t in window.focus), key=lambda t: t.start)
     assert owned == [t for sentence in sentences for t in sentence]
-    assert all(w.own <= set(w.tokens) and len(w.tokens) <= windows.WINDOW for w in found)
+    assert all(w.focus <= set(w.tokens) and len(w.tokens) <= windows.WINDOW for w in found)
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,9 @@ from playwright.sync_api import sync_playwright
 
 from helpers import RolebookError, results
 from helpers.errors import BuildFailed
-from helpers.io.notebooks import read_notebook
 from helpers.lessons import em
+from rolebook import records
+from rolebook.notebooks import read_notebook
 from rolebook.publish.glue import fill_in
 from rolebook.publish.parameters import typed_parameters
 from rolebook.publish.reuse import Executed
@@ -189,12 +190,13 @@ def test_prose_is_never_published_with_a_number_that_is_missing_or_belied(code, 
 
 @pytest.fixture
 def report(book, monkeypatch):
-    monkeypatch.setattr(results, "NOTEBOOKS", book / "notebooks")
-    monkeypatch.setattr(results, "RESULTS", book / "results")
+    monkeypatch.setattr(records, "NOTEBOOKS", book / "notebooks")
+    for module in (results, records):
+        monkeypatch.setattr(module, "RESULTS", book / "results")
 
     def run(rho, n=20, method="null", **options):
         table = pd.DataFrame({"method": [method], "rho": [rho]})
-        return results.report("trial", {"t": table}, {"n": n}, tolerance=0.01, **options)
+        return records.report("trial", {"t": table}, {"n": n}, tolerance=0.01, **options)
 
     run(0.5)
     return run
@@ -214,7 +216,7 @@ def test_only_a_default_run_that_is_asked_to_replaces_the_record(report, book):
 
 def test_strictness_reaches_the_kernel(book):
     (book / "wrong.py").write_text(
-        "import pandas as pd\nfrom helpers.results import report\n"
+        "import pandas as pd\nfrom rolebook.records import report\n"
         "report('thematic_fit', {'sets': pd.DataFrame({'items': [1]})}, {}, tolerance=0)\n"
     )
     wrong = read_notebook(book / "wrong.py")
@@ -225,7 +227,7 @@ def test_strictness_reaches_the_kernel(book):
 def test_a_column_can_have_a_tighter_tolerance(report):
     def compared(f1, auc, **options):
         tables = {"t": pd.DataFrame({"f1": [f1], "auc": [auc]})}
-        return results.report("trial", tables, {}, tolerance=0.04, tighter={"f1": 0.01}, **options)
+        return records.report("trial", tables, {}, tolerance=0.04, tighter={"f1": 0.01}, **options)
 
     compared(0.03, 0.7, record=True)
     assert "agree" in compared(0.035, 0.73)
@@ -243,7 +245,7 @@ def test_a_strict_build_fails_beyond_the_tolerance(report, monkeypatch):
 def test_a_summary_stands_beside_its_folder_and_counts_may_go_unchecked(report, book):
     def run(f1, right, **options):
         table = pd.DataFrame({"f1": [f1], "right": [right]})
-        return results.report("trial", {"trial": table}, {}, tolerance=0.01, **options)
+        return records.report("trial", {"trial": table}, {}, tolerance=0.01, **options)
 
     run(0.25, 30, record=True)
     assert (book / "results/trial.csv").read_text() == "f1,right\n0.25,30\n"

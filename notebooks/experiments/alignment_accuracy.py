@@ -43,7 +43,8 @@ import pandas as pd
 
 from helpers.charts import titled
 from helpers.lessons import one_of, show
-from helpers.results import recorded_tables, report
+from helpers.results import recorded_tables
+from rolebook.records import report
 
 split = one_of("split", split, ["dev", "test"])
 tables = recorded_tables("alignment_accuracy") | recorded_tables("coreference_accuracy")
@@ -96,7 +97,7 @@ from helpers.stats import share
 from helpers.text import SIEVES, Chains
 from rolebook.datasets import ecb
 from rolebook.datasets.gum import read_gum
-from rolebook.replication.rows import check_rows
+from rolebook.records import check_rows
 
 
 def events(text):

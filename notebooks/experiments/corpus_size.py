@@ -46,9 +46,9 @@ from helpers.charts import growth
 from helpers.fit import METHODS, TEST_SETS, ThematicFit, lmi_baseline, load_ratings
 from helpers.lessons import NAMES, corpus_words, one_of, show
 from helpers.memory import open_space, space_manifest
-from helpers.results import recorded_tables, report
+from helpers.results import recorded_tables
 from helpers.stats import contrast
-from rolebook.replication.rows import check_rows
+from rolebook.records import check_rows, report
 
 tables = recorded_tables("corpus_size")
 
@@ -113,11 +113,13 @@ def measure(space):
 # %% tags=["compute", "remove-output"]
 rows = []
 if full:
-    from rolebook.corpora.build import Recipe, build_spaces
+    from rolebook.corpora.build import SpacePlan, build_spaces
 
     pruning = space_manifest("typedm")["settings"]
     for part in fractions:
-        recipe = Recipe(sources=("all",), kinds=("typedm",), **pruning, every=int(part))
+        recipe = SpacePlan(
+            sources=("all",), kinds=("typedm",), **pruning, every=int(part)
+        )
         with TemporaryDirectory() as folder:
             rows += measure(*build_spaces(recipe, Path(folder)))
 fresh = {"curve": pd.DataFrame([*rows, *measure("typedm")])}

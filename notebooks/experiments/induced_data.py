@@ -42,7 +42,8 @@ import pandas as pd
 
 from helpers.charts import intervals
 from helpers.lessons import say, show
-from helpers.results import recorded_tables, report
+from helpers.results import recorded_tables
+from rolebook.records import report
 
 linear, neural = recorded_tables("induced_data"), recorded_tables("neural_induction")
 

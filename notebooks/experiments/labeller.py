@@ -45,7 +45,8 @@ import pandas as pd
 
 from helpers.charts import intervals
 from helpers.lessons import one_of, say, show
-from helpers.results import recorded_tables, report
+from helpers.results import recorded_tables
+from rolebook.records import report
 
 tables = recorded_tables("labeller") | recorded_tables("neural_labeller")
 

@@ -43,7 +43,8 @@ import pandas as pd
 from helpers import RolebookError
 from helpers.charts import intervals
 from helpers.lessons import show
-from helpers.results import recorded_tables, report
+from helpers.results import recorded_tables
+from rolebook.records import report
 from rolebook.replication.measures import difference, scores, verdict, with_intervals
 
 if record and not (full or at_scale):

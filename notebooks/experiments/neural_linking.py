@@ -42,7 +42,8 @@ import pandas as pd
 
 from helpers.charts import intervals
 from helpers.lessons import one_of, show
-from helpers.results import recorded_tables, report
+from helpers.results import recorded_tables
+from rolebook.records import report
 from rolebook.replication.measures import MEASURES, difference, scores, with_intervals
 
 PARTS = ("tne", "overlap", "x-amr", "semeval", "judged")

@@ -54,9 +54,9 @@ from helpers.fit.ratings import (
 )
 from helpers.lessons import NAMES, say, show
 from helpers.memory import SPACES, open_space
-from helpers.results import recorded_tables, report
+from helpers.results import recorded_tables
 from helpers.stats import contrast, mean_test, paired_test, share, slopes, spearman
-from rolebook.replication.rows import check_rows
+from rolebook.records import check_rows, report
 
 tables, pooled = recorded_tables("new_methods"), recorded_tables("pooled_methods")
 

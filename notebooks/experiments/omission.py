@@ -43,7 +43,8 @@ import pandas as pd
 
 from helpers.charts import intervals
 from helpers.lessons import say, show
-from helpers.results import recorded_tables, report
+from helpers.results import recorded_tables
+from rolebook.records import report
 
 RECORDS = ("omission", "coherence", "object_drop_ratings")
 tables = {name: recorded_tables(name) for name in RECORDS}
@@ -105,13 +106,13 @@ from helpers.implicit.coherence.pairs import parsed, versions_of
 from helpers.implicit.guards import is_definite
 from helpers.sources import fetch
 from helpers.stats import correlation, mean_test, proportion, share, slopes
+from rolebook.records import check_rows
 from rolebook.replication.coherence import models
 from rolebook.replication.coherence.omissions import MATCHED
 from rolebook.replication.coherence.ratings import load_preferences
 from rolebook.replication.coherence.sets import FAIR, INDUCED
 from rolebook.replication.coherence.surprisal import predictor, surprisals
 from rolebook.replication.measures import difference, scores, verdict
-from rolebook.replication.rows import check_rows
 
 FIGURES = ["difference", "ci_low", "ci_high", "p"]
 fresh = {name: {} for name in RECORDS}

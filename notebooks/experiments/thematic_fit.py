@@ -59,9 +59,9 @@ from helpers.fit import (
 )
 from helpers.lessons import NAMES, say, show
 from helpers.memory import SPACES, open_space
-from helpers.results import recorded_tables, report
+from helpers.results import recorded_tables
 from helpers.stats import contrast, correlation, mean_test, paired_test
-from rolebook.replication.rows import check_rows
+from rolebook.records import check_rows, report
 
 tables, of_claims = recorded_tables("thematic_fit"), recorded_tables("claims")
 

@@ -39,7 +39,8 @@ from scipy.stats import false_discovery_control, norm
 
 from helpers.charts import BLUE, titled
 from helpers.lessons import say, show
-from helpers.results import published, recorded, report
+from helpers.results import published, recorded
+from rolebook.records import report
 
 # %% [markdown]
 # ## The tests

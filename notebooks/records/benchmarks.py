@@ -71,7 +71,6 @@ from helpers.implicit.recipe import recipe_of
 from helpers.lessons import one_of, show
 from helpers.memory import ROLE_LINKS, ROLES, bare, open_space, space_manifest
 from helpers.memory.links import typedm_links
-from helpers.results import report
 from helpers.sources import fetch
 from helpers.text import Labeller, analyse, parse
 from helpers.text.corpus import read_corpus
@@ -80,6 +79,7 @@ from helpers.text.sentences import sentences
 from rolebook.corpora.conll import blocks, read_sentence
 from rolebook.corpora.shards import parse_corpus
 from rolebook.datasets.news import read_news
+from rolebook.records import report
 from rolebook.texts.collection import induce_by_recipe
 from rolebook.texts.comparable import comparable_pairs
 
@@ -342,7 +342,7 @@ def building(facts):
 
 def long_texts():
     news = {document.name: document.text for document in read_corpus("allsides-news")}
-    paired = load_induced().drop_duplicates("event").head(200)
+    paired = load_induced(model="linear").drop_duplicates("event").head(200)
     first, second = (
         "\n\n".join(news[name] for name in paired[column])
         for column in ("document", "counterpart_document")

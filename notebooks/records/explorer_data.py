@@ -36,7 +36,7 @@ import pandas as pd
 
 from helpers.fit import PAPER_METHODS, ThematicFit
 from helpers.memory import ROLES, SPACES, bare, open_space
-from helpers.results import report
+from rolebook.records import report
 
 METHODS = [*PAPER_METHODS, "em", "nmf", "smoothed", "blend"]
 EVERYDAY = """eat cut serve drink break check write read drive cook bake paint wash clean

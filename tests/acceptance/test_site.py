@@ -19,10 +19,10 @@ from playwright.sync_api import expect, sync_playwright
 from sphinx_external_toc.parsing import parse_toc_yaml
 
 from helpers.fit import ThematicFit, suggest
-from helpers.fit.pooled.vocabulary import shipped_vocabulary
-from helpers.io.notebooks import read_notebook
+from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.memory import bare, open_space
 from helpers.memory.roles import ALL_ROLES
+from rolebook.notebooks import read_notebook
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build/html"

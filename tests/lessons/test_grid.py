@@ -9,8 +9,8 @@ import pytest
 
 from helpers import RolebookError, lessons
 from helpers.fit import TEST_SETS
-from helpers.io.notebooks import declared_parameters, read_notebook
 from helpers.memory import bare, open_space
+from rolebook.notebooks import declared_parameters, read_notebook
 from rolebook.publish.exercises import Exercise, blank, for_students, grouped, has_tag
 
 FOLDER = Path(__file__).parents[2] / "notebooks"
@@ -86,9 +86,10 @@ IMPOSSIBLE = {
 }
 
 
-def display(value):
-    if isinstance(value, alt.TopLevelMixin):
-        lessons.say(value.to_dict(validate=False)["description"])
+def display(*values):
+    for value in values:
+        if isinstance(value, alt.TopLevelMixin):
+            lessons.say(value.to_dict(validate=False)["description"])
 
 
 def run_cells(cells, parameters=None, variables=None):

@@ -7,7 +7,7 @@ from IPython.display import HTML
 
 from helpers.fit import ThematicFit
 from helpers.fit.items import reasons
-from helpers.fit.pooled.vocabulary import shipped_vocabulary
+from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.lessons import table_html
 from helpers.memory.roles import ALL_ROLES, any_role
 

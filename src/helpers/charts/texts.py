@@ -152,7 +152,7 @@ def marked_chains(texts: Sequence[Discourse], chains: Chains) -> HTML:
 
 
 def _preposition_of(phrase: str) -> str:
-    from helpers.implicit.linking.nouns import PREPOSITIONS
+    from helpers.implicit.linking.preferences import PREPOSITIONS
 
     first = phrase.lower().partition(" ")[0]
     return first if first in PREPOSITIONS else ""
@@ -160,8 +160,7 @@ def _preposition_of(phrase: str) -> str:
 
 def _gap(text: str, row: Row, preposition: str, group: int) -> Bracket:
     # Imported late, so that the lessons of Part I do not depend on the linkers.
-    from helpers.implicit.linking.protocol import restored
-    from helpers.implicit.questions import question_word
+    from helpers.implicit.links import question_word, restored
 
     antecedent = text[row["antecedent_start"] : row["antecedent_end"]]
     question = question_word(row["role"], preposition, antecedent)
@@ -173,7 +172,9 @@ def _mark(row: Row, part: str, colour: str, label: str, group: int) -> Mark:
     return Mark(row[f"{part}_start"], row[f"{part}_end"], colour, label, group)
 
 
-def _tinted(text: str, start: int, end: int, marks: list[Mark], gaps: Sequence[Bracket] = ()) -> str:
+def _tinted(
+    text: str, start: int, end: int, marks: list[Mark], gaps: Sequence[Bracket] = ()
+) -> str:
     inside = [mark for mark in marks if start <= mark.start and mark.end <= end]
     edges = sorted(
         {start, end}

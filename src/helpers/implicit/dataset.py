@@ -36,7 +36,7 @@ def induced_manifest(
 
     Args:
         folder: What `rolebook induce --out` wrote; None for a shipped data set.
-        model: Which shipped one: `linear`, the default, or `neural`.
+        model: Which shipped one: `neural`, the default, or `linear`.
 
     Returns:
         Its manifest.json.
@@ -53,12 +53,12 @@ def load_induced(
         folder: That folder; None for a shipped data set.
         text: Fetch the source, and put the words beside their offsets: `predicate`, `antecedent`,
             `counterpart_predicate`, `counterpart`, and a `*sentence_text` for each sentence.
-        model: Which shipped one: `linear`, the default, or `neural`, which is larger and better.
+        model: Which shipped one: `neural`, the default, or the smaller and less precise `linear`.
 
     Returns:
         A row for each instance.
 
-    >>> len(load_induced(model="neural"))
+    >>> len(load_induced())
     2095
     """
     path = _folder(folder, model)
@@ -75,7 +75,7 @@ def _folder(folder: str | Path | None, model: str | None) -> Path:
     if folder and model:
         raise RolebookError("`model` picks a shipped data set. Give it or a folder, and not both.")
     shipped = {"linear": SHIPPED, "neural": SHIPPED_NEURAL}
-    if (name := (model or "linear").strip().lower()) not in shipped:
+    if (name := (model or "neural").strip().lower()) not in shipped:
         raise unknown("model", model, shipped)
     return Path(folder or shipped[name])
 

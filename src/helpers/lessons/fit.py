@@ -2,12 +2,10 @@
 
 from helpers.fit.context import companion_links
 from helpers.fit.items import Item
-from helpers.fit.prototypes import Prototypes
 from helpers.fit.ratings import averaged
-from helpers.fit.regression.clozes import NOUN_LAST, VERB_LAST
 from helpers.fit.regression.smoothed import CountFeatures
-from helpers.fit.regression.weights import LAST_IDEA, POOLED, read_weights, tuning_figures
-from helpers.fit.soft import CONCENTRATION, em_shares, nmf_shares
+from helpers.fit.regression.weights import LAST_IDEA, POOLED, read_weights
+from helpers.fit.soft import CONCENTRATION, em_shares
 from helpers.fit.stimuli import participants, ratings_of, read_stimuli, with_scores
 from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.io.paths import DATA
@@ -18,17 +16,13 @@ __all__ = [
     "CONCENTRATION",
     "DATA",
     "LAST_IDEA",
-    "NOUN_LAST",
     "POOLED",
-    "VERB_LAST",
     "CountFeatures",
     "Item",
-    "Prototypes",
     "averaged",
     "check_out",
     "companion_links",
     "em_shares",
-    "nmf_shares",
     "participants",
     "ratings_of",
     "read_stimuli",
@@ -36,6 +30,5 @@ __all__ = [
     "role_name",
     "save_table",
     "shipped_vocabulary",
-    "tuning_figures",
     "with_scores",
 ]

@@ -3,10 +3,9 @@
 from helpers.implicit.coherence.features import decision_features
 from helpers.implicit.coherence.grid import ROLES, entity_grid, nouns_of
 from helpers.implicit.coherence.pairs import bracketed, versions_of
-from helpers.implicit.linking.paper import FEATURES, candidate_features, evidence, slot_features
+from helpers.implicit.linking.paper import candidate_features, evidence
 
 __all__ = [
-    "FEATURES",
     "ROLES",
     "bracketed",
     "candidate_features",
@@ -14,6 +13,5 @@ __all__ = [
     "entity_grid",
     "evidence",
     "nouns_of",
-    "slot_features",
     "versions_of",
 ]

@@ -43,7 +43,7 @@ class LanguageModel:
         # Qwen's has only the mark that ends the text before.
         start, end = self._tokeniser.bos_token_id, self._tokeniser.eos_token_id
         marks = [mark for mark in (start, end) if mark is not None]
-        self._opening = marks[:1] or self._tokens(".")
+        self._opening: list[int] = marks[:1] or self._tokens(".")
         self._usual_opening = [start] if self._tokeniser("a")["input_ids"][0] == start else []
 
     def log_probabilities(self, clozes: Iterable[Cloze]) -> dict[Cloze, float]:

@@ -122,7 +122,7 @@ def parse_documents(documents: Sequence[Document]) -> pa.Table:
         for number, paragraph in enumerate(paragraphs(text.parsed.text))
     ]
     analyses = pipeline().pipe(inputs, as_tuples=True, batch_size=64)
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for paragraph, (text, number) in tracked(analyses, "Parsing paragraphs", len(inputs)):
         if not (text.document.has_headings and _is_heading(paragraph)):
             for sentence in paragraph.sents:

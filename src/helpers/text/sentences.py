@@ -114,6 +114,3 @@ def uncollected() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-
-
-from rolebook.datasets.spacing import set_in_lines as set_in_lines  # MOVED  # noqa

@@ -28,11 +28,13 @@ Given = Annotated[list[str] | None, Option(help="An argument, as in agent=mechan
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
     """Let a command take a dataclass as one parameter. Typer sees an option for each field."""
-    parameters, groups = [], {}
+    parameters: list[inspect.Parameter] = []
+    groups = {}
     for name, parameter in inspect.signature(command).parameters.items():
+        group: Any = parameter.annotation
         if is_dataclass(parameter.annotation):
-            fields = inspect.signature(parameter.annotation).parameters
-            groups[name] = parameter.annotation, fields
+            fields = inspect.signature(group).parameters
+            groups[name] = group, fields
             parameters += fields.values()
         else:
             parameters.append(parameter)

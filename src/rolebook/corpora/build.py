@@ -96,9 +96,7 @@ def build_spaces(
         spare_inputs(out / kind, *plan.paths)
     out.mkdir(parents=True, exist_ok=True)  # so that a bad --out does not cost a parse first
     census = _Census()
-    links = LinkCache(
-        batches(census.counting(plan.documents(census.skip))), kinds, plan.labeller
-    )
+    links = LinkCache(batches(census.counting(plan.documents(census.skip))), kinds, plan.labeller)
     try:
         links.gather(batches(plan.documents()), census.skip, workers, scheduler)
         if not links.folders:

@@ -8,8 +8,8 @@ import conllu
 from conllu.exceptions import ParseException
 
 from helpers.errors import RolebookError
-from helpers.text.lemmas import mended
 from helpers.text.sentences import Sentence, Token
+from helpers.text.tidying import mended
 from rolebook.corpora.universal import to_spacy
 
 _TAG_OF_POS = {"NOUN": "NN", "PROPN": "NNP", "ADJ": "JJ", "ADV": "RB", "DET": "DT", "NUM": "CD"}
@@ -33,7 +33,9 @@ def read_sentence(block: str) -> Sentence:
     if "\0" in block:
         raise RolebookError("it is not UTF-8 text")
     try:
-        rows = [row for parsed in conllu.parse(block) for row in parsed if isinstance(row["id"], int)]
+        rows = [
+            row for parsed in conllu.parse(block) for row in parsed if isinstance(row["id"], int)
+        ]
     except (ParseException, ValueError) as error:
         raise RolebookError(f"it is not CoNLL-U ({error})") from error
     if any(row.get(key) in (None, "_") for row in rows for key in ("upos", "head", "deprel")):

@@ -40,7 +40,9 @@ def corpus_files(paths: Iterable[Path]) -> list[Path]:
             path.stat()
         if not path.is_dir():
             files.append(path)
-        elif inside := [f for f in path.rglob("*") if _IN_A_FOLDER.fullmatch(f.name) and f.is_file()]:
+        elif inside := [
+            f for f in path.rglob("*") if _IN_A_FOLDER.fullmatch(f.name) and f.is_file()
+        ]:
             files += sorted(inside)
         else:
             raise RolebookError(f"There is no .txt, .jsonl, .conllu or wiki_00 file in {path}.")

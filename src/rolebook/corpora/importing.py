@@ -15,8 +15,8 @@ from rich.console import Console
 from helpers.errors import RolebookError
 from helpers.io.manifests import check_replaceable
 from helpers.io.paths import spare_inputs, staged_folder
-from helpers.memory.matrix_store import ARRAYS, MATRIX_FORMAT, NAME, finish_matrix
 from helpers.memory.roles import ROLE_LINKS
+from helpers.memory.store import IMPORTED, MATRIX_ARRAYS, MATRIX_FORMAT, finish_matrix
 from helpers.memory.tensor import with_inverses
 from helpers.memory.triple_file import TripleFile
 from rolebook.corpora.counting import database
@@ -40,7 +40,7 @@ _SORTED = "SELECT word, context, weight, coalesce(line, 0) FROM halves ORDER BY 
 
 def import_triples(path: Path, out: Path) -> dict[str, list[str]]:
     """Write a file's space to the folder `out`, and return the links that it has for each role."""
-    check_replaceable(out, NAME, MATRIX_FORMAT)
+    check_replaceable(out, IMPORTED, MATRIX_FORMAT)
     spare_inputs(out, path)
     file, lines = TripleFile(path), 0
     with (
@@ -103,4 +103,4 @@ def _differs(values: NDArray, before: float) -> NDArray[np.bool_]:
 
 def _append(folder: Path, name: str, values: NDArray) -> None:
     with (folder / f"{name}.bin").open("ab") as end:
-        end.write(np.ascontiguousarray(values, ARRAYS[name]).data)
+        end.write(np.ascontiguousarray(values, MATRIX_ARRAYS[name]).data)

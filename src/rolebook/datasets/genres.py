@@ -39,7 +39,7 @@ def genre_texts(genre: str) -> list[Document]:
 
 def unseen_news() -> list[Document]:
     """The articles that have no induced instance, and so gave a linker nothing to learn."""
-    seen = set(load_induced()["document"])
+    seen = set(load_induced(model="linear")["document"])
     return [each for each in read_corpus(NEWS) if each.name not in seen]
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import nbformat
 
 from helpers.errors import RolebookError
-from helpers.io.notebooks import read_notebook
 from helpers.io.paths import NOTEBOOKS, staged
+from rolebook.notebooks import read_notebook
 from rolebook.publish.exercises import folded, for_students
 from rolebook.publish.glue import fill_in
 from rolebook.publish.needs import unmet_need

@@ -38,13 +38,13 @@ def _lexicons() -> None:
 
 
 def _language_model() -> None:
-    from helpers.fit.smoothing.language_model import open_model
+    from helpers.fit.regression.blend import open_model
 
     open_model()
 
 
 def _judges() -> None:
-    from helpers.fit.pooled.judges import Judges
+    from helpers.fit.regression.consensus import Judges
 
     Judges()
 

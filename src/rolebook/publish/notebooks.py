@@ -11,8 +11,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from helpers.errors import BuildFailed, RolebookError, unknown
-from helpers.io.notebooks import read_notebook
 from helpers.io.paths import NOTEBOOKS
+from rolebook.notebooks import read_notebook
 from rolebook.publish.exercises import has_tag
 
 _SUFFIXES = (".py", ".ipynb")  # the script is the source of a pair, so it comes first

@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 
 from helpers.errors import RolebookError, unknown
 from helpers.io.delimited import number
-from helpers.io.notebooks import declared_parameters, parameters_of
+from rolebook.notebooks import declared_parameters, parameters_of
 
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _LONGEST_DEFAULT = 48  # characters that the table of parameters shows

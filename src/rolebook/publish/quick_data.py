@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from helpers.fit.pooled.features import SIMILAR_VERBS
-from helpers.fit.pooled.scorer import Pooled
-from helpers.fit.pooled.vocabulary import AFTER_HEAD, OPENERS, SHIPPED, variants
+from helpers.fit.regression.quick import SIMILAR_VERBS
+from helpers.fit.regression.scorer import QuickRegression
+from helpers.fit.vocabulary import AFTER_HEAD, OPENERS, SHIPPED, variants
 from helpers.fit.workbench import ANIMATE
 from helpers.io.arrays import stored_arrays
 from helpers.memory.lexicon import ALSO_FORM_OF, ENDINGS, bare
@@ -25,7 +25,7 @@ _COARSER = dict.fromkeys(ALL_ROLES, 2) | {"agent": 6, "patient": 6}  # whose phr
 
 def write_quick_data(folder: Path) -> None:
     """Write `words.js`, which every question needs, and a script for each role."""
-    quick = Pooled("typedm", "quick")
+    quick = QuickRegression("typedm", "quick")
     words = quick.features.vocabulary
     # With the commonest nouns first, a verb's fillers lie close together and compress well.
     order = np.argsort(-words.nouns["frequency"].to_numpy(), kind="stable")

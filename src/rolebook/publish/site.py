@@ -15,8 +15,8 @@ from yaml import YAMLError, safe_dump, safe_load
 
 from helpers.errors import BuildFailed, RolebookError
 from helpers.io.decoding import reading
-from helpers.io.notebooks import read_notebook
 from helpers.io.paths import staged
+from rolebook.notebooks import read_notebook
 from rolebook.publish.exercises import as_directives, folded, has_tag
 from rolebook.publish.glue import fill_in
 from rolebook.publish.hosting import free_links, how_to_install, repository, with_repository

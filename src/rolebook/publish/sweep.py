@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from helpers.errors import RolebookError, unknown
-from helpers.io.notebooks import read_notebook
+from rolebook.notebooks import read_notebook
 from rolebook.publish.needs import unmet_need
 from rolebook.publish.notebooks import execute, find_notebook
 from rolebook.publish.parameters import typed_parameters

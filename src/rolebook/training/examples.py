@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from helpers.implicit.dataset import induced_manifest, load_induced
+from helpers.implicit.dataset import SHIPPED, induced_manifest, load_induced
 from helpers.implicit.linking.open_roles import Slot
 from helpers.text import Chains, Discourse
 from helpers.text.corpus import Document, read_corpus
@@ -22,7 +22,7 @@ _PARAGRAPH_END = re.compile(r"\n\s*\n|\Z")
 
 
 def induced_examples(
-    labeller: RoleLabeller, sample: int | None = None, folder: Path | None = None
+    labeller: RoleLabeller, sample: int | None = None, folder: Path = SHIPPED
 ) -> list[Linked]:
     """A data set's instances of core roles, in their articles; with `sample`, in the first few."""
     instances = load_induced(folder)

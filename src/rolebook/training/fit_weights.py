@@ -43,7 +43,12 @@ def train(out: Path, sample: int | None = None) -> Path:
         weights.append(fit_weights(cases, features, context).table.assign(idea=idea))
         figures += [{"idea": idea, **row} for row in cross_validate(cases, features, context)]
     tables = {"weights": pd.concat(weights), "tuning": pd.DataFrame(figures)}
-    settings = {"space": "typedm", "sample": sample, "language_model": model.name, "pairs": PAIRS}
+    settings: dict[str, object] = {
+        "space": "typedm",
+        "sample": sample,
+        "language_model": model.name,
+        "pairs": PAIRS,
+    }
     settings |= {"pair_weight": PAIR_WEIGHT, "penalties": [PENALTY, ROLE_PENALTY]}
     return write_weights(out, "fit", tables, sources=SOURCES, settings=settings)
 

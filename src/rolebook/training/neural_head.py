@@ -68,7 +68,7 @@ def _targets(known: Supervised, window: Window) -> tuple[Any, ...]:
     for (predicate, role), mentions in known.fillers.items():
         columns = sorted(row_of[head] for head in mentions if head in row_of)
         columns = [column for column in columns if is_noun[column]]
-        if predicate in row_of and predicate in window.own and columns:
+        if predicate in row_of and predicate in window.focus and columns:
             fillers.append((row_of[predicate], CORE.index(role), columns))
     events = np.array([known.events.get(head, -1) for head in heads], int)
     return is_noun, weights, prepositions, entities, fillers, events

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from helpers.implicit.coherence.pairs import Versions, tokens_of
 from helpers.text import Chains, Discourse, Token
-from helpers.text.coreference.mentions import Mention
+from helpers.text.phrases import Mention
 from helpers.text.propositions import CORE
 
 _AROUND = {-2: "two back", -1: "one back", 0: "here", 1: "one on", 2: "two on"}

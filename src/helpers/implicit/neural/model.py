@@ -62,7 +62,7 @@ class LinkNetwork(NamedTuple):
             rows = [
                 row
                 for row, (head, _) in enumerate(window.phrases)
-                if head in window.own and head.pos != "AUX"
+                if head in window.focus and head.pos != "AUX"
                 if head in predicates or (head.pos == "NOUN" and is_event[row])
             ]
             found += candidates_of(window, scores, rows, agreement)

@@ -30,11 +30,11 @@ Array = TypeVar("Array")
 
 
 class Window(NamedTuple):
-    """Tokens in order, with their phrases. It answers for the predicates among its `own` tokens."""
+    """Tokens in order, with their phrases. It answers for the predicates in its `focus`."""
 
     tokens: list[Token]
     phrases: list[Phrase]
-    own: frozenset[Token]
+    focus: frozenset[Token]
 
 
 class Inputs(NamedTuple):
@@ -56,7 +56,7 @@ class Scores(NamedTuple, Generic[Array]):
 
 
 def windows_of(text: Discourse, encoder: Encoder, overlap: bool = True) -> Iterator[Window]:
-    """Windows of whole sentences, in which every token is some window's own exactly once."""
+    """Windows of whole sentences, with every token in the focus of exactly one."""
     parts = [
         sentence[start : start + _LONGEST_SENTENCE]
         for sentence in text.sentences

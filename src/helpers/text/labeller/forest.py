@@ -61,7 +61,8 @@ class Forest:
         self._starts = np.cumsum(self._sizes) - self._sizes
 
         self.depth = np.zeros(len(tokens), np.int64)
-        levels, level = [], self.rows[self.is_root]
+        levels: list[np.ndarray] = []
+        level = self.rows[self.is_root]
         while len(level):
             self.depth[level] = len(levels)
             levels.append(level)

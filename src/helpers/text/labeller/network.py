@@ -44,7 +44,7 @@ def pairs_of(forest: Forest, lexicon: Lexicon, rows: Rows, rolesets: Rows) -> Pa
 
     # A word has the path that the linear labeller finds to it, or else a path of zeros.
     in_tree = candidates(forest, rows)
-    padded = Candidates(*(np.pad(column, (0, 1)) for column in in_tree))
+    padded = Candidates._make(np.pad(column, (0, 1)) for column in in_tree)
     found = padded.take(in_tree.places_of(owner, roots))._replace(predicate=owner, root=roots)
     distance = np.digitize(roots - rows[owner], _DISTANCES)
     steps = combined(found.ups, found.downs, found.blocked)
@@ -90,7 +90,7 @@ class RoleNetwork(nn.Module):
         pieces = self.encoder.pieces([token.text for token in forest.tokens])
         runs = [
             range(first, min(first + _LONGEST_RUN, end))
-            for start, end in zip(forest.starts, forest.ends, strict=True)
+            for start, end in zip(forest.starts.tolist(), forest.ends.tolist(), strict=True)
             for first in range(start, end, _LONGEST_RUN)
         ]
         runs.sort(key=len)

@@ -33,7 +33,7 @@ def gold_examples(text: Discourse, gaps: Gaps, encoder: Encoder) -> Iterator[Gap
     """Each window of a text of TNE that has a listed predicate."""
     for window in windows_of(text, encoder):
         heads = [phrase.head for phrase in window.phrases]
-        rows = [n for n, h in enumerate(heads) if h in window.own and h.start in gaps.predicates]
+        rows = [n for n, h in enumerate(heads) if h in window.focus and h.start in gaps.predicates]
         if rows:
             verdicts = [[gaps.is_gap(heads[row], each) for each in window.phrases] for row in rows]
             is_judged = np.array([[each is not None for each in row] for row in verdicts])
@@ -50,7 +50,7 @@ def slot_examples(linked: Linked, encoder: Encoder) -> Iterator[GapExample]:
     gaps = [case for case in gaps if not case.hidden or case in last.values()]
     for whole in windows_of(text, encoder):
         heads = {phrase.head for phrase in whole.phrases}
-        cases = [c for c in gaps if c.slot.predicate in heads & whole.own and c.heads & heads]
+        cases = [c for c in gaps if c.slot.predicate in heads & whole.focus and c.heads & heads]
         window = _without(whole, {token for case in cases for token in case.hidden})
         row_of = {phrase.head: row for row, phrase in enumerate(window.phrases)}
         if cases := [case for case in cases if case.slot.predicate in row_of]:
@@ -89,7 +89,7 @@ def _offsets(window: Window) -> NDArray[np.int64]:
 def _without(window: Window, hidden: set[Token]) -> Window:
     tokens = [token for token in window.tokens if token not in hidden]
     phrases = [phrase for phrase in window.phrases if phrase.head not in hidden]
-    return Window(tokens, phrases, window.own)
+    return Window(tokens, phrases, window.focus)
 
 
 def _elsewhere(phrases: Sequence[Phrase], predicates: Sequence[Token]) -> NDArray[np.bool_]:

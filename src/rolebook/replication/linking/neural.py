@@ -30,7 +30,7 @@ def slot_scores(network: LinkNetwork, linked: Linked) -> dict[Slot, dict[Phrase,
     found = {}
     for window, scores in network.read(text):
         for row, (predicate, _) in enumerate(window.phrases):
-            for slot in slots.get(predicate, []) if predicate in window.own else []:
+            for slot in slots.get(predicate, []) if predicate in window.focus else []:
                 taken = {predicate, *(a.head for a in slot.proposition.arguments if a.role in CORE)}
                 logits = scores.role[row, :, CORE.index(slot.role)] + scores.link[row]
                 found[slot] = {
@@ -57,7 +57,7 @@ def pair_links(network: LinkNetwork, text: Discourse, annotation: Annotation) ->
         prepositions = scores.preposition[..., 1:].argmax(-1) + 1  # a noun's link has one
         for anchor, row in column_of.items():
             for complement, column in column_of.items():
-                if window.phrases[row].head in window.own and anchor != complement:
+                if window.phrases[row].head in window.focus and anchor != complement:
                     wanted = annotation.links.get((anchor, complement), set())
                     is_exact = PREPOSITIONS[prepositions[row, column]] in wanted
                     rows.append((scores.link[row, column], bool(wanted), is_exact))

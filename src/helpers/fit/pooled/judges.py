@@ -1,1 +1,0 @@
-from helpers.fit.regression.consensus import Judges as Judges  # MOVED  # noqa

@@ -1,1 +1,0 @@
-from helpers.fit.ratings import averaged as averaged  # MOVED  # noqa

@@ -1,1 +1,0 @@
-from helpers.fit.regression.clozes import forms_of as forms_of  # MOVED  # noqa

@@ -1,1 +1,0 @@
-from helpers.fit.regression.smoothed import CountFeatures as CountFeatures  # MOVED  # noqa

@@ -1,1 +1,0 @@
-from helpers.fit.regression.smoothed import damped as damped  # MOVED  # noqa

@@ -1,1 +1,0 @@
-from helpers.fit.regression.blend import MethodFeatures as MethodFeatures  # MOVED  # noqa

@@ -1,1 +1,0 @@
-from helpers.implicit.linking.preferences import PREPOSITIONS as PREPOSITIONS  # MOVED  # noqa

@@ -1,1 +1,0 @@
-from helpers.implicit.links import restored as restored  # MOVED  # noqa

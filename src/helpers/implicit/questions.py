@@ -1,1 +1,0 @@
-from helpers.implicit.links import question_word as question_word  # MOVED  # noqa

@@ -1,2 +1,0 @@
-from helpers.text.phrases import Mention as Mention  # MOVED  # noqa
-from helpers.text.phrases import without_aside as without_aside  # MOVED  # noqa

@@ -1,1 +1,0 @@
-from helpers.text.tidying import mended as mended  # MOVED  # noqa

@@ -1,1 +1,0 @@
-from rolebook.datasets.tne import Gaps as Gaps  # MOVED  # noqa
