@@ -57,5 +57,6 @@ parts:
       - file: book/api
       - file: book/data
       - file: book/induced
+      - file: book/gaps
       - file: book/study
       - file: book/contributing

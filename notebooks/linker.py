@@ -307,7 +307,7 @@ loss = recorded("linking", "ablation").set_index(["part", "measure"])
 of_fit = loss.loc["thematic fit"]
 news = recorded("linking", "news")["precision"]
 
-assert list(of_fit.index[of_fit["ci_low"] > 0]) == ["test F1"]
+assert (of_fit["ci_low"] < 0).all() and of_fit["difference"]["test F1"] > 0
 assert loss["difference"].xs("test F1", level="measure").idxmax() == "salience"
 assert recorded("neural_linking", "additions")["ci_low"].iloc[-1] < 0
 assert news.max() < 0.5
@@ -320,9 +320,9 @@ glue(
 # ## Does thematic fit help?
 #
 # In an **ablation** we take a part away, train again, and see what is lost. Without thematic fit, our linker's F1 on
-# the test chapters is {glue:text}`fit:.3f` lower. Without salience, which matters most, it is {glue:text}`salience:.3f`
-# lower. On the training story and on induced news we can measure no gain from fit, and it adds nothing to the next
-# lesson's linker either.
+# the test chapters is {glue:text}`fit:.3f` lower, which could be luck. Without salience, which matters most, it is {glue:text}`salience:.3f`
+# lower. Nor can we measure a gain from fit on the training story or on induced news, and it adds nothing to the next
+# lesson's linker.
 #
 # An ablation shows only what a part adds *to the rest*, and *kind* and *supersense* know much of what fit knows. Fit
 # also has a limit that no corpus can lift. In a story most candidates for an agent are people, who all fit equally

@@ -78,7 +78,7 @@ paper_gain, head_gain = tne["difference"]
 assert (gains["ci_high"] < 0.05).all() and (gains["p"] > 0.05).all()
 assert list(f1.nlargest(2).index) == ["best", "nearest subject"]
 assert "prominence" not in picked and leak["nominal"] > 4 * leak["verbal"]
-assert list(of_fit.index[of_fit["ci_low"] > 0]) == ["test F1"]
+assert (of_fit["ci_low"] < 0).all() and of_fit["difference"]["test F1"] > 0
 assert loss["difference"].xs("test F1", level="measure").idxmax() == "salience"
 assert paper_gain < 0 < head_gain < alone["most"] - alone["least"]
 assert more["f1"] - alone["f1"] < 0.05 and news.max() < 0.5
@@ -290,9 +290,8 @@ show(tables["verdicts"].drop(columns="verdict").rename(columns=ENDS), 3)
 # %% [markdown]
 # ## What our linker's lead rests on
 #
-# We take one part away, train again, and measure the loss. Salience matters most. In the record, thematic fit is worth
-# {glue:text}`fit:.3f` on the test chapters, and nothing that we can measure in the folds of the story or of the news.
-# Even that gain is fragile: a fresh run, which has one text of GUM fewer, puts zero inside its interval.
+# We take one part away, train again, and measure the loss. Salience matters most. Thematic fit is worth
+# {glue:text}`fit:.3f` on the test chapters, but zero is inside that interval, as it is in the folds of the story and of the news.
 #
 # The lead also rests on the slots being listed. When our linker must find them itself, its F1 falls from
 # {glue:text}`best:.2f` to {glue:text}`unaided:.2f`. On ordinary news, {glue:text}`least_sure:.0%` of its least sure links

@@ -81,14 +81,5 @@ def contributions(weights: Weights, features: pd.DataFrame, items: Sequence[Item
 
 def read_weights(idea: str, folder: Path = SHIPPED) -> Weights:
     """The weights in `folder` for the `IDEAS` up to and with `idea`, or for a pooled method."""
-    return Weights(_read(folder, "weights").query("idea == @idea"))
-
-
-def tuning_figures(folder: Path = SHIPPED) -> pd.DataFrame:
-    """How well each step of `IDEAS` in `folder` did on the tuning data, in cross-validation."""
-    return _read(folder, "tuning")
-
-
-def _read(folder: Path, name: str) -> pd.DataFrame:
     read_manifest(folder, "weights", WEIGHTS_FORMAT)
-    return pd.read_csv(folder / f"{name}.csv")
+    return Weights(pd.read_csv(folder / "weights.csv").query("idea == @idea"))
