@@ -306,6 +306,6 @@ print(f"The set has {have} verbs, and would need about {need:,.0f}.")
 # <details><summary>Solution</summary>
 #
 # It would not: that is choosing a setting on the test sets. Choose `n` from the SP-10K and DTFit
-# columns of the same run, and only then look at the others.
+# columns, which `-p full true` adds, and only then look at the others.
 #
 # </details>

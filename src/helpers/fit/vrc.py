@@ -1,7 +1,8 @@
 """kClusters and its stopping rule (Greenberg, Sayeed and Demberg 2015, section 3.2).
 
 The Variance Ratio Criterion (Caliński and Harabasz 1974) is high where the clusters differ much
-from each other and little within. The rule stops where one more cluster would add least to it.
+from each other and little within. The rule stops where its curve bends down most sharply.
+prototypes.py then scores a noun by the clusters' centroids.
 """
 
 import numpy as np
@@ -64,15 +65,16 @@ def vrc_curve(dendrogram: Dendrogram) -> pd.DataFrame:
     """
     m = len(dendrogram)
     k = np.arange(FEWEST - 1, min(MOST + 1, m - 1) + 1)
-    sums = [_sums_of_squares(dendrogram.points, dendrogram.cut(each)) for each in k.tolist()]
-    between, within = np.reshape(sums, (-1, 2)).T.clip(0)
+    between, within = np.zeros(len(k)), np.zeros(len(k))
+    for row, clusters in enumerate(k.tolist()):
+        between[row], within[row] = _sums_of_squares(dendrogram.points, dendrogram.cut(clusters))
     is_perfect = within < _ROUNDING
     omega = np.full(len(k), np.nan)
     with np.errstate(divide="ignore", invalid="ignore"):
         vrc = (between / (k - 1)) / (within / (m - k))
         vrc[is_perfect] = np.inf
-        omega[1:-1] = (vrc[2:] - vrc[1:-1]) - (vrc[1:-1] - vrc[:-2])
-        omega[1:-1][is_perfect[1:-1]] = -np.inf
+        before, at, after = vrc[:-2], vrc[1:-1], vrc[2:]
+        omega[1:-1] = np.where(np.isinf(at), -np.inf, (after - at) - (at - before))
     curve = {"between": between, "within": within, "vrc": vrc, "omega": omega}
     return pd.DataFrame(curve, pd.Index(k, name="k"))
 
@@ -82,4 +84,4 @@ def _sums_of_squares(f: NDArray, labels: NDArray[np.int64]) -> tuple[float, floa
     c_f = cluster_centroids(f, labels).prototypes[labels]  # a row for each filler, like f
     between = np.sum(1 - cosine(c_f, c) ** 2)
     within = np.sum(1 - cosine(f, c_f) ** 2)
-    return between, within
+    return max(between, 0), max(within, 0)  # rounding can take a cosine past 1

@@ -1,7 +1,7 @@
-"""Section 3.2: a role that is explicit for one predicate, and implicit for its aligned partner.
+"""A gap: a role that is explicit for one predicate, and implicit for its aligned partner.
 
-Its antecedents are in the cross-document coreference chain of its explicit counterpart. Each of
-the paper's three restrictions is true of a gap to keep.
+Its antecedents are in the cross-document coreference chain of its explicit counterpart (Roth and
+Frank 2013, section 3.2). Each of the paper's three restrictions is true of a gap to keep.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -81,11 +81,12 @@ def no_pronoun(gap: Gap) -> bool:
 
 
 def other_sentence(gap: Gap) -> bool:
-    """The antecedent is not in the predicate's own sentence."""
+    """No mention of the entity is in the predicate's own sentence."""
     return all(m.head.sentence != gap.proposition.predicate.sentence for m in gap.mentions)
 
 
 RESTRICTIONS: dict[str, Check] = {
-    check.__name__.replace("_", "-"): check
-    for check in (different_number, no_pronoun, other_sentence)
+    "different-number": different_number,
+    "no-pronoun": no_pronoun,
+    "other-sentence": other_sentence,
 }

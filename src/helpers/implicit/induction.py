@@ -1,4 +1,4 @@
-"""Section 3.2, run on two texts: align them, find their gaps, and keep those that pass.
+"""Induction (Roth and Frank 2013, section 3.2): align two texts, and sift their gaps.
 
 `candidates`, `examined` and `instance_table` are the three steps, in that order.
 """
@@ -91,17 +91,17 @@ def candidates(
     With `near_copies`, a sentence that is mostly in the other text is taken as copied.
     """
     alignments = _uncopied(first, second, align(first, second), near_copies)
-    funnel["aligned pairs"].update((a.first.predicate, a.second.predicate) for a in alignments)
     differing = [a for a in alignments if roles_of(a.first) != roles_of(a.second)]
-    funnel["with different roles"].update(
-        (a.first.predicate, a.second.predicate) for a in differing
-    )
     found = list(gaps(first, second, differing, Chains([first, second]))) if differing else []
-    funnel["gaps"].update((gap.proposition.predicate, gap.role) for gap in found)
-    steps = {"with an antecedent": lambda gap: bool(gap.mentions)} | {n: CHECKS[n] for n in checks}
-    for name, check in steps.items():
-        found = [gap for gap in found if check(gap)]
-        funnel[name].update((gap.proposition.predicate, gap.role) for gap in found)
+    left = {"gaps": found}
+    left["with an antecedent"] = found = [gap for gap in found if gap.mentions]
+    for name in checks:
+        left[name] = found = [gap for gap in found if CHECKS[name](gap)]
+
+    for step, pairs in {"aligned pairs": alignments, "with different roles": differing}.items():
+        funnel[step].update((pair.first.predicate, pair.second.predicate) for pair in pairs)
+    for step, kept in left.items():
+        funnel[step].update((gap.proposition.predicate, gap.role) for gap in kept)
     return found
 
 
@@ -112,11 +112,11 @@ def examined(found: Iterable[Gap], recipe: Recipe) -> list[dict[str, Any]]:
     """
     look = recipe.second_look
 
-    def promise(gap: Gap) -> float:
+    def priority(gap: Gap) -> float:
         return confidence(first_look(gap)) if look else gap.weight
 
     best: dict[tuple[Token, str], Gap] = {}
-    for gap in sorted(found, key=promise, reverse=True):
+    for gap in sorted(found, key=priority, reverse=True):
         best.setdefault((gap.proposition.predicate, gap.role), gap)
     rows = []
     for gap in tracked(best.values(), "Checking gaps"):

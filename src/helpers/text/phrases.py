@@ -125,7 +125,7 @@ class Mention:
 
     @property
     def name_words(self) -> list[str]:
-        """Its head and the compounds before that, in lower case: *professor marie curie*."""
+        """Its head and the compounds before that, in lower case, as in *marie curie*."""
         return [token.text.lower() for token in (*self.head.dependents("compound"), self.head)]
 
     @property
