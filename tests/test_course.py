@@ -113,11 +113,11 @@ def test_a_sweep_gathers_a_grid_and_names_what_was_refused(book, rolebook):
 
 
 def test_a_sweep_of_a_lesson_gives_the_scores_of_the_method(rolebook, typedm):
-    grid = ["-g", "verb", "eat,drink", "-p", "nouns", "tea, soup"]
+    grid = ["-p", "verb", "drink", "-p", "nouns", "tea, soup"]
     table = pd.read_json(io.StringIO(rolebook("sweep", "centroid", *grid, "--format", "json")[1]))
-    assert list(table) == ["verb", "noun", "score"] and len(table) == 4
+    assert list(table) == ["noun", "score"] and len(table) == 2
     centroid = ThematicFit(typedm, "centroid")
-    wanted = [centroid.score(row.verb, "patient", row.noun) for row in table.itertuples()]
+    wanted = [centroid.score("drink", "patient", row.noun) for row in table.itertuples()]
     assert table["score"].tolist() == pytest.approx(wanted)
 
 

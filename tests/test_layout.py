@@ -34,8 +34,9 @@ PUBLIC = [name for name, file in MODULES.items() if "\n__all__ = " in file.read_
 
 
 def imported(file):
-    """Each module and name that a file takes from the packages, wherever in the file."""
-    for node in ast.walk(ast.parse(file.read_text())):
+    """Each module and name that a file takes from the packages, as it runs."""
+    source = re.sub(r"if TYPE_CHECKING:\n(    .*\n)+", "", file.read_text())
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.ImportFrom) and node.module.startswith((*ORDER,)):
             yield from ((node.module, alias.name) for alias in node.names)
         elif isinstance(node, ast.Import):
@@ -82,9 +83,7 @@ def test_a_public_function_says_what_each_parameter_is(module):
 
 @pytest.mark.parametrize("page", ["README.md", "book/contributing.md"])
 def test_the_files_to_read_exist(page):
-    files = re.findall(r"src/helpers/\S+\.py|`(\w+/[\w/]+\.py)`", (ROOT / page).read_text())
-    files += re.findall(r"\(src/helpers/(\S+\.py)\)", (ROOT / page).read_text())
-    files = [file for file in files if file and not file.startswith("tests/")]
+    files = re.findall(r"(?:\(src/helpers/|^\| `)([\w/]+\.py)", (ROOT / page).read_text(), re.M)
     assert files and [file for file in files if not (PACKAGE / file).is_file()] == []
 
 

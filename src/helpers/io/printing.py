@@ -45,7 +45,10 @@ def check_out(out: Path, *inputs: str | Path, also: tuple[str, ...] = ()) -> Non
 
 
 def save_table(table: pd.DataFrame, out: Path, made_by: MadeBy = None) -> None:
-    """Write `table` whole or not at all, in the format of the suffix of `out`."""
+    """Write `table` whole or not at all, in the format of the suffix of `out`.
+
+    With `made_by`, the file also says what made the table.
+    """
     with staged(out) as draft:
         match out.suffix.lower():
             case ".xlsx" if made_by is None:

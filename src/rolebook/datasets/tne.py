@@ -117,7 +117,15 @@ def read_tne(
 @cache
 def tne_texts(splits: tuple[str, ...] = SPLITS) -> dict[str, str]:
     """Every text of some splits, unparsed, by the name that `read_tne` gives it."""
-    return {f"{s} {n}": text for s in splits for n, (text, _) in enumerate(_annotated(s))}
+    return {f"{split} {n}": text for split in splits for n, text in enumerate(_texts(split))}
+
+
+def _texts(split: str) -> Iterator[str]:
+    if split != "train":
+        return (text for text, _ in _annotated(split))
+    # A page's annotations take far longer to read than its text does.
+    pages = (_literals(file, only="text") for file in _training_files(fetch(SOURCE)))
+    return (_with_breaks(page["text"])[0] for page in pages)
 
 
 def _annotated(split: str) -> Iterator[tuple[str, Annotation]]:
@@ -138,17 +146,27 @@ def _records(file: Path) -> Iterator[tuple[str, Annotation]]:
             yield record["text"], _annotation(spans, record["coref"], links)
 
 
+def _training_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("data_interface/train/*.html"), key=lambda file: int(file.stem))
+
+
+def _literals(file: Path, only: str = "") -> dict[str, Any]:
+    found = _LITERAL.findall(file.read_text("utf-8"))
+    return {name: ast.literal_eval(value) for name, value in found if only in ("", name)}
+
+
+def _with_breaks(parts: dict[str, Any]) -> tuple[str, list[int]]:
+    """On a page, the title and the date run into the first sentence, unlike in the other splits."""
+    text, headings = parts["raw_text"], [parts["title"], *parts["subtitles"]]
+    breaks = sorted({heading["end_index"] for heading in headings}, reverse=True)
+    for offset in breaks:
+        text = f"{text[:offset]}\n\n{text[offset:]}"
+    return text, breaks
+
+
 def _pages(folder: Path) -> Iterator[tuple[str, Annotation]]:
-    for file in sorted(folder.glob("data_interface/train/*.html"), key=lambda f: int(f.stem)):
-        page = {name: ast.literal_eval(v) for name, v in _LITERAL.findall(file.read_text("utf-8"))}
-        text, headings = (
-            page["text"]["raw_text"],
-            [page["text"]["title"], *page["text"]["subtitles"]],
-        )
-        # The title and the date run into the first sentence here, and do not in the other splits.
-        breaks = sorted({heading["end_index"] for heading in headings}, reverse=True)
-        for offset in breaks:
-            text = f"{text[:offset]}\n\n{text[offset:]}"
+    for page in map(_literals, _training_files(folder)):
+        text, breaks = _with_breaks(page["text"])
         spans = {}
         for phrase in page["nps"]:
             shift = 2 * sum(offset <= phrase["start_index"] for offset in breaks)
