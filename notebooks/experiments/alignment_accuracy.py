@@ -20,11 +20,11 @@
 # %% [markdown]
 # # Experiment: how good are alignment and coreference?
 #
-# **Induction must know which predicates tell one event, and which phrases name one entity. How often is it right?** Against
+# Induction must know which predicates tell one event, and which phrases name one entity. How often is it right?
+# **Both steps are mostly right in what they find, and miss most of what there is.** Against
 # people's labels, our alignment has a precision of {glue:text}`precision:.0f`% at a recall of {glue:text}`recall:.0f`%; pairing
 # predicates by their lemma has {glue:text}`lemma_precision:.0f`% at {glue:text}`lemma_recall:.0f`%. Across two texts, the
-# precise sieves of coreference have {glue:text}`sieve_precision:.0f`% at {glue:text}`sieve_recall:.0f`%. Both steps miss most of
-# what there is, to be right about what they find.
+# precise sieves of coreference have {glue:text}`sieve_precision:.0f`% at {glue:text}`sieve_recall:.0f`%.
 #
 # The lessons on [alignment](../alignment.ipynb) and [coreference](../coreference.ipynb) explain the methods.
 #
@@ -76,8 +76,9 @@ glue(
 # ## Alignment
 #
 # In ECB+ (Cybulska and Vossen 2014), people marked the events and entities of news articles, and said which are the same.
-# We pair each two articles on one story. The weights of the graph were fitted on topics 1 to 35, and the threshold is the
-# lowest that gives the paper's precision of 86% there. The test is topics 36 to 45.
+# We pair each two articles on one story. An edge between two of their predicates is weighted by how alike they are, and our
+# alignment keeps the **heavy edges**, those that reach a threshold. The weights were fitted on topics 1 to 35, and the threshold is the
+# lowest that gives Roth and Frank's precision of 86% there. The test is topics 36 to 45.
 #
 # A pair of our predicates can be judged if both are the heads of gold events, and is right if those corefer. **Recall** is
 # over every pair of coreferent gold mentions, including those in which the labeller saw no predicate. A **strict** precision
@@ -198,7 +199,7 @@ cells = {
 show(pd.DataFrame({"Pairs kept": scores["system"], **cells}))
 
 # %% [markdown]
-# A single threshold can flatter one method, so we try many. The paper's minimum cuts give each predicate one partner at
+# A single threshold can flatter one method, so we try many. Roth and Frank's minimum cuts give each predicate one partner at
 # most. An event often has several mentions, so by this measure they never pass a recall of {glue:text}`most_by_cuts:.0f`%.
 
 # %% tags=["hide-input"]
@@ -302,7 +303,7 @@ readable = tables["sieves"][[*headings]].rename(columns=headings)
 show(readable.set_index(["Corpus", "Sieve"]), 0)
 
 # %% [markdown]
-# The row of *proper head match* is the precise sieves together. Within a text, pronouns add the most recall, and
+# The precise sieves are all but *pronouns*, so their joint figures are the last two in the row of *proper head match*. Within a text, pronouns add the most recall, and
 # {glue:text}`pronouns:.0f`% of their links are right. Across texts, a sieve with no link of its own can still change the
 # figures, by adding mentions to a chain that crosses already.
 #

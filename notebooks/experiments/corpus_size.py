@@ -22,11 +22,11 @@
 #
 # The 2015 paper had over two billion words, and we have {glue:text}`millions:.0f` million. Would more help? **The methods
 # that only count are still climbing.** The last step, from a quarter of our corpus to the whole, adds
-# {glue:text}`kclusters:.2f` to kClusters' mean ρ, and {glue:text}`smoothed:.2f` to that of `smoothed`. It adds only
+# {glue:text}`kclusters:.2f` to kClusters' mean ρ, and {glue:text}`smoothed:.2f` to that of [`smoothed`](../smoothing.ipynb). It adds only
 # {glue:text}`blend:.2f` to `blend`, which has most of its knowledge from pretrained models. With a quarter of the
 # text, `smoothed` already passes what kClusters does with all of it.
 #
-# *A default run recomputes the last point of the three methods that only count, in under a minute.*
+# *A default run recomputes the last point of the three methods that only count (kClusters, the triple's LMI and `smoothed`), in under a minute.*
 
 # %% tags=["parameters"]
 full = False  # also parse the fractions and score blend, in about half an hour
@@ -68,7 +68,7 @@ glue(millions=at.index[-1] / 1e6, **last[["kclusters", "smoothed", "blend"]])
 # ## Method
 #
 # We cut the corpus into parts of about a million characters and take every *n*th, so each fraction has about the same mix
-# of sources as the whole. From each we build TypeDM, pruned as the shipped one was. The weights of `smoothed` and `blend` stay
+# of sources as the whole. From each fraction we build TypeDM, pruned as the shipped one was. The weights of `smoothed` and `blend` stay
 # as they were tuned on the whole corpus, as they would for a space of your own.
 #
 # A small corpus lacks many words. If we dropped their items, each point would rest on different items, and the smallest

@@ -20,10 +20,10 @@
 # %% [markdown]
 # # Experiment: inducing a data set from the news
 #
-# **How many induced implicit arguments are right?** With the three restrictions of Roth and Frank (2013) alone,
-# {glue:text}`paper:.0f`% of ours are, where the paper reports 89%. Our guards raise that to {glue:text}`guarded:.0f`% of
+# How many induced implicit arguments are right? **Most, but only with checks of our own.** With the three restrictions of Roth and Frank (2013) alone,
+# {glue:text}`paper:.0f`% of ours are, where the paper reports 89%. The linear model adds our guards, which raise that to {glue:text}`guarded:.0f`% and leave
 # {glue:text}`linear_size:,` instances. The neural model's second look gives {glue:text}`neural_size:,` instances, of which
-# {glue:text}`neural:.0f`% are right ({glue:text}`low:.0f` to {glue:text}`high:.0f`). All these verdicts are **model-labelled**; people's
+# {glue:text}`neural:.0f`% are right ({glue:text}`low:.0f` to {glue:text}`high:.0f`). Our percentages are from **model-labelled** samples; people's
 # labels cover too few instances to confirm them.
 #
 # [The lesson](../induction.ipynb) explains the method, and [the manual](../../book/induced.md) the data sets.
@@ -88,7 +88,7 @@ glue(
 # %% [markdown]
 # ## The data sets
 #
-# Both come from the pairs of comparable articles in `allsides-news`. The code must still give what is shipped, so we induce
+# The linear model's and the neural model's both come from the pairs of comparable articles in `allsides-news`. The code must still give what is shipped, so we induce
 # again from the pairs behind each one's first instances.
 
 # %% tags=["compute", "hide-input"]
@@ -145,7 +145,7 @@ for model, size in {"linear": 10, "neural": 3}.items():
 #
 # The guards and the weights were made on one news event in four, the **tuning events**. Once they were frozen, we drew
 # samples from the other events. A language model judged them by [written criteria](../../book/induced.md#how-it-was-judged),
-# shuffled, and without being told which was which. The linear model's sample was judged a second time beside the neural one's.
+# shuffled, and without being told which was which. A second judge, also a model, had the linear model's sample again, beside the neural one's.
 
 
 # %% tags=["compute", "hide-input"]
@@ -204,7 +204,7 @@ intervals(
 )  # fmt: skip
 
 # %% [markdown]
-# These are the second judge's errors in 100 instances of each, as in the paper's Table 2. The second look gains most by
+# These are the errors that the second judge found in 100 instances of each, as in the paper's Table 2. The second look gains most by
 # telling two events apart.
 
 # %% tags=["hide-input"]
@@ -230,10 +230,10 @@ for place, error in examples["error"].items():
 # %% [markdown]
 # ## What the evidence is worth
 #
-# The neural model's confidence is a regression on judged candidates of the tuning events. Each kind of evidence raises the
+# The neural model's confidence is a regression on model-labelled candidates of the tuning events. Each kind of evidence raises the
 # **AUC**, which is how often a right candidate is ranked above a wrong one. The figures are cross-validated by event, but we
-# chose the evidence on this same sample, so they are a little too kind. With all of it, only {glue:text}`paying` of the guards still
-# lower the log loss, and only those are kept.
+# chose the evidence on this same sample, so they are a little too kind. With all the evidence in, only {glue:text}`paying` of the guards still
+# lower the regression's error (its log loss), and only those are kept.
 
 # %% tags=["compute", "hide-input"]
 tuning = judged.load_tuning()
@@ -419,7 +419,7 @@ if full:
 # The confidence was not tuned on these, though the alignment has seen the events of the early topics.
 #
 # Both models prefer nouns, so hardly any instance that they keep can be checked. We therefore also take all the candidates
-# that can be, and cut them in two by the neural model's confidence. The two halves' intervals overlap.
+# that can be, and cut them in two by the neural model's confidence. The surer half is right more often, but with so few that could be chance.
 
 
 # %% tags=["compute", "hide-input"]

@@ -21,7 +21,7 @@
 # # Experiment: how good are the role labellers?
 #
 # SDDM, induction and the linkers all start from semantic roles that a program assigned. How often are
-# those roles right? From the words alone, the linear labeller has an F1 of
+# those roles right? **Mostly, for verbs; less often for nouns.** From the words alone, the linear labeller has an F1 of
 # {glue:text}`linear_verbs:.1f` on the arguments of verbs and {glue:text}`linear_nouns:.1f` on those of
 # nouns. The neural labeller has {glue:text}`neural_verbs:.1f` and {glue:text}`neural_nouns:.1f`. Both
 # are weak on places and manners, which the study of thematic fit needs for its locations and
@@ -76,7 +76,7 @@ glue(
 # ## Method
 #
 # We use the test split of the English Web Treebank, where PropBank's annotators labelled
-# {glue:text}`predicates:,` verbs and nouns. Both labellers learnt from the train split, and their
+# {glue:text}`predicates:,` verbs and nouns. Their labels are the right answers, or **gold**. Both labellers learnt from the train split, and their
 # settings were chosen on the dev split. Auxiliaries and adjectives do not count as predicates, nor a
 # relative pronoun or a second piece of an argument (`R-ARG0`, `C-ARG1`) as an argument. PropBank
 # publishes its labels apart from the words, and the few sentences where the two do not line up are
@@ -131,7 +131,7 @@ systems["rules"] = [[by_rule(each.predicate) for each in found] for found in gol
 
 # %% [markdown]
 # An argument is right if it has the right predicate, role and **head**. PropBank marks spans, so a gold
-# span's head is taken from our parse; that of a prepositional phrase is its noun. All figures are
+# span's head is taken from our parse; that of a prepositional phrase is its noun. All scores are
 # percentages, and the 95% intervals come from resampling sentences.
 
 # %% tags=["compute", "hide-input"]
@@ -204,9 +204,13 @@ glue(
 #
 # The table gives F1 for all arguments of verbs, all of nouns, and each role that occurs 50 times or
 # more. Being told the predicates is worth only {glue:text}`told:.1f` points on verbs. Learning is worth
-# far more: on `ARG0` the labeller has {glue:text}`agents:.1f`, and the rules
+# far more: on `ARG0`, with gold predicates, the labeller has {glue:text}`agents:.1f`, and the rules
 # {glue:text}`agents_by_rule:.1f`. The last column is stricter, and owes nothing to our choice of heads:
 # with gold predicates, it asks for the whole span, word for word.
+#
+# Among the modifiers (`ARGM`), `LOC` is a place, `MNR` a manner, `TMP` a time and `PRP` a purpose. `ADJ` and
+# `ADV` are other adjectives and adverbials, `DIS` a discourse marker, `MOD` a modal and `NEG` a negation.
+# `LVB` and `PRR` are the light verb and its noun in *take a walk*.
 
 # %% tags=["hide-input"]
 IN_WORDS = {"verbal": "of verbs", "nominal": "of nouns"}
@@ -386,8 +390,8 @@ compared.columns = [f"{measure}, {model}" for measure, model in compared.columns
 show(compared.reset_index(), 1)
 
 # %% [markdown]
-# The price is speed, since the neural labeller runs an encoder over every sentence. So `rolebook roles`
-# uses it, and `rolebook space`, which labels a whole corpus, keeps the linear one. All these figures are
+# The price is speed, since the neural labeller runs an encoder over every sentence. `rolebook roles`
+# uses it, but `rolebook space`, which labels a whole corpus, keeps the linear one. All these figures are
 # for web text: blogs, newsgroups, e-mails, reviews and answers. Other kinds of text are not measured.
 #
 # ## The record

@@ -99,8 +99,8 @@ glue(
 #
 # - **induced**: the core roles of [our data set](../../book/induced.md);
 # - **heuristic**: as Silberer and Frank (2012) did, we hide a pronoun that fills a core role, and take its annotated
-#   chain for the antecedent. The texts are GUM's. A run leaves out one that is a test text of TNE too; the record
-#   and the shipped linker have it.
+#   chain for the antecedent. The texts are GUM's. A run leaves out one that is a test text of TNE too, though
+#   the shipped linker learnt from it.
 #
 # The story has a **leak**: {glue:text}`nominal:.0%` of its nouns' slots have an antecedent, and
 # {glue:text}`verbal:.0%` of its verbs'. That is a fact about the file, not about English, so every system learns
@@ -221,7 +221,7 @@ dots = results.rename(columns=F1_ENDS)[["system", "f1", "ci_low", "ci_high"]]
 intervals(
     dots.assign(data="SemEval's test chapters"), "f1", "system", "data",
     "Neither kind of extra data lifts the paper's linker to the baseline",
-    "F1, with its 95% interval from resampling sentences.",
+    "F1, with its 95% interval from resampling sentences. The three middle rows are the paper's linker.",
     "F1, from 0 to 1",
 )  # fmt: skip
 
@@ -232,12 +232,12 @@ show(with_intervals(results).drop(columns="gold").rename(columns=headings))
 # %% [markdown]
 # ## The paper's claims
 #
-# In the paper precision tripled while recall stood still, which means that its linker made fewer links. Ours always links
+# In the paper precision tripled while recall stood still, which means that its linker made fewer links. Our copy of it always links
 # once the SVM agrees, so we also try one that **may abstain**, and links only where naive Bayes finds a candidate likelier
 # right than wrong. Neither gains from induced data. Each *p* below is from a randomisation test (Yeh 2000), and
 # [the verdicts](verdicts.ipynb) correct it for the number of claims.
 #
-# The paper found its four features by cross-validation. On the same two kinds of data, ours picks others:
+# The paper found its four features by cross-validation. On the story and the induced data, ours picks a different set:
 # {glue:text}`picked`.
 
 # %% tags=["compute", "hide-input"]
@@ -290,7 +290,7 @@ show(tables["verdicts"].drop(columns="verdict").rename(columns=ENDS), 3)
 # %% [markdown]
 # ## What our linker's lead rests on
 #
-# We take one part away, train again, and measure the loss. Salience matters most. Thematic fit is worth
+# We take away one of [its parts](../linker.ipynb), train again, and measure the loss. Salience matters most. Thematic fit is worth
 # {glue:text}`fit:.3f` on the test chapters, but zero is inside that interval, as it is in the folds of the story and of the news.
 #
 # The lead also rests on the slots being listed. When our linker must find them itself, its F1 falls from
@@ -372,13 +372,13 @@ intervals(
 #
 # Two chapters are a narrow test. TNE's test split has {glue:text}`gaps:,` gaps of nouns in news, measured as in
 # [the neural linker's experiment](neural_linking.ipynb). Each of three seeds draws 15 training texts, whose
-# {glue:text}`small` or so links are about as many as the story's. Every threshold is chosen on 100 development texts. The
+# {glue:text}`small` or so links by people, the **gold** data, are about as many as the story's. Every threshold is chosen on 100 development texts. The
 # induced instances are those selected without the neural linker, which could have smuggled TNE's labels in.
 #
-# Beside the paper's linker we train the neural linker's **head** from random weights, first on the extra data and then on
+# Beside the paper's linker we train the neural linker's **head**, the small network on top of its encoder, from random weights, first on the extra data and then on
 # people's links. Any first training might help, so a control has the induced gaps with **random fillers** at the same distances.
 #
-# In the record, the heuristic data still has GUM's copy of one of the 500 test texts.
+# In this section's record, the heuristic data still has GUM's copy of one of the 500 test texts.
 
 # %% tags=["compute", "hide-input"]
 import random
@@ -568,6 +568,7 @@ intervals(
 # The intervals leave out the luck of the seeds, which is large: with no extra data the head's F1 runs from
 # {glue:text}`worst:.2f` to {glue:text}`luckiest:.2f`. And {glue:text}`large:,` of people's links in place of
 # {glue:text}`small` add only {glue:text}`more_gain:.3f`, so this test could hardly have shown a gain of the paper's size.
+# With the paper's linker, induced data does beat heuristic data, but only because the heuristic data does harm.
 
 # %% tags=["hide-input"]
 headings = ENDS | {"seeds_agreeing": "seeds that agree, of three"}
@@ -577,7 +578,7 @@ show(on_tne["tests"].drop(columns="seeds").rename(columns=headings), 3)
 # ## The record
 #
 # Another processor may parse a sentence differently. So an F1 on SemEval may differ from the record by what one link is
-# worth, 0.007, which is less than the effect that we report.
+# worth, 0.007, which is far less than the paper's gain.
 
 # %% tags=["compute", "hide-input"]
 counts = ["right", "predicted", "slots", "resolvable", "in the window", "instances"]

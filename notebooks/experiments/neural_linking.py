@@ -20,7 +20,7 @@
 # %% [markdown]
 # # Experiment: how good is the neural linker?
 #
-# **It is good on what it learnt from, and weak elsewhere.** Against people's labels its F1 is {glue:text}`nouns:.2f` for
+# **It is good on what it learnt from, and weak elsewhere.** Against people's labels, at its best threshold, its F1 is {glue:text}`nouns:.2f` for
 # nouns in short news, where the linear linker has {glue:text}`linear_nouns:.2f`. For verbs in news it has
 # {glue:text}`verbs:.2f`. On Conan Doyle it has {glue:text}`doyle:.2f`, less than the linear linker's
 # {glue:text}`linear_doyle:.2f`.
@@ -229,10 +229,10 @@ def results_on(name):
 results_on("tne")
 
 # %% [markdown]
-# The intervals are 95%, from resampling texts. The task's own measure is over every two annotated phrases, in one
+# The intervals are 95%, from resampling texts. *With preposition*, a link must have the right one too. The task's own measure is over every two annotated phrases, in one
 # sentence or not, and needs the preposition.
 #
-# Wikinews repeats itself, and GUM took an article from it too. `rolebook train` leaves such copies out, but the shipped
+# TNE's texts are from Wikinews, which repeats itself, and GUM, another source of training texts, took an article from it too. `rolebook train` leaves such copies out, but the shipped
 # model learnt from a sentence or more of {glue:text}`seen` of the 500 test texts. Its F1 is {glue:text}`on_seen:.3f` on those and
 # {glue:text}`on_rest:.3f` on the rest. Had it been wrong in every link of those, it would have
 # {glue:text}`at_worst:.3f` in all.
@@ -263,9 +263,9 @@ if "overlap" in parts:
 #
 # In X-AMR (Ahmed and others 2024), two annotators typed the agent, the patient and the place of events in news, from
 # anywhere in the text. A **gap** is a verb's filler that the text names and the verb's sentence does not. It counts once,
-# however many words the annotators have for it, and not at all if the sentence has any of them: the test has
-# {glue:text}`verbal_gaps`. A link is right if its antecedent, or the entity's name, has the last word of such a filler.
-# Links to times and to stated fillers are left out, and any other is wrong.
+# however many words the annotators have for it, and not at all if the sentence has any of them. The test has
+# {glue:text}`verbal_gaps` gaps. A link is right if its antecedent, or the entity's name, has the last word of such a filler.
+# Links to times and to stated fillers are left out, and any other is wrong. *With role*, the link's role must be right too.
 #
 # One annotator's gaps have an F1 of {glue:text}`people:.2f` against the other's. A system has an easier test, since it is
 # right where either of them is.
@@ -304,7 +304,7 @@ results_on("x-amr")
 # ## Fiction, with the slots given
 #
 # This is [the test of the 2013 paper](linking.ipynb), whose rows for the linear linker and the baseline we repeat. The
-# head scores each phrase for each listed role, less the logarithm of its distance, and the linear linker says how likely
+# neural linker's **head**, the small network on top of its encoder, scores each phrase for each listed role, less the logarithm of its distance, and the linear linker says how likely
 # the role is to have a filler. In **neural + linear**, 0.3 of the head's scores is added to the linear linker's. The
 # recipes and their thresholds were chosen on the last 40% of the training story, which only the linear linker has seen.
 
@@ -455,11 +455,11 @@ if "tne" in parts:
 show(tables["additions"].rename(columns=ENDS | {"f1": "F1"}), 3)
 
 # %% [markdown]
-# ## Other texts, judged by reading
+# ## Other texts, judged by a model
 #
 # We also drew default links at random from long news articles, novels, reviews and forum posts. The verdicts are
-# **model-labelled**, by [written criteria](../../book/data.md#the-judged-links). Precision is below TNE's in every genre,
-# and in fiction it is only {glue:text}`fiction:.2f`.
+# **model-labelled**, by [written criteria](../../book/data.md#the-judged-links). In every genre, precision is below that of the default links on TNE,
+# and in fiction it is only {glue:text}`fiction:.2f`. The last two rows divide the same links by their predicate.
 
 # %% tags=["compute", "hide-input"]
 from rolebook.datasets.judged import judged_neural_links

@@ -25,7 +25,7 @@
 # the same counts, gains {glue:text}`smoothed:.2f` (95% interval {glue:text}`smoothed_low:.2f` to
 # {glue:text}`smoothed_high:.2f`), though that only brings it level with looking up the triple's LMI. `blend`, which adds
 # pretrained models, gains {glue:text}`blend:.2f`. The default method, `quick`, is ahead of `smoothed` on instruments and
-# locations by {glue:text}`quick:.2f` or more, but those sets informed its design. On DTFit's, which did not, its lead is
+# locations by {glue:text}`quick:.2f` or more, but those sets informed its design. On those of another set, DTFit, which did not, its lead is
 # at most {glue:text}`quick_fresh:.2f`.
 #
 # *A default run recomputes `smoothed` and `quick` on the test sets, and four methods on Bicknell's pairs, in about a minute.*
@@ -87,12 +87,12 @@ glue(
 # %% [markdown]
 # ## Method
 #
-# [EM and NMF](../clustering.ipynb) make soft clusters. [`smoothed` and `blend`](../smoothing.ipynb) were tuned on SP-10K, DTFit and
+# [EM and NMF](../clustering.ipynb) make soft clusters. [`smoothed` and `blend`](../smoothing.ipynb) were tuned on [two other sets of ratings](../ratings.ipynb), SP-10K and DTFit, and on
 # held-out text, and frozen before they met a test set. All the methods read TypeDM, and we also try `smoothed` in the other spaces.
 #
 # **The five test sets flatter [`quick` and `consensus`](../design.ipynb).** An early version was scored on the instruments and
 # locations, and its features and their equal weights were kept. The other settings were chosen on SP-10K and held-out text. DTFit's
-# ratings are new to these two, whose training read only its words; there the comparison favours `smoothed` and `blend`. DTFit's raters
+# ratings are new to these two, whose training read only its words; there it is `smoothed` and `blend` that are flattered. DTFit's raters
 # saw whole events, so we score it with and without the other arguments.
 
 # %% tags=["compute"]
@@ -254,7 +254,7 @@ glue(
 #
 # In each row of Bicknell and others (2010), one patient suits the agent and the verb better than its rival. In `events-adapt` (Kauf and
 # others 2023), a sentence stands against the same words with its two nouns swapped. The swap is either *impossible*, since it makes a
-# thing act on a person, or only *unlikely*. A tie, or a missing score, counts as half right. We also ask the two judges of `consensus`
+# thing act on a person, or only *unlikely*. A tie, or a missing score, counts as half right. `consensus` consults two language models, SmolLM2 and FLAN-T5. We also ask each
 # alone, to see what the roles add.
 
 
@@ -310,13 +310,14 @@ chosen = pooled["pairs"].pivot_table("accuracy", "method", "data", sort=False)
 show(chosen.rename_axis(columns="share right in"))
 
 # %% [markdown]
-# `blend` makes the best use of the agent in Bicknell's rows. On whole sentences `consensus` is ahead of its left-to-right judge,
-# SmolLM2, by {glue:text}`impossible:.2f` on impossible swaps and {glue:text}`unlikely:.2f` on unlikely ones, and both intervals
+# `blend` makes the best use of the agent in Bicknell's rows. On whole sentences `consensus` is ahead of
+# SmolLM2 alone, by {glue:text}`impossible:.2f` on impossible swaps and {glue:text}`unlikely:.2f` on unlikely ones, and both intervals
 # leave out zero. People are still well ahead on the unlikely ones.
 #
 # ## From kClusters to `blend`, one idea at a time
 #
 # Each step adds one idea to those above it, and is measured on the items that every step covers.
+# [The lesson on smoothing](../smoothing.ipynb) explains the ideas. `smoothed` is complete at *the words' frequencies*, and the last four steps use pretrained models.
 
 # %% tags=["compute", "hide-input"]
 if full:

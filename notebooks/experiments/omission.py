@@ -20,13 +20,13 @@
 # %% [markdown]
 # # Experiment: when is an argument left out?
 #
-# **Can a model tell whether a writer said an argument or left it out?** Only a little better than chance. On
-# {glue:text}`size:,` pairs whose two classes are drawn by one rule, the model of Roth and Frank's (2013) Experiment 2 finds the
+# Can a model tell whether a writer said an argument or left it out? **Only a little better than chance.** A pair is a text with
+# the argument and without it. On {glue:text}`size:,` fair pairs, made by one rule whichever the writer chose, the model of Roth and Frank's (2013) Experiment 2 finds the
 # author's choice with an F1 of {glue:text}`fair_f1:.2f` ({glue:text}`low:.2f` to {glue:text}`high:.2f`), where a coin has 0.5.
 # On pairs made from induced data, as the paper's were, it has {glue:text}`induced_f1:.2f`, but most of that lead comes from
 # how those pairs were picked. The paper's 0.90 is agreement with raters on 29 clear cases, which is another question.
 #
-# [The lesson](../coherence.ipynb) explains the models. If you have [run the rating study](../../book/study.md), give its
+# [The lesson](../coherence.ipynb) explains the paper's model and the entity grid. If you have [run the rating study](../../book/study.md), give its
 # file as `preferences`, and your raters' choices are the test.
 #
 # *By default this recomputes the paper's model and the controls on the main set, in about two minutes. With `full` it does
@@ -91,8 +91,9 @@ glue(
 # set has the nouns that are predicates. In a model-labelled sample of it, both versions are grammatical in
 # {glue:text}`grammatical:.0%` of the pairs.
 #
-# Five **baselines** score a whole text, and answer with the version that scores higher. They learn from texts that are in
-# no pair, and must first tell others from shuffled copies. We hide the date line from them, since it breaks every
+# Five **baselines** score a whole text, and answer with the version that scores higher. They are the entity grid, two grids that
+# also know an entity's topic or its features, a model of how first mentions look (*discourse-new*), and one of pronouns. They learn from texts that are in
+# no pair, and must first tell unseen texts from shuffled copies. We hide the date line from them, since it breaks every
 # transition from the headline to the story.
 
 # %% tags=["compute", "hide-input"]
@@ -272,7 +273,7 @@ intervals(
 )  # fmt: skip
 
 # %% [markdown]
-# The controls for selection and for traces are at chance, as they must be if the pairs are fair. The full model beats
+# The controls for selection and for traces are at chance, as they must be if the pairs are fair. The full model clearly beats
 # neither length alone nor distance alone. On {glue:text}`second_size:,` more pairs, whose nouns are not predicates, it has
 # {glue:text}`second_f1:.2f`.
 #
@@ -280,8 +281,8 @@ intervals(
 # *more* predictable, by {glue:text}`bits:.1f` bits. The mention that we put back is often the author's very words; where it
 # is not, the gap is {glue:text}`reworded_bits:.1f` bits.
 #
-# Last, we test the paper's claims that one system beats another, for [the verdicts](verdicts.ipynb). No answer counts as
-# half right, as a guess would.
+# Last, we test the paper's claims, and two of our own, for [the verdicts](verdicts.ipynb). A lead is a difference in the share of right
+# answers, with its 95% interval; in the first row it is the share of the grid's answers that are implicit, less a half. A missing answer counts as half right, as a guess would.
 
 
 # %% tags=["compute", "hide-input"]

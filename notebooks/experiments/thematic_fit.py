@@ -100,7 +100,7 @@ glue(
 # imported from a file has no frequencies, and goes without the first.
 #
 # We keep every row of the ratings, repeats included, so that our counts match the published ones. The
-# paper has four sets, and also pools them. Greenberg's is a fifth, which was published later.
+# paper has four sets, and also pools them (*All four* below). Greenberg's is a fifth, which was published later.
 
 # %% tags=["compute"]
 is_shipped = str(space).lower() == "all"
@@ -139,7 +139,7 @@ show(eaten[["noun", "rating", *spaces]].rename(columns=NAMES))
 # %% [markdown]
 # ## The main table
 #
-# This is the paper's Table 3: Spearman's ρ between scores and ratings, over the items that have a score.
+# This is our version of the paper's Table 3: Spearman's ρ between scores and ratings, over the items that have a score.
 
 # %% tags=["compute"]
 systems = list(product(spaces, [*PAPER_METHODS, *baselines]))
@@ -209,7 +209,7 @@ intervals(
 # - Otherwise it is **not decided** by our data.
 #
 # Three claims need a reading of their own. That SDDM does "nearly as well" as TypeDM we take to mean no
-# more than 0.05 behind. OneBest's peak is taken where the paper found it, since any noisy curve of ours
+# more than 0.05 behind. OneBest's peak, as the number of fillers *n* grows, is taken where the paper found it, since any noisy curve of ours
 # has a highest point. And two spaces cover the *same* items if no item is covered by only one.
 
 

@@ -20,9 +20,9 @@
 # %% [markdown]
 # # Experiment: one rule for every verdict
 #
-# **Which of the two papers' claims survive when all are tested by one rule?** Of {glue:text}`tested` tests of them,
+# Which of the two papers' claims survive when all are tested by one rule? **Few do, and most often we cannot tell.** Of {glue:text}`tested` tests of them,
 # {glue:text}`holding` say that the claim holds. In {glue:text}`smaller` the effect is smaller than the paper reports, and in
-# {glue:text}`undecided` we have too little data to say. This page gathers the other experiments' tests, corrects them for their
+# {glue:text}`undecided` we have too little data to say. The rest are reversed, or hold only on average. This page gathers the other experiments' tests, corrects them for their
 # number, and gives each the verdict that [What replicated](../replicated.ipynb) prints.
 #
 # *Runs in a few seconds.*
@@ -45,8 +45,8 @@ from rolebook.records import report
 # %% [markdown]
 # ## The tests
 #
-# Each is a difference that the paper expects to be above zero, or above a small loss, the **margin**. We set it beside its size in the paper, where we have that. Our copy of the 2015 paper lacks its table of results, so its sizes are TypeDM's,
-# from [figures published later](../results.ipynb). A claim about *every* space, method or n holds only if each of its comparisons has its own interval above the margin.
+# Each is a difference that the paper expects to be above zero, or above a small loss, the **margin**. For “It costs little recall”, that is a quarter of the recall without induced data. We set it beside its size in the paper, where we have that. Our copy of the 2015 paper lacks its table of results, so its sizes are TypeDM's,
+# from [figures published later](../results.ipynb). A claim about *every* space, method or number of fillers *n* holds only if each of its comparisons has its own interval above the margin.
 
 # %% tags=["hide-input"]
 rho = published().query("space == 'TypeDM' and measure == 'rho'")
@@ -126,7 +126,7 @@ glue(
 # %% [markdown]
 # ## The correction
 #
-# Among twenty claims that are all false, one will reach p < 0.05 by chance. Benjamini and Hochberg's (1995) correction raises each *p* so that, of the claims that still pass, only about one in twenty is a false discovery. We correct
+# Among twenty claims that are all false, about one will reach p < 0.05 by chance. Benjamini and Hochberg's (1995) correction raises each *p* so that, of the claims that still pass, only about one in twenty is a false discovery. We correct
 # the tests of each experiment together. The intervals stay at 95%. A test against a margin gets its *p* from the width of its interval, and the claim that two spaces cover the same items is a count, with no test.
 
 # %%
@@ -142,8 +142,9 @@ claims["p_corrected"] = tested.transform(false_discovery_control)
 # %% [markdown]
 # ## The rule
 #
-# A significant lead **holds**, unless some comparison falls short of it. Where the whole interval is below the paper's figure,
-# the verdict says so, significant or not.
+# A significant lead **holds**. If one of its comparisons falls short, or one random seed disagrees, it holds **on average only**.
+# A significant difference the other way is **reversed**, and without significance we have **too little data**. But where the whole
+# interval is below the paper's figure, a claim that is not reversed is **smaller than reported**, or at best **holds, but smaller**.
 
 
 # %%
