@@ -87,7 +87,7 @@ plane(
 )
 
 # %% [markdown]
-# *Pie* fits almost perfectly although nobody in this toy has sliced one. We generalise from the fillers that we
+# The circles are fillers, and the squares are candidates. *Pie* fits almost perfectly although nobody in this toy has sliced one. We generalise from the fillers that we
 # saw to the nouns that resemble them. (A centroid is usually a mean, not a sum, but the two point the same way,
 # and a cosine sees only direction.)
 #
@@ -154,7 +154,7 @@ bars(
 )
 
 # %% [markdown]
-# With equal shares, the bars would all be as long. We leave them unequal because the 2015 paper does, and an
+# With equal shares, the bars would all be equally long. We leave them unequal because the 2015 paper does, and an
 # exercise tries the other way.
 #
 # ## Where one prototype fails

@@ -109,7 +109,8 @@ groups = "\n".join(f"- {listing(cluster)}" for cluster in clusters)
 say(f"Cut at k = {k}, the fillers of {em(verb)} make these clusters:\n\n{groups}")
 
 # %% [markdown]
-# Try to give each a name. Then move the slider down, and see which are the last to merge.
+# Try to give each a name, though with the defaults most hold a single word. Then lower `k` with the slider, and see
+# which are the last to merge.
 #
 # ## A prototype for each cluster
 #
@@ -183,7 +184,7 @@ assert cluster_of["gusto-n"] == cluster_of["spoon-n"] != cluster_of["sauce-n"]
 # ## A filler with two senses
 #
 # So far each filler is in exactly one cluster. But *dough* is something that you bake, and also slang for money.
-# Among the foods, it pulls their prototype towards money.
+# Among the foods, it pulls their prototype towards money. In this toy, `hard` has a 1 where a filler is in a cluster.
 
 # %%
 mixed = pd.DataFrame(
@@ -244,7 +245,7 @@ glue(few=few, some=some, many=many)
 # | 8 or more | {glue:text}`many:+.3f` |
 #
 # The prediction is half met. Verbs of one or two senses show no clear gain, but neither do the verbs with most:
-# only the middle row's interval excludes zero.
+# only the middle row's gain can be told from zero.
 #
 # ## Take-aways
 #
@@ -301,7 +302,7 @@ with check() as expect:
 # </details>
 
 # %% [markdown] tags=["exercise"]
-# **Code: share out one filler.** Write EM's sharing step for a single filler. Then run `em_shares` on the toy
+# **Code: share out one filler.** Write EM's sharing step for a single filler. Then run `em_shares` on the toy `mixed`,
 # with concentrations of 1, 5 and 100. What becomes of *dough*, and of *bread*?
 
 

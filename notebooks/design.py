@@ -68,7 +68,7 @@ items = design(wanted, role, noun_class=noun_class, without=unwanted, space=memo
 # %% [markdown]
 # ## Three opinions
 #
-# A corpus seldom says that one cuts with a knife, so our counts miss many instruments and places. A **sentence encoder** has read far more, and turns any word or phrase into a vector. The package has its vectors for 30,000 words, cut
+# A corpus seldom says that one cuts with a scalpel, so our counts miss many instruments and places. A **sentence encoder** has read far more, and turns any word or phrase into a vector. The package has its vectors for 30,000 words, cut
 # to 128 dimensions. `quick` asks for three opinions of a noun. Did the corpus see it in this role? Is it related to the verb? And is it like a phrase that describes the role, here *a tool used to cut*?
 
 # %%
@@ -99,13 +99,14 @@ assert np.allclose(
 show(scores.to_frame("score").T)
 
 # %% [markdown]
-# Why equal weights? Our only tuning set for these roles rates whole events, and the weights that `blend` learnt from it did poorly for a verb alone. Where there is no good data, equal weights are hard to beat (Dawes 1979). For agents and patients there is
+# Why equal weights? Our only tuning set for instruments and places rates whole events, and the weights that `blend` learnt from it did poorly for a verb alone. Where there is no good data, equal weights are hard to beat (Dawes 1979). For agents and patients there is
 # good data, so their weights are tuned on SP-10K, with the prototype, the borrowed fillers and the frequency of [`smoothed`](smoothing.ipynb) as three more features. `consensus` adds the opinions of two language models.
 # [What replicated](replicated.ipynb) sets our methods beside the published ones.
 #
 # ## The trap
 #
-# With a score for every noun, the obvious design is to set the best nouns against the worst.
+# With a score for every noun, the obvious design is to set the best nouns against the worst. We keep to one *class* of noun, such as
+# people or artefacts. A `percentile` says how many in a hundred common nouns score lower in the same place.
 
 # %%
 verb, role, kind = items.loc[0, ["verb", "role", "class"]]
@@ -162,13 +163,14 @@ titled(
 )
 
 # %% [markdown]
-# `design` does that for all the verbs at once, and uses no noun twice. A `percentile` says how many in a hundred common nouns score lower in the same place. Unlike a raw score, it is on one scale for every verb and role. But those nouns are of every class, so even an unlikely person ranks high as an agent.
+# `design` does that for all the verbs at once, and uses no noun twice. The `alternatives` are spares, in case a noun will not do. Unlike a raw score, a percentile is on one scale for every verb and role. But its common nouns are of every class, so even an unlikely person ranks high as an agent.
 
 # %%
 show(items.drop(columns=["item", "role"]))
 
 # %% [markdown]
-# A paper must report the balance of its conditions. Only the first two rows should differ.
+# A paper must report the balance of its conditions. Only the first two rows should differ. `mean_gap` and `max_gap` are the mean
+# and the greatest difference within a pair.
 
 # %%
 show(balance(items))
@@ -201,7 +203,7 @@ if out:
 # Put each pair into one sentence frame, with a few more words after the noun, since a slowdown often shows a word or two late. Mix in at least as many unrelated sentences. You can score the whole sentences too, but check the roles that were read: *in the morning* is taken for a location.
 #
 # ```bash
-# rolebook design verbs.txt --role patient --out items.xlsx      # the items, without their lists
+# rolebook design verbs.txt --role patient --out items.xlsx  # without lists
 # rolebook score sentences.xlsx --sentence-column sentence
 # ```
 #
@@ -253,7 +255,7 @@ print(f"At ρ = {rho:.2f}, {backwards:.0%} of the pairs are rated the wrong way 
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
-# **Pencil: the Zipf scale.** A noun occurs 600 times in our 60 million words. What is its Zipf value, log₁₀ of its count in a billion words? Its partner has 3.7. How much rarer is that?
+# **Pencil: the Zipf scale.** A noun occurs 600 times in 60 million words. What is its Zipf value, log₁₀ of its count in a billion words? Its partner has 3.7. How much rarer is that?
 
 # %% [markdown] tags=["solution"]
 # <details><summary>Solution</summary>

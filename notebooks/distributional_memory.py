@@ -135,8 +135,8 @@ show(
 #
 # ## From weights to vectors
 #
-# Each (link, word) pair that a word occurs with is a **dimension**, and its weights along those dimensions are
-# its **vector**.
+# Each (link, word) pair that a word occurs with is a *context*. Each context is a **dimension**, and a word's weights
+# along those dimensions are its **vector**. So a memory is also called a *space*.
 
 # %%
 vectors = weighted.assign(
@@ -190,7 +190,8 @@ show(toy.contexts("eat-v"))
 # %% [markdown]
 # ## The same thing at full size
 #
-# The book's own memory comes from a real corpus. It has more links, such as `coord` for *soup and salad*.
+# The book's own memory comes from a real corpus. It has more links, such as `coord` for *soup and salad*, `nmod` for
+# *noodle soup*, and `in` for *used in soup*.
 
 # %%
 memory

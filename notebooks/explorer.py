@@ -55,7 +55,8 @@ question_box(verb, role, nouns)
 #
 # Pick a verb, a role and a *space*, which is one way of counting the corpus. The boxes hold the nouns most strongly associated with that role, grouped
 # by similarity, with the most typical in the largest type. Below them, each method scores a few candidates: within a column, the more blue, the
-# better. Point at a candidate to light its nearest cluster, and click a method to sort by it.
+# better. Point at a candidate to light its nearest cluster, and click a method to sort by it. The first four methods are those of
+# Greenberg, Sayeed and Demberg (2015), and we added the rest.
 
 # %% tags=["remove-input"]
 explorer(fillers, scores, start)
@@ -114,5 +115,5 @@ judged = recorded("induced_data", "precision").set_index(["recipe", "roles"])
 glue(precision=judged.loc[("with our guards", "all"), "precision"])
 
 # %% [markdown]
-# We chose these pairs because the method gets them right. In real news, [this recipe](induction.ipynb) is right in
+# We chose these pairs because the method gets them right. In real news, [this recipe](induction.ipynb), with the checks that we added, is right in
 # {glue:text}`precision:.0f`% of cases (model-labelled).

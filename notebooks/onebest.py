@@ -76,7 +76,7 @@ cosines = pd.DataFrame(
 say(f"The top {role} fillers of {em(verb)} are {listing(fillers)}.")
 
 # %% [markdown]
-# A candidate that is itself a filler would score a perfect 1, its cosine with itself. So the paper forbids that
+# A candidate that is itself a filler would score a perfect 1, its cosine with itself. So the 2015 paper forbids that
 # comparison, and the chart leaves it blank: a noun must resemble *another* filler.
 
 # %%

@@ -58,14 +58,15 @@ if not isinstance(seed, int) or seed < 0:
 #
 # | set | collected by | roles |
 # | --- | --- | --- |
-# | Padó | Padó (2007) | agent and patient |
+# | Padó | Padó (2007) | agent: who does it; patient: who or what it is done to |
 # | McRae | McRae, Spivey-Knowlton and Tanenhaus (1998) | agent and patient |
 # | Instruments | Ferretti, McRae and Hatherell (2001) | instrument: what it is done with |
 # | Locations | Ferretti, McRae and Hatherell (2001) | location: where it is done |
 # | Greenberg | Greenberg, Demberg and Sayeed (2015) | patient |
 #
 # The ratings belong to the people who collected them, so this lesson reads only a summary that
-# [the experiment](experiments/thematic_fit.ipynb) recorded. You can see real items there.
+# [the experiment](experiments/thematic_fit.ipynb) recorded. Run it to see real items. The summary's last two
+# rows are sets for tuning, which we come to at the end.
 
 # %%
 sets = recorded("thematic_fit", "sets")
@@ -244,8 +245,8 @@ print(
 # </details>
 
 # %% [markdown] tags=["exercise"]
-# **Code: missing is not zero.** Write `evaluate`, without the helper. Then suppose that the toy model has no
-# vector for *chalk*, and compare leaving that item out with giving it zero. To do a coding exercise, download
+# **Code: missing is not zero.** Write `evaluate`, without the helper. Then suppose that the toy model has never
+# heard of *chalk*, and compare leaving that item out with giving it zero. To do a coding exercise, download
 # the page as a notebook, write your function in a new cell, and run the check after it.
 
 

@@ -127,7 +127,7 @@ glue(lookup_wins=(tests["ci_high"]["lmi"] < 0).sum())
 #
 # The paper takes the larger ρ to be better. With intervals this wide that is unsafe. Yet overlapping intervals can hide a real difference, because the same verbs are hard for every method. We need [the paired test](ratings.ipynb).
 #
-# Each claim predicts that some differences are positive: by default, kClusters' ρ less Centroid's, in each space. We test their mean.
+# Each claim predicts that some differences are positive: by default, kClusters' ρ less Centroid's on the paper's four sets together, in each space. We test their mean.
 
 # %% tags=["hide-input"]
 FIGURES = ["difference", "ci_low", "ci_high"]
@@ -146,7 +146,7 @@ intervals(
 
 # %% [markdown]
 # A test's ***p*** says how often luck alone would give so large a difference. We make about two dozen tests, so one might reach *p* < 0.05 by chance. The
-# **Benjamini–Hochberg correction** allows for that. Rank the *p*-values from the smallest. Multiply each by the number of tests, and divide by its rank. If a later result is smaller, use that instead.
+# **Benjamini–Hochberg correction** allows for that. Rank the *p*-values from the smallest. Multiply each by the number of tests, and divide by its rank. If a later result is smaller, use that instead. The table has the claims with the smallest *p*.
 
 # %%
 directed = verdicts.dropna(subset="p").sort_values("p")  # one claim is a plain count
@@ -173,13 +173,13 @@ glue(before=(judged["p"] < 0.05).sum(), after=(judged["p_corrected"] < 0.05).sum
 glue(undecided=len(undecided), half=undecided.eval("ci_high - ci_low").median() / 2)
 
 # %% [markdown]
-# Before the correction {glue:text}`before` tests have a *p* under 0.05, and after it {glue:text}`after`. Such a claim
+# Before the correction {glue:text}`before` tests have a *p* under 0.05, and after it {glue:text}`after`. A claim that is still under it
 # **holds**, or is **reversed** if its difference has the wrong sign. A claim about *every* space must also pass in each
 # space, or it holds **on average only**. A claim that one system is *no worse* than another states a **margin**, the
 # largest loss that we would ignore.
 #
 # For {glue:text}`undecided` claims there is **too little data**, which does not mean that they are false. A typical
-# interval is ±{glue:text}`half:.2f`, and the rating sets have too few verbs to show a smaller effect.
+# difference's interval is ±{glue:text}`half:.2f`, and the rating sets have too few verbs to show a smaller effect.
 # [What replicated](replicated.ipynb) has all the claims.
 #
 # What does that add up to? The paper's ladder has two steps, from Centroid up to OneBest and from OneBest up to

@@ -72,7 +72,7 @@ for wording in (
 # The window is an object, a passive subject and an active subject, but always `ARG1`. The labels are those of
 # **PropBank** (Palmer, Gildea and Kingsbury 2005). A **predicate** is a word that names an event, and each of
 # its senses is a **roleset**, such as `break.01`. A roleset numbers its **core roles**. Any predicate may also
-# take **modifiers**, which say when, where and how.
+# take **modifiers**, which say when, where and how. A phrase that has a role is an **argument**.
 #
 # | label | means | with *break* |
 # | --- | --- | --- |
@@ -91,7 +91,8 @@ parse_and_roles(trees[0], propositions, "One sentence, as grammar and as roles")
 
 # %% [markdown]
 # Most roles follow an arrow of the parse, but not all. In *the soup that the child ate*, no arrow runs from *ate*
-# to *soup*, and yet that is its `ARG1`. The labeller has to follow a longer **path** through the tree.
+# to *soup*, and yet that is its `ARG1`. The arrow runs the other way, so the labeller has to look at the whole
+# **path** between two words.
 #
 # Nouns can be predicates too. A visit has a visitor and a place, whatever its part of speech.
 
@@ -186,7 +187,7 @@ assert answers["her mother"].count("ARG0") == 2
 # The toy carries *melt* over to a new noun, and the general rule to a new verb. But it gets *break* wrong,
 # because it has never seen anything break. Every such labeller has to guess at words outside its training text.
 #
-# Our **linear** labeller is the same idea with {glue:text}`features:,` features. It learnt from PropBank's own
+# Our **linear** labeller, the one that this page runs, is the same idea with {glue:text}`features:,` features. It learnt from PropBank's own
 # examples, and from {glue:text}`sentences:,` sentences of blogs, e-mails and reviews that PropBank's annotators
 # labelled. It finds the predicates, picks their rolesets, and scores each nearby phrase for every role. Then it
 # hands out roles from the highest score down, so that no phrase gets two and no core role is given twice.
@@ -205,8 +206,8 @@ assert answers["her mother"].count("ARG0") == 2
 from helpers.results import recorded
 
 GROUPS = {
-    "ARG0": "ARG0",
-    "ARG1": "ARG1",
+    "ARG0": "agents (ARG0)",
+    "ARG1": "patients (ARG1)",
     "ARGM-LOC": "places",
     "ARGM-MNR": "manners",
     "nominal": "all arguments of nouns",
@@ -223,7 +224,7 @@ intervals(
 # %% [markdown]
 # On `ARG0` and `ARG1` the linear labeller scores {glue:text}`arg0:.0f` and {glue:text}`arg1:.0f`. Rules that read
 # roles off the grammar, much as TypeDM does, score {glue:text}`rules_arg0:.0f` and {glue:text}`rules_arg1:.0f`. But the
-# roles that we most need it for are its weakest: {glue:text}`place:.0f` on places and {glue:text}`manner:.0f` on
+# roles that we most need the labeller for are its weakest: {glue:text}`place:.0f` on places and {glue:text}`manner:.0f` on
 # manners, which include many instruments. In *ate the soup with a friend* it treats the friend as it would a spoon,
 # where the neural labeller sees company. And in *The girl promised her mother to feed the cat*, both wrongly have
 # the mother do the feeding.
@@ -247,8 +248,8 @@ assert triples == sddm_links(events)
 triples
 
 # %% [markdown]
-# The window is an `ARG1` both times, where TypeDM would once have made it an agent. From here on SDDM is like
-# any memory: it counts the triples' occurrences and weights them by LMI. The paper maps its links to thematic
+# The window is an `ARG1` both times, where TypeDM would make it an agent the second time. From here on SDDM is like
+# any memory: it counts the triples' occurrences and weights them by LMI. The 2015 paper maps its links to thematic
 # roles like this.
 #
 # | role | TypeDM | SDDM and SDDMX |

@@ -61,7 +61,7 @@ fillers = memory.fillers(verb, role, None)
 # %% [markdown]
 # ## Fewer dimensions
 #
-# Here is sparsity in a toy. *Spoon* and *ladle* are much alike, but they share no context, so their
+# Here is the trouble with a small corpus, in a toy. *Spoon* and *ladle* are much alike, but they share no context, so their
 # cosine is zero: no better than that of *spoon* and *violin*.
 
 # %%
@@ -137,7 +137,7 @@ features["borrowed"] = np.log1p(20 * total)  # scaled up to a weight, then dampe
 say(f"The verbs most like {em(verb)} are {listing(lenders.index[:6])}.")
 
 # %% [markdown]
-# The fourth is **frequency**, of the noun and of the verb, as a correction. A common noun occurs with nearly every verb, so seeing it with ours is weak evidence. The helper adds frequency, and agrees on the other three.
+# The fourth is **frequency**, of the noun and of the verb, as a correction. A common noun occurs with nearly every verb, so seeing it with ours is weak evidence. The helper adds frequency, and agrees on the other three, which the table shows.
 
 # %%
 helper = counts.of([Item(f"{verb}-v", role, noun) for noun in candidates])
@@ -171,7 +171,7 @@ both = both.sort_values("smoothed", ascending=False)
 dots(
     both.rank(ascending=False),
     f"smoothed puts “{bare(both.index[0])}” first and “{bare(both.index[-1])}” last",
-    f"Each candidate's rank as the {role} of “{verb}”, beside its rank by the paper's method.",
+    f"Each candidate's rank as the {role} of “{verb}”, beside its rank by the paper's method. A lone mark means that they agree.",
     "rank; 1 is the best fit",
 )
 
@@ -197,7 +197,7 @@ glue(blend_gain=leads["difference"]["blend", "smoothed"])
 #
 # No trick recovers what the corpus never says, and few texts bother to say that one eats with a fork. So `blend` adds
 # features from two models that have read far more. One is a set of pretrained word vectors. The other is a
-# **language model**, which gives the probability of the next word after *They sliced the*. They gain another
+# **language model**, which gives the probability of the next word after *They sliced the*. Together they gain another
 # {glue:text}`blend_gain:.2f`.
 #
 # Either method's sum can be taken apart, as `rolebook fit --explain` does.
@@ -280,7 +280,7 @@ show(checked, 3)
 # Only one of them. The journalist rightly prefers *spelling*, but so does the mechanic, whose companions are too poor
 # to tip the balance.
 #
-# `smoothed` takes the companions' prototype as one more feature. From a shell, name each other argument like this:
+# `smoothed` takes the companions' prototype as one more feature. From a shell, name another argument like this:
 #
 # ```bash
 # rolebook fit check patient brake spelling --given agent=mechanic
@@ -297,7 +297,7 @@ show(checked, 3)
 # - In a small corpus most rated triples are unseen, and similar words often share no context.
 # - An SVD smooths over contexts, a prototype over nouns, and borrowing over verbs.
 # - Weak features add up to a better one. Their weights must not be learnt on the test sets.
-# - Events are too rare to count, so we compose the verb's expectation with each other argument's.
+# - Events are too rare to count, so we compose the verb's expectation with those of the other arguments.
 #
 # ## Exercises
 
@@ -343,7 +343,7 @@ show(pd.DataFrame(kept, toy.index).rename_axis(columns="bundles"))
 # </details>
 
 # %% [markdown] tags=["exercise"]
-# **Pencil: mean or product?** Lenci also tried the product of the two expectations. From the table of the mechanic and the journalist, work out
+# **Pencil: mean or product?** Lenci also tried the product of the two expectations. From the toy table `fit`, work out
 # the product for *brake* and for *garage* when a mechanic checks. When would you prefer it to the mean?
 
 # %% [markdown] tags=["solution"]
@@ -356,7 +356,7 @@ show(pd.DataFrame(kept, toy.index).rename_axis(columns="bundles"))
 # </details>
 
 # %% [markdown] tags=["exercise"]
-# **Code: a crosswise test.** Write the measure of Bicknell's test. Then score the two crosswise rows of that table,
+# **Code: a crosswise test.** Write the measure of Bicknell's test. Then score the two crosswise rows of the toy table `fit`,
 # with the agent and without.
 
 

@@ -115,6 +115,7 @@ if out:
     say(f"The scores of {main} are in {em(out)}, beside all your own columns.")
 
 # %% [markdown]
+# A column of scores is named after its method, by default [`quick`](design.ipynb).
 # Compare scores within one method and one role, or ask `rolebook score --norms` for percentiles. No score is a probability.
 #
 # ## What was missed, and why
@@ -174,7 +175,7 @@ if len(drawn) and len(groups) <= MOST_SHOWN:
 # %% [markdown]
 # ## Against your ratings
 #
-# Here each method stands beside two baselines, the noun's frequency and a plain lookup of the triple. An interval
+# Here each method stands beside two baselines, the noun's frequency and a plain lookup of the triple's LMI. An interval
 # from a handful of verbs is not to be trusted. Then comes ρ for each role; `all` mixes roles whose scores may be on
 # different scales. Last come the items on which score and rating are furthest apart. Read them: some are the model's
 # faults, and some may be ambiguous items.

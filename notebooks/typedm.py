@@ -119,9 +119,9 @@ show(links_of(sentence))
 # ## Count types, not tokens
 #
 # The last column is the triple's **realisation**: the surface form that it took. For a noun that is its
-# determiner, its modifiers and its number (`NN` or `NNS`); for a verb, its auxiliaries, its tense (`VBD` is
-# past, `VBN` a past participle) and its voice. So *kicked the balls* is `the NNS | VBD`. This corpus shows why
-# we keep it.
+# determiner, its modifiers and its number (`NN` is singular, `NNS` plural); for a verb, its auxiliaries, its tense (`VBD` is
+# past, `VBN` a past participle) and its voice. `JJ` and `-j` mark an adjective. So *kicked the balls* is
+# `the NNS | VBD`. This toy corpus shows why we keep the realisation.
 
 # %%
 gossip = "He kicked the bucket. " * 6
@@ -152,8 +152,8 @@ glue(words=corpus_words("typedm") / 1e6, wikipedia=wikipedia / corpus_words("typ
 #
 # Our TypeDM comes from {glue:text}`words:.0f` million words of open text. Of those, {glue:text}`wikipedia:.0%` are
 # Wikipedia, and the rest are novels, news and magazine articles. The original had more than two billion
-# (Greenberg, Sayeed and Demberg 2015), so the recipe is the same but the evidence is far thinner. It is also
-# different text, with few recipes or shopping lists in it, and you will see that in the fillers.
+# (Greenberg, Sayeed and Demberg 2015), so the method is the same but the evidence is far thinner. It is also
+# different text, with few recipes or shopping lists in it, and you will see that in the nouns below.
 #
 # ## From links to roles
 #

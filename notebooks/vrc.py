@@ -61,7 +61,7 @@ tree(names, toy_tree, 4, "Four planted senses")
 # ## Far apart, and tight
 #
 # Good clusters are far from each other and tight inside. Let $c$ be the centroid of all $m$ fillers,
-# and $c_f$ the centroid of the cluster that holds the filler $f$. The paper measures the spread
+# and $c_f$ the centroid of the cluster that holds the filler $f$. The 2015 paper measures the spread
 # **between** clusters and the spread **within** them as
 #
 # $$SS_B = \sum_f \bigl(1 - \cos^2(c_f, c)\bigr) \qquad SS_W = \sum_f \bigl(1 - \cos^2(f, c_f)\bigr)$$
@@ -118,7 +118,7 @@ vrc_curves(toy_tree, "On the toy, VRC bends sharply at four")
 
 # %% [markdown]
 # The rule finds our four senses. In the table $\omega_2$ is missing: it would need $\mathrm{VRC}_1$, which divides by zero. So **the rule can never choose fewer than three
-# clusters**, which is why the paper tests 2Clusters separately. Its upper limit is ten.
+# clusters**, which is why the paper tests 2Clusters separately. The rule's upper limit is ten.
 #
 # ## A real verb
 
@@ -132,7 +132,7 @@ say(f"The fillers of {em(verb)} are {listing(fillers)}.")
 
 # %% [markdown]
 # Compare the scale of ω with the toy's. Real fillers seldom fall into clean groups, so their sharpest bend is a
-# slight one. With fewer than five fillers there is no bend to find, and we make up to three clusters.
+# slight one. With fewer than five fillers there is no bend to find, and we make three clusters at most.
 #
 # ## How firm is the choice?
 #

@@ -51,7 +51,8 @@ model, text = ThematicFit(space or None, method), short_text("text", text, "link
 # ## What fits?
 #
 # One drinks *tea*, and cannot drink an *idea*. You know that at once, and it shapes how fast you read.
-# Linguists call it **thematic fit**: how well a noun suits the role that it plays for a verb.
+# Linguists call it **thematic fit**: how well a noun suits the role that it plays for a verb. The *patient* is
+# the one that the action is done to.
 
 # %% tags=["remove-input"]
 question_box(verb, role, nouns)
@@ -59,7 +60,7 @@ question_box(verb, role, nouns)
 # %% [markdown]
 # Type your own verb and nouns, and see where it goes wrong. Nobody told the program what these words mean. It saw
 # which nouns most often play the role, and asks how much each candidate is like them, by the vectors of a pretrained
-# model. [The explorer](explorer.ipynb) shows more.
+# model. [The explorer](explorer.ipynb) explains the columns, and shows more.
 
 # %% tags=["remove-input"]
 scores = {noun: model.score(verb, role, noun) for noun in known_nouns(memory, nouns)}
@@ -73,7 +74,7 @@ say(
 # ## What is left out?
 #
 # Read of a *visit*, and you know who visited what, even if the sentence does not say. A role that an earlier sentence
-# supplies is an **implicit argument**. Here is what [our linker](neural_linker.ipynb) finds, in brackets. Point at
+# supplies is an **implicit argument**, and it fills a *gap*. Here is what [our linker](neural_linker.ipynb) finds, in brackets. Point at
 # one, or tap it, to light where it came from.
 
 # %% tags=["hide-input"]
@@ -137,9 +138,9 @@ glue(
 # - **Filling a gap from one text takes a pretrained model, and people's labels.** In short news texts,
 #   {glue:text}`precision:.0%` of our neural linker's links for nouns are right, and it finds {glue:text}`recall:.0%`
 #   of their gaps. That is for nouns alone: it finds few of the gaps of verbs. Stories are still hard. Told where the
-#   gaps are, our linear linker does best there, with {glue:text}`our_linker:.2f` out of 1, and our rebuild of the
-#   paper's has {glue:text}`their_linker:.2f`.
-# - **Whether a writer will leave an argument out is hard to predict.** On pairs that are drawn fairly, the paper's
+#   gaps are, our linear linker does best there, with an F1 of {glue:text}`our_linker:.2f` out of 1, and our rebuild of
+#   Roth and Frank's has {glue:text}`their_linker:.2f`.
+# - **Whether a writer will leave an argument out is hard to predict.** On pairs that are drawn fairly, Roth and Frank's
 #   model is right {glue:text}`fair:.0%` of the time, where a coin gets half.
 #   [Data that was picked by a filter](coherence.ipynb) made it look far better.
 #
