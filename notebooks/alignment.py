@@ -187,7 +187,7 @@ show(table)
 #
 # ## The graph
 #
-# Draw each text's predicates in a column, and join every two by an edge of that weight. We drop the edges below the parameter `threshold`. With the defaults, that loses the true pair *landed* and *arrived*.
+# Draw each text's predicates in a column, and join every two by an edge of that weight. We drop the edges below the parameter `threshold`. With the defaults, that loses two true pairs, *landed* – *arrived* and *protested* – *demonstrated*. The faintest edges are not drawn.
 
 # %%
 kept = np.argwhere(weights >= threshold)
@@ -253,7 +253,7 @@ glue(**edges[["precision", "recall", "strict"]], lemma=lemma["precision"])
 
 # %% [markdown]
 # **Precision** is the share of our pairs that are right, and **recall** is the share of the true pairs that we find.
-# Ours are {glue:text}`precision:.0f`% and {glue:text}`recall:.0f`%; on other texts, the paper's were 86.2% and 29.1%.
+# Ours are {glue:text}`precision:.0f`% and {glue:text}`recall:.0f`%; on other texts, Roth and Frank's were 86.2% and 29.1%.
 # The word itself does much of the work: the baseline finds more pairs, and {glue:text}`lemma:.0f`% of them are right.
 # Precision counts only pairs in which the annotators marked both words as events. If a word that they passed over
 # counts against us, ours is {glue:text}`strict:.0f`%.

@@ -20,7 +20,7 @@
 # %% [markdown]
 # # When to leave it out
 #
-# **Does a text read better with an argument said, or left implicit?** A said argument is **overt**. Say everything and you are a bore.
+# **Does a text read better with an argument said, or left implicit?** A said argument is **overt**, or explicit. Say everything and you are a bore.
 # Say too little and you lose your reader. Writers make this choice in nearly every sentence, and Roth and
 # Frank's second experiment asks whether a model of **coherence**, of how well a text hangs together, can
 # make it too.
@@ -65,7 +65,7 @@ marked_pair(pair)
 #
 # The best known model of coherence is the **entity grid** (Barzilay and Lapata 2005). It has a row for each
 # sentence and a column for each entity, which here is simply a noun. A cell says whether the entity is that
-# sentence's subject (S), its object (O), something else (X), or absent (-).
+# sentence's subject (S), its object (O), something else (X), or absent (-). Here is the explicit version's.
 
 
 # %%
@@ -121,7 +121,7 @@ assert silent.filter(regex="grid|discourse").min() > 0.9
 glue(absent=after["-"]["S"], silent=silent["entity-grid"])
 
 # %% [markdown]
-# The higher score, the one nearer zero, wins.
+# The higher score, the one nearer zero, wins. With the defaults that is the implicit version.
 #
 # ## Why it prefers silence
 #
@@ -145,9 +145,10 @@ glue(absent=after["-"]["S"], silent=silent["entity-grid"])
 # | **Coref** | the other mentions of the entity | what was just said need not be said again |
 # | **Disc** | the text around | with many entities about, the reader needs more help |
 #
-# The model is a linear support vector machine (SVM). It measures each feature from its mean, weighs it and adds up, and
+# The *full* model, with all three groups, is a linear support vector machine (SVM). It measures each feature from its mean, weighs it and adds up, and
 # a sum above zero means *leave it out*. [The experiment](experiments/omission.ipynb) recorded its weights, so we can do
-# the same. Here are the features that count most for our pair; lengths and distances are logarithms.
+# the same. Here are the features that count most for our pair; lengths and distances are logarithms, and *one on*
+# means in the next sentence.
 
 # %%
 weights = recorded("omission", "weights").set_index("feature")
@@ -195,7 +196,7 @@ display(marked_pair(norway.pair, "Pair 1"), marked_pair(kabul.pair, "Pair 2"))
 # </details>
 #
 # Many pairs are toss-ups. The paper's two raters had no clear preference for 72% of their 150 pairs, and differed on
-# another 9%. That left 29 items, which were never released. **We have collected no ratings.** Our label is the version
+# another 9%. That left 29 items, which were never released. **We have collected no ratings.** In the tests below, the right answer is the version
 # that the article's own author wrote.
 #
 # ## A good score, and where it went

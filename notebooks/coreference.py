@@ -203,7 +203,7 @@ glue(
 # | all but the pronouns | within a text | {glue:text}`within:.0f`% | {glue:text}`within_recall:.0f`% |
 # | all | within a text | {glue:text}`pronouns:.0f`% | {glue:text}`pronouns_recall:.0f`% |
 #
-# Within a text, pronouns add the most recall, and the most mistakes too. We shall see the paper refuse them as
+# Within a text, pronouns add the most recall, and the most mistakes too. [The next lesson](induction.ipynb) shows the paper refusing them as
 # antecedents for that reason.
 
 # %% [markdown]
@@ -211,7 +211,7 @@ glue(
 #
 # - Sieves are simple rules in order of precision, and each builds on the chains of those before it.
 # - Two texts are resolved by joining them. Only chains that cross the join matter for induction.
-# - Most precise sieves need a shared head word, so they miss most coreference, and are seldom wrong.
+# - Most of the sieves need a shared head word, so they miss most coreference, and are seldom wrong.
 #
 # ## Exercises
 

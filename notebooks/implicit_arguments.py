@@ -105,9 +105,9 @@ say(f"Of the {len(roles)} core roles in this text, {len(gaps)} are unfilled{such
 # | --- | --- | --- |
 # | the text names the filler | *The bank made an offer. The owners accepted.* Accepted what? | yes: the offer |
 # | there is a filler, but nobody cares which | *The children have eaten.* Eaten what? | no |
-# | the role hardly applies | *The agreement will cut prices.* From what level? With what tool? | no |
+# | the role hardly applies | *The agreement will cut prices.* From what level? To what level? | no |
 #
-# Linguists call the first kind a *definite null* and the second an *indefinite null* (Fillmore 1986). So a linker has
+# Linguists call the first kind a *definite null* and the second an *indefinite null* (Fillmore 1986). So a **linker**, a program that links, has
 # two decisions to make: whether a gap has an antecedent at all, and which phrase it is. To learn them
 # it needs examples, and there are few, because an annotator must read whole texts and know PropBank. The standard test, a competition at SemEval-2010 (Ruppenhofer and others 2010),
 # gave its entrants 245 to learn from (Roth and Frank 2013, section 2).

@@ -91,6 +91,7 @@ assert found == by_hand or set(a.wordings) & set(b.wordings)
 
 # %% [markdown]
 # That is the whole method. The helper `induce` adds some checks, and takes the nearest mention as the antecedent.
+# The words in brackets are what it puts in each gap.
 
 # %%
 marked_instances([a, b], instances)
@@ -224,7 +225,7 @@ glue(
 #
 # ## Weighing instead of vetoing
 #
-# A guard is a veto. Failing one throws a good instance away, while barely passing them all keeps a doubtful one. It is
+# A guard is a veto. Failing one can throw a good instance away, while barely passing them all keeps a doubtful one. It is
 # better to add up the evidence. So a language model judged a sample of candidates, and we fitted a logistic regression
 # to its verdicts, as we did for [the edges of an alignment](alignment.ipynb). Its output is the **confidence**.
 #
@@ -256,7 +257,8 @@ glue(kept=samples["instances"]["neural"], rejudged=samples["precision"]["linear"
 
 # %% [markdown]
 # An instance is likelier to be right if its role is plain (a core role, a time or a place), if the predicates share a
-# roleset, and if a noun is definite, like *the visit*.
+# roleset, and if the predicate is a definite noun, like *the visit*, or a passive verb. `unsaid` is the guard of that
+# name. *Other modifier* gives a manner or a purpose back part of what it loses by not being plain.
 #
 # ## A second look
 #
@@ -270,7 +272,7 @@ glue(kept=samples["instances"]["neural"], rejudged=samples["precision"]["linear"
 # | the neural linker | the gap's text, without the other | a filler that no reader of that text would supply |
 #
 # Their scores join the regression, and on the judged sample each one raises precision. This is what `rolebook induce`
-# runs. In our news it keeps the {glue:text}`kept:,` surest instances. We chose its evidence by looking at that sample,
+# runs. In our news it keeps the {glue:text}`kept:,` surest instances. We chose its evidence by looking at the judged sample,
 # so the test is a fresh one, from other events.
 
 # %% tags=["hide-input"]

@@ -22,7 +22,7 @@
 #
 # **Can a program fill a gap from one text alone?** Induction needed a second report of the same event. A reader has
 # no such help, and nor has a **linker**. We build the one that Roth and Frank borrowed from Silberer and Frank (2012),
-# and then our own, which also uses Part I's thematic fit. Last comes the paper's first experiment: does induced data
+# and then our own, which also uses Part I's thematic fit. Then comes the paper's first experiment: does induced data
 # make a linker better?
 #
 # *Assumes [induction](induction.ipynb) and [clustering](clustering.ipynb). About 30 minutes.*
@@ -120,8 +120,8 @@ toy_weights.round(2).to_dict()
 # Being a subject speaks for a candidate. With several features, naive Bayes adds up their weights. It is *naive*
 # because that takes them to be independent, which they seldom are.
 #
-# [The experiment](experiments/linking.ipynb) recorded real shares for three features: the distance in sentences, the
-# grammatical function, and the **prominence**, which is how often the three sentences mention the entity, up to 4.
+# [The experiment](experiments/linking.ipynb) recorded real shares for three features: the distance in sentences (*later*
+# if the candidate follows the predicate), the grammatical function, and the **prominence**, which is how often the three sentences mention the entity, up to 4.
 
 # %%
 shares = recorded("linking", "shares").set_index(["fact", "value"])
@@ -171,15 +171,15 @@ visited["score"] = visited @ [1, 4]
 show(visited.assign(probability=softmax(visited["score"])))
 
 # %% [markdown]
-# Training looks for the weights that give the right candidates most probability. The real linker has six groups of
-# features.
+# Training looks for the weights that give the right candidates most probability. The real linker, which we call
+# *linear*, drops a candidate that has another core role of the predicate, as *we* does. It has six groups of features.
 #
 # | group | asks |
 # | --- | --- |
 # | salience | How near is it, and how often mentioned? Is it a subject, the speaker, or the place where the story is? |
 # | grammar | Does the parse tie it to the predicate? |
 # | kind | Is it a person, a place or a clause, as this role's fillers usually are? |
-# | supersense | Are the role's fillers in SDDM of its WordNet class? |
+# | supersense | Is it of the same broad WordNet class as the role's fillers in SDDM? |
 # | thematic fit | Is it nearer to a prototype than the other candidates are? Was this very noun seen in the role? |
 # | earlier mentions | Did it have this role when the text last used this predicate? |
 
@@ -239,12 +239,13 @@ glue(
 # %% [markdown]
 # ## The test
 #
-# SemEval-2010 Task 10 has a Sherlock Holmes story for training, and two chapters of another for the test. The open
+# SemEval-2010 Task 10 has a Sherlock Holmes story for training, and two chapters of another for the test. Only its
+# PropBank version is open, which has fewer links than the FrameNet version that the paper used. The open
 # roles are listed, so a system does steps 2 and 3. A link is right if its phrase contains the head of any mention of
 # the true filler. **Precision** is the share of a system's links that are right, **recall** is the share of the true
-# links that it finds, and **F1** is their harmonic mean.
+# links that it finds, and **F1** is their harmonic mean, which is high only if both are.
 #
-# We train the paper's linker, with its authors' four features, on three sets of data.
+# We train the paper's linker, with its authors' four features, on three sets of data. Ours and a baseline stand beside it.
 #
 # | system | learns from |
 # | --- | --- |
@@ -266,7 +267,7 @@ intervals(
 )  # fmt: skip
 
 # %% [markdown]
-# Ours is ahead, but the test has only {glue:text}`test` links, and its lead over the baseline could be chance. All the
+# Ours is ahead, but the test has only {glue:text}`test` links, and our lead over the baseline could be chance. All the
 # figures are low. Only {glue:text}`reachable` of the fillers are mentioned in the three sentences at all. And if our
 # linker must also find the open roles itself, as in your text, its F1 falls to {glue:text}`unaided:.2f`, which is
 # below the baseline's.
@@ -291,12 +292,11 @@ print(f"p = {np.mean(abs(swaps @ leads) >= leads.sum()):.2f}")
 # %% [markdown]
 # So even eight to three would come up by chance about one time in four. In our rebuild, induced data changes F1 by
 # {glue:text}`gain:+.3f`, with a 95% interval from {glue:text}`low:+.3f` to {glue:text}`high:+.3f`. We cannot tell a
-# small loss from none, but the paper's gain of 0.05 is not hiding here. (It used the task's FrameNet version, and only
-# the PropBank version is open.)
+# small loss from none, but the paper's gain of 0.05 is not hiding here.
 #
 # One story is a narrow test, so [the experiment](experiments/linking.ipynb) asks again on {glue:text}`gaps:,` gaps in
 # news. The paper's linker gains nothing there either. A small neural one gains {glue:text}`head_gain:.3f`, which is
-# less than its random seeds differ by. But it does not gain 0.05 even from {glue:text}`times:.0f` times as many links
+# less than its runs differ by from one random seed to another. But it does not gain 0.05 even from {glue:text}`times:.0f` times as many links
 # made by people, so that test is weak evidence against the paper.
 
 # %% tags=["glue"]
@@ -320,9 +320,8 @@ glue(
 # ## Does thematic fit help?
 #
 # In an **ablation** we take a part away, train again, and see what is lost. Without thematic fit, our linker's F1 on
-# the test chapters is {glue:text}`fit:.3f` lower, which could be luck. Without salience, which matters most, it is {glue:text}`salience:.3f`
-# lower. Nor can we measure a gain from fit on the training story or on induced news, and it adds nothing to the next
-# lesson's linker.
+# the test chapters is {glue:text}`fit:.3f` lower, which could be luck. Nor can we measure a gain from fit on the training story or on induced news, and it adds nothing to the next
+# lesson's linker. Salience matters most: without it, F1 is {glue:text}`salience:.3f` lower.
 #
 # An ablation shows only what a part adds *to the rest*, and *kind* and *supersense* know much of what fit knows. Fit
 # also has a limit that no corpus can lift. In a story most candidates for an agent are people, who all fit equally

@@ -20,8 +20,8 @@
 # %% [markdown]
 # # A linker that reads
 #
-# **What does it take to fill gaps well enough to use?** The linkers so far had features that we thought up, and a few
-# hundred true links to learn from. Most of their answers are wrong. This lesson changes both: the features come from a
+# **What does it take to fill gaps well enough to use?** The linkers so far get most of their answers wrong. They had
+# features that we thought up, and only one story's true links to learn from. This lesson changes both: the features come from a
 # pretrained encoder, and the examples from people who labelled thousands of texts. We train a tiny linker of the new
 # kind, and then test the real one, which `rolebook link` runs.
 #
@@ -106,7 +106,7 @@ named = cosines.set_axis(["rates", "loan", "river", "fished"], axis=1)
 heatmap(
     named.rename_axis(index="sentence", columns="the other sentence"),
     "Each “bank” is nearest to the other one of its sense",
-    "The cosine of two vectors of “bank”, less the mean of the four.",
+    "The cosine of two vectors of “bank”, after the mean of the four is taken from each.",
     "cosine", digits=2,
 )  # fmt: skip
 
@@ -155,7 +155,7 @@ test = examples(UNSEEN)
 
 # %% [markdown]
 # The test has only nouns that training never saw, and the true whole comes first about as often as second. As the features of a
-# pair we take the products of the two vectors, number by number. The score is their weighted sum,
+# pair we take the products of the part's vector $p$ and the candidate's $c$, number by number. The score is their weighted sum,
 #
 # $$s(p, c) = \sum_i w_i \, p_i \, c_i$$
 #
@@ -189,6 +189,7 @@ def accuracy(features):
 
 # %% [markdown]
 # As a control we train the same scorer on the candidates' own vectors, without the part's. It cannot know what is being asked for.
+# The table gives the share of right answers.
 
 
 # %%
@@ -224,6 +225,7 @@ show(toy)
 #
 # TNE has prepositions, and no PropBank roles. So the linker puts the phrase back, as in *the visit to France*, and asks
 # [the labeller](semantic_roles.ipynb) which role it has there. If it has none, the role is a plain `ARGM`. We add a few rules. For example, if the sentence may already fill the role, as in *her refusal*, the confidence is capped at 0.5.
+# Here are the links of the text at the top of the page.
 
 # %%
 show(links[["phrase", "role", "meaning", "confidence"]])
@@ -234,7 +236,7 @@ show(links[["phrase", "role", "meaning", "confidence"]])
 # Every link has a confidence, so *we* choose how many to believe. A high threshold gives few links, mostly right. A low one finds more
 # of the gaps, and more that is false. [The experiment](experiments/neural_linking.ipynb) tries each threshold on TNE's test
 # texts, which have **gaps of nouns alone**. A gap here is any link that people made to something that the noun's sentence
-# does not mention. Many only give a setting, as in *the fire* [in Bergen]. The linear linker fills only numbered roles,
+# does not mention. Many only give a setting, as in *the fire* [in Bergen]. The last lesson's linear linker fills only numbered roles,
 # which is one reason for its low recall.
 
 # %% tags=["hide-input"]
@@ -272,7 +274,7 @@ glue(
 )  # fmt: skip
 
 # %% [markdown]
-# On the development texts F1 was best at a threshold of {glue:text}`best_at:.2f`, and there the test gives
+# On the development texts, which are kept for choosing settings, F1 was best at a threshold of {glue:text}`best_at:.2f`, and there the test gives
 # {glue:text}`best_f1:.2f`. But at that threshold {glue:text}`wrong:.0%` of the links are wrong, and a reader cannot
 # tell which. So the default is {glue:text}`threshold`. There, for nouns, {glue:text}`precision:.0%` of the links are
 # right, and they fill {glue:text}`recall:.0%` of the gaps. If the preposition must be right too, precision is
@@ -280,7 +282,8 @@ glue(
 #
 # A threshold is of use only if the confidence means what it says. It is **calibrated** if, of the links at 0.8, about
 # 80% are right. The head's raw scores need not be, so a small regression corrects them. On TNE the result errs on the
-# safe side: links are right more often than their confidence says, by up to {glue:text}`too_low:.2f`.
+# safe side: links are right more often than their confidence says, by up to {glue:text}`too_low:.2f`. For verbs, which
+# TNE lacks, it errs the other way.
 #
 # ## Where it goes wrong
 #
@@ -320,7 +323,7 @@ glue(
 )  # fmt: skip
 
 # %% [markdown]
-# So for forum posts and fiction the confidence is too high. This test is also stricter than TNE's: a reader rejects a
+# So for forum posts and fiction the confidence is too high. This test is also stricter than TNE's: the judge rejects a
 # link that repeats the sentence, or whose preposition misleads. The errors are of three main kinds.
 #
 # - **The wrong antecedent** ({glue:text}`antecedent:.0%`). A short news item tells one event, and nearly everything in
@@ -335,7 +338,7 @@ glue(
 #
 # TNE links only nouns, so verbs were learnt mostly from automatic labels. We test them on X-AMR, where two people gave
 # the participants of events in news. The last test is that of [the 2013 paper](linker.ipynb). Each threshold was chosen
-# on other texts.
+# on other texts. In news the linear linker then keeps every link, a point that the chart of thresholds lacks.
 #
 # | F1 on | neural | linear | nearest subject |
 # | --- | --- | --- | --- |

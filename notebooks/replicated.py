@@ -83,6 +83,8 @@ glue(
 )  # fmt: skip
 
 # %% [markdown]
+# Five findings stand out, and the table below them says what each verdict means.
+#
 # 1. Against one prototype, clustering a verb's fillers changes the correlation with people's ratings by
 #    {glue:text}`overall:+.3f` overall, with a 95% interval from {glue:text}`low:+.3f` to {glue:text}`high:+.3f`.
 # 2. For instruments its gain is {glue:text}`tools:+.2f`, but among so many tests that could be chance.
@@ -108,7 +110,8 @@ glue(
 # ## Greenberg, Sayeed and Demberg (2015)
 #
 # A claim comes down to one or more comparisons, and the difference is their mean. It is in ρ, except in the last
-# three rows, where it is a share. [The lesson on the results](results.ipynb) charts any claim that you name.
+# three rows, where it is a share. Table 3 is the paper's, and *n* is the number of fillers.
+# [The lesson on the results](results.ipynb) charts any claim that you name.
 
 
 # %% tags=["remove-input"]
@@ -177,20 +180,21 @@ glue(head_gain=more["f1"] - alone["f1"])
 
 # %% [markdown]
 # Where induced data beats heuristic data, it does so by harming less: the paper's linker is best with neither. The
-# neural head gains {glue:text}`head_gain:.3f`, which is less than its seeds differ by, and the interval leaves that
-# out. [The experiment](experiments/linking.ipynb) has more.
+# neural head gains {glue:text}`head_gain:.3f`, which is less than its runs differ by from one random seed to another. Its
+# interval leaves that luck out. [The experiment](experiments/linking.ipynb) has more.
 #
 # ### Coherence
 #
 # The paper's main claim is that its classifier can tell when to leave an argument out, and does so better than earlier
 # models of coherence. We test it on [pairs whose two classes are drawn by one rule](coherence.ipynb). A difference is
 # in the share of right answers, with no answer counted as half right. In the first row it is the share of implicit
-# answers, less a half.
+# answers, less a half. The *majority class* is always the same answer, and the *simplified* model sees only which nearby
+# sentences mention the entity. The last four rows are [other earlier models](../book/departures.md#coherence).
 
 # %% tags=["remove-input"]
 show_verdicts("coherence")
 f1 = on_induced.set_index("subset").loc[subset, "f1"]
-say(f"On induced pairs (the set *{subset}*) the full model scores {f1:.2f}.")
+say(f"On induced pairs (the set *{subset}*) the full model's F1 is {f1:.2f}.")
 
 # %% [markdown]
 # But the way that induced pairs are selected can give their label away. On the fair pairs, we cannot show that the
@@ -214,8 +218,8 @@ round(float(noise.corrwith(people, method="spearman").max()), 2)
 # %% [markdown]
 # The luckiest one's ρ is larger than the gains that the 2015 paper reports. So we chose every setting of `smoothed`
 # and `blend` on other data, fixed it, and only then [ran the test sets](experiments/new_methods.ipynb). `quick` and
-# `consensus` are the exception: **the test sets informed their design**. Here is Spearman's ρ for all four, below the
-# published figures as Hong, Sayeed and Demberg (2018, Table 3) list them.
+# `consensus` are the exception: **the test sets informed their design**. Here is Spearman's ρ for all four and for our kClusters, below the
+# published figures as Hong, Sayeed and Demberg (2018, Table 3) list them. SDDM-mo is a version of SDDM.
 
 # %% tags=["hide-input"]
 theirs = published().query("measure == 'rho'")
@@ -265,7 +269,7 @@ glue(
 # counting has beaten neural networks. Larger language models are not in the table.
 #
 # Is the lead of `quick` and `consensus` on instruments and locations real? None of their settings was chosen by
-# DTFit's ratings. On those, they beat `smoothed` and `blend` in only {glue:text}`wins` of {glue:text}`fresh_tests` tests, and lose none.
+# DTFit's ratings. On DTFit's instruments and locations, they beat `smoothed` and `blend` in only {glue:text}`wins` of {glue:text}`fresh_tests` tests, and lose none.
 # Those rivals were tuned on DTFit, which favours them; but the test sets may also flatter a design that was made for
 # them. Only new ratings can settle it.
 #
@@ -288,6 +292,7 @@ intervals(
 # %% [markdown]
 # Order matters. Taking every filler lets in noise, and the largest gain, the SVD's, is partly in clearing that up. We
 # keep even the ideas that show no gain, because to drop one now would be to tune on the test sets.
+# ### Which to use
 #
 # | you want | the method |
 # | --- | --- |

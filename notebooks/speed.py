@@ -24,8 +24,10 @@
 #
 # ```bash
 # rolebook run records/benchmarks --out benchmarks.html
-# rolebook run records/benchmarks -p only everyday --out everyday.html   # or limits, large, induction
+# rolebook run records/benchmarks -p only everyday --out everyday.html
 # ```
+#
+# The other parts are `limits`, `large` and `induction`.
 
 # %% tags=["remove-input"]
 from helpers.lessons import show
@@ -62,13 +64,13 @@ show_timings("limits")
 # %% [markdown]
 # ## Large tasks
 #
-# The *ratio* is the work's time over the baseline's, and the *peak* is the memory of all its processes together. A target also asks for
-# a peak under 4 GB.
+# The *ratio* is the work's time over the baseline's, and the *peak* is the memory of all its processes together. A target limits the ratio, and asks for
+# a peak under 4 GB. The first table gives the sizes that the second calls *usual*.
 #
 # | task | usual size |
 # | --- | --- |
-# | building spaces | two million characters; the first two of its rows are for twenty million |
-# | `induce` and `link`, with the linear models | 20,000 characters; a list has 10,000 |
+# | building spaces | two million characters; *raw text to three spaces* and *two workers* are for twenty million |
+# | `induce` and `link`, with the linear models | 20,000 characters; a *list* is one sentence of nouns, and has 10,000 |
 # | `score`, `design`, `compare` | 200 rows, 20 verbs, 500 ratings |
 # | importing | a generated file of the original TypeDM's shape |
 
@@ -80,7 +82,7 @@ show(large.rename(columns={"beside": "baseline"}))
 # ## Inducing from the whole collection
 #
 # `rolebook induce --source allsides-news`, from an empty cache. A first run pays for finding pairs, for parsing, and for one of the two
-# models. The last row repeats a finished run. The timed run was stricter about confidence than [the shipped data](../book/induced.md),
+# models. The last row repeats a finished run. The timed neural run was stricter about confidence than [the shipped data](../book/induced.md),
 # and kept fewer instances; that cut takes no time.
 
 # %% tags=["remove-input"]
