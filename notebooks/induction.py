@@ -181,7 +181,7 @@ what_it_prevents(
 # Here are all the guards. `without="guards"` switches them off.
 
 # %% tags=["remove-input"]
-rules = {name: CHECKS[name].__doc__ for name in GUARDS}
+rules = {name: CHECKS[name].__doc__.replace("*", "") for name in GUARDS}
 show(pd.DataFrame(rules.items(), columns=["guard", "keeps an instance only if"]))
 
 # %% tags=["glue"]

@@ -124,7 +124,7 @@ def show_verdicts(part, heading=None):
     show(table.drop(columns="name", errors="ignore"), 3)
 
 
-INTERVAL = "{:+z.3f}\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}{:+z.3f}"
+INTERVAL = "{:+z.3f} to {:+z.3f}"
 show_verdicts("thematic fit", "its name")
 
 # %% [markdown]

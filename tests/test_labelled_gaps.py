@@ -12,7 +12,7 @@ from rolebook.datasets.marking import LabelledGap, gaps_in, marked, numbered_wor
 
 PAGE = (Path(__file__).parents[1] / "book/gaps.md").read_text()
 STORED = Path(__file__).with_name("stored") / "gaps-v1"
-OVEN = "Ann opened the oven and slid the tray in. It was hot. Bake for ten minutes."
+BOWL = "Ida rinsed the bowl and laid the peas in. It was big. Stir for two minutes."
 
 
 def test_a_word_that_may_be_named_gets_a_number():
@@ -23,19 +23,19 @@ def test_a_word_that_may_be_named_gets_a_number():
 
 
 def test_a_readers_lines_become_offsets_with_the_fillers_chain():
-    lines = ["v slid_4 into oven_3", "V bake_8 object tray_5+Ann_1", "", "= oven_3 It_6"]
-    assert list(gaps_in(OVEN, lines)) == [
+    lines = ["v laid_4 into bowl_3", "V stir_8 object peas_5+Ida_1", "", "= bowl_3 It_6"]
+    assert list(gaps_in(BOWL, lines)) == [
         LabelledGap("verb", (24, 28), "into", ((15, 19),), ((15, 19), (42, 44))),
         LabelledGap("verb", (54, 58), "object", ((33, 37), (0, 3)), ((0, 3), (33, 37))),
     ]
 
 
 @pytest.mark.parametrize(
-    "line", ["v slid_5 into oven_3", "v slid_4 up oven_3", "slid_4 into oven_3"]
+    "line", ["v laid_5 into bowl_3", "v laid_4 up bowl_3", "laid_4 into bowl_3"]
 )
 def test_a_miscopied_line_is_refused(line):
     with pytest.raises(RolebookError):
-        list(gaps_in(OVEN, [line]))
+        list(gaps_in(BOWL, [line]))
 
 
 def test_the_guides_examples_are_numbered_as_passages_are():
@@ -45,8 +45,8 @@ def test_the_guides_examples_are_numbered_as_passages_are():
 
 
 def test_readers_agree_on_a_predicate_and_any_mention():
-    first = [*gaps_in(OVEN, ["v slid_4 into oven_3", "v Bake_8 object tray_5", "= oven_3 It_6"])]
-    second = [*gaps_in(OVEN, ["v slid_4 in It_6"])]
+    first = [*gaps_in(BOWL, ["v laid_4 into bowl_3", "v Stir_8 object peas_5", "= bowl_3 It_6"])]
+    second = [*gaps_in(BOWL, ["v laid_4 in It_6"])]
     assert agreement([(first, second)]) == pytest.approx(2 / 3)
 
 
@@ -54,7 +54,7 @@ def test_a_set_stored_in_format_1_opens_whole_and_is_written_back_the_same(tmp_p
     stored = read_gaps(STORED)
     assert stored.passages["document"].tolist() == ["007", "008"]
     assert stored.readings == {
-        "test-1": [[*gaps_in(OVEN, ["v slid_4 into oven_3", "= oven_3 It_6"])], []],
+        "test-1": [[*gaps_in(BOWL, ["v laid_4 into bowl_3", "= bowl_3 It_6"])], []],
         "train-1": [[]],
     }
     write_gaps(tmp_path, stored)

@@ -9,7 +9,9 @@ from openpyxl import Workbook, load_workbook
 
 from helpers import __version__
 from helpers.fit import load_ratings
+from helpers.fit.stimuli import read_stimuli
 from helpers.io import decoding, tables
+from helpers.io.printing import save_table
 
 ROWS = [
     ["id", "verb", "role", "noun", "rating"],
@@ -161,3 +163,10 @@ def test_a_broken_or_oversized_file_is_refused(run, clean, tmp_path, monkeypatch
     assert len(run("score", clean)) == 3
     monkeypatch.setattr(tables, "MOST_ROWS", 2)
     assert "limit of 2 rows" in run("score", clean)
+
+
+def test_a_signed_workbook_is_read_back_by_position_without_naming_its_sheet(tmp_path):
+    table = pd.DataFrame([["eat", "soup"]], columns=["cut", "bread"])
+    save_table(table, tmp_path / "a.xlsx", {"method": "quick", "space": "typedm"})
+    _, items = read_stimuli(tmp_path / "a.xlsx", "patient", {"verb": "1", "noun": "2"}, None)
+    assert items["noun"].tolist() == ["bread", "soup"]

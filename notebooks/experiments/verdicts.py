@@ -192,7 +192,7 @@ titled(
 is_repeated = verdicts.duplicated(["part", "claim"], keep=False)
 condition = (" (" + verdicts["name"] + ")").where(is_repeated, "")
 whose = verdicts["is_ours"].map({True: " (ours)", False: ""})
-lead = "{0.difference:+.2f} ({0.ci_low:+.2f} to {0.ci_high:+.2f})"
+lead = "{0.difference:+z.2f} ({0.ci_low:+z.2f} to {0.ci_high:+z.2f})"
 readable = pd.DataFrame(
     {
         "Claim": verdicts["claim"] + condition + whose,

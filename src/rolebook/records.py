@@ -90,9 +90,8 @@ def report(
     if not differing:
         if tolerance is None:
             return "The tables have the rows and columns of the recorded ones."
-        if len(tables) == 1:
-            return f"The table agrees with the recorded one to within {tolerance}."
-        return f"All {len(tables)} tables agree with the recorded ones to within {tolerance}."
+        closer = "".join(f", and {name} to within {most}" for name, most in (tighter or {}).items())
+        return f"This run's tables agree with the recorded ones to within {tolerance}{closer}."
     command = read_manifest(RESULTS / experiment, "results", RESULTS_FORMAT)["command"]
     message = f"Unlike the record: {', '.join(differing)}. If the change is meant, run: {command}"
     if strict:

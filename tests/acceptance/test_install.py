@@ -30,11 +30,11 @@ def environment(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="session", params=["wheel", "git"])
+@pytest.fixture(scope="module")
 def installed(request, environment, tmp_path_factory):
-    """The two take turns in one environment, so that the dependencies are fetched once."""
+    """The wheel, and then git, in one environment, so that the dependencies are fetched once."""
     python, source = environment / "bin/python", f"git+{ROOT.as_uri()}"
-    if request.param == "wheel":
+    if getattr(request, "param", "wheel") == "wheel":
         pip(
             python,
             "wheel",
@@ -44,7 +44,7 @@ def installed(request, environment, tmp_path_factory):
             ROOT,
         )
         (source,) = dist.glob("*.whl")
-    pip(python, "install", source)
+    pip(python, "install", "--no-compile", source)
     yield environment / "bin"
     pip(python, "uninstall", "--yes", "rolebook")
 
@@ -117,3 +117,10 @@ def test_conllu_needs_no_parser(run, tmp_path):
 def test_what_is_missing_is_said_in_one_line(run, line, advice):
     (message,) = run(f"rolebook {line}", status=2).splitlines()
     assert advice in message
+
+
+@pytest.mark.parametrize("installed", ["git"], indirect=True)
+def test_the_last_commit_installs_from_git_with_its_data_and_notebooks(run, tmp_path):
+    assert "quick,typedm" in run("rolebook score mine.csv --format csv")
+    run("rolebook init course")
+    assert (tmp_path / "course/notebooks/vrc.ipynb").is_file()

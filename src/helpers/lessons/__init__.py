@@ -172,7 +172,7 @@ def table_html(table: pd.DataFrame, digits: int) -> str:
     with pd.option_context("display.max_colwidth", None):
         html = table.to_html(
             index=any(table.index.names) or table.index.dtype.kind != "i",
-            float_format=lambda value: f"{value:,.{digits}f}",
+            float_format=lambda value: f"{value:z,.{digits}f}",
             na_rep="–",
             border=0,
         )

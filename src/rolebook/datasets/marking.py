@@ -35,7 +35,7 @@ class LabelledGap(NamedTuple):
 
 
 def numbered_words(passage: str) -> dict[str, Span]:
-    """Each word that a reader may name, as in `oven_3`, with its offsets."""
+    """Each word that a reader may name, as in `pot_3`, with its offsets."""
     words = (word for word in _WORD.finditer(passage) if word[0].lower() not in _UNNUMBERED)
     return {f"{word[0]}_{number}": word.span() for number, word in enumerate(words, start=1)}
 
@@ -48,7 +48,7 @@ def marked(passage: str) -> str:
 
 
 def gaps_in(passage: str, lines: list[str]) -> Iterator[LabelledGap]:
-    """The gaps in a reader's lines on one passage: `v slid_5 into oven_3`, and `= oven_3 it_9`."""
+    """The gaps in a reader's lines on one passage: `v tipped_4 into pot_3`, `= pot_3 It_6`."""
     words = {name.lower(): span for name, span in numbered_words(passage).items()}
 
     def spans(names: list[str]) -> tuple[Span, ...]:
