@@ -61,9 +61,9 @@ def report(
         return f"This run changed {', '.join(changed)}, so the recorded tables were left alone."
 
     strict = bool(os.environ.get("ROLEBOOK_STRICT"))
-    flags = "".join(f" -p {name} {value}" for name, value in (in_full or {}).items())
-    command = f"rolebook run {page}{flags} -p record true"
     if record or not (strict or (RESULTS / experiment).is_dir()):
+        flags = "".join(f" -p {name} {value}" for name, value in (in_full or {}).items())
+        command = f"rolebook run {page}{flags} -p record true"
         sources = source.metadata.get("rolebook", {}).get("needs", [])
         if (RESULTS / experiment).is_dir():  # a full run reads more than the header lists
             earlier = read_manifest(RESULTS / experiment, "results", RESULTS_FORMAT)["sources"]

@@ -24,13 +24,10 @@ _HIGHEST_ZIPF = 8  # "the" has under 8, so a greater figure was meant on another
 
 # These are rules of thumb. No ratings have tuned them.
 _VOTERS = 10  # a verb's best nouns choose its class: enough that one odd noun cannot
-_PEERS = (
-    200  # rare nouns score low with any verb, so a noun is set against its nearest in frequency
-)
+# Rare nouns score low with any verb, so a noun is set against its nearest in frequency.
+_PEERS = 200
 _LOW_AMONG_PEERS = 0.25  # a low-fit noun is in the worst quarter of those
-_LOW_AMONG_ALL = (
-    0.8  # and never in its class's best fifth, which is where frequent peers may all be
-)
+_LOW_AMONG_ALL = 0.8  # and never in its class's best fifth, where frequent peers may all be
 _SPARE_HIGHS = 30  # high-fit nouns that a verb can choose from, if every other verb takes one
 _ALTERNATIVES = 3  # enough to replace a noun that will not do, and few enough for one cell
 # A choice costs its mismatch in Zipf units, and these say what else is worth one unit.

@@ -57,10 +57,12 @@ class Encoder:
                 f"PyTorch cannot use the device {device!r}: {cause}. A graphics card needs a build "
                 "of PyTorch that is made for it, which that of `make env` is not."
             ) from error
-        if folder is None and pretrained.name not in PINS:
+        if pretrained.name in PINS:
+            source = str(located(pretrained.name, folder, "--encoder"))
+        elif folder is None:
             raise RolebookError(f"Name a folder that holds {pretrained.name}, with --encoder.")
-        is_pinned = pretrained.name in PINS
-        source = located(pretrained.name, folder, "--encoder") if is_pinned else str(folder)
+        else:
+            source = str(folder)
         try:
             self._tokenise = transformers.AutoTokenizer.from_pretrained(source)
             self.model = transformers.AutoModel.from_pretrained(

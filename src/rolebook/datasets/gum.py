@@ -27,10 +27,15 @@ def gum_texts(split: str) -> dict[str, str]:
     }
 
 
+def names_in(folder: Path, split: str) -> list[str]:
+    """The documents of a split, of every genre, as a copy of GUM in `folder` lists them."""
+    section = (folder / "splits.md").read_text("utf-8").split(f"## {split}\n")[1].split("##")[0]
+    return re.findall(r"GUM_\w+", section)
+
+
 def _files(split: str) -> list[Path]:
     folder = fetch("gum")
-    section = (folder / "splits.md").read_text("utf-8").split(f"## {split}\n")[1].split("##")[0]
-    files = (folder / "dep" / f"{name}.conllu" for name in re.findall(r"GUM_\w+", section))
+    files = (folder / "dep" / f"{name}.conllu" for name in names_in(folder, split))
     return [file for file in files if file.exists()]
 
 

@@ -13,6 +13,7 @@ from helpers.implicit import load_induced
 from helpers.io.paths import DATA
 from helpers.sources import fetch
 from helpers.text.corpus import read_corpus
+from rolebook.datasets.gum import names_in
 from rolebook.datasets.overlap import overlaps, overlaps_a_test, runs_of
 
 _USUAL_WORDS, _MOST_WORDS = 180, 280
@@ -135,8 +136,7 @@ def _is_of(share: Share, name: str) -> bool:
 def _tested(source: str) -> set[str]:
     """The documents of a source's own test split, which may go only into ours."""
     if source == "gum-genres":
-        listed = (fetch(source) / "splits.md").read_text("utf-8").split("## test\n")[1]
-        return set(re.findall(r"GUM_\w+", listed.split("##")[0]))
+        return set(names_in(fetch(source), "test"))
     if source == "ewt-text":
         listed = (fetch("ewt-propbank") / "docs/evaluation/ewt.test.txt").read_text("utf-8")
         return {name.replace("/00/", "/").removesuffix(".conllu") for name in listed.split()}
