@@ -72,6 +72,7 @@ headings = {ours: theirs for ours, _, theirs in pairs}
 try:
     with warnings.catch_warnings(record=True, action="always") as cautions:
         table, items = read_stimuli(path, role or None, headings, sheet or None)
+        items["rating"] = ratings_of(path, items)
 except RolebookError as error:
     advice = "\nIn this notebook, write those options as: -p columns verb=1,noun=2"
     raise RolebookError(f"{error}{advice * ('-column' in str(error))}") from error
@@ -82,7 +83,6 @@ if items.empty:
     raise RolebookError(f"{path} has a header, but no stimuli.")
 if out:
     check_out(Path(out).expanduser(), path)
-items["rating"] = ratings_of(path, items)
 names = methods.replace(",", " ").split() or [None]
 models = [ThematicFit(space or None, name) for name in names]
 memory = open_space(space or "typedm")

@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 
 from helpers.errors import RolebookError
 from helpers.fit.context import GIVEN
+from helpers.fit.regions import plain_sentence
 from helpers.fit.regression.scorer import Regression
 from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.memory.roles import ALL_ROLES
@@ -25,6 +26,7 @@ ScoreTable = Callable[[pd.DataFrame], pd.DataFrame]
 
 def read_events(texts: Sequence[str]) -> pd.DataFrame:
     """For each sentence: its main `verb`, the noun in each role, and a `note` on what was left."""
+    texts = list(map(plain_sentence, texts))
     if too_long := next((text for text in texts if len(text.split()) > MOST_WORDS), None):
         raise RolebookError(
             f"A sentence may have {MOST_WORDS} words at most, and {too_long[:40]!r}… has more."
@@ -55,6 +57,7 @@ def role_scores(events: pd.DataFrame, score_table: ScoreTable) -> pd.DataFrame:
 
 def scored_events(texts: Sequence[str], score_table: ScoreTable, scorer: object) -> pd.DataFrame:
     """`read_events` with a `score`: the mean of the roles', which `consensus`'s judges revise."""
+    texts = list(map(plain_sentence, texts))  # for the judges too
     events = read_events(texts)
     roles = role_scores(events, score_table).groupby("event")
     scores = roles["score"].mean().reindex(events.index)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from helpers.errors import RolebookError, unknown
 from helpers.fit.context import GIVEN
+from helpers.fit.responses import LOGGED_BY, NO_VALUE, has_stimulus, ratings_of
 from helpers.io.delimited import NoHeader, listed, number
 from helpers.io.tables import read_table, with_columns
 from helpers.io.workbooks import as_text
@@ -19,10 +20,8 @@ _WORDS = ("verb", "role", "noun")
 _COLUMNS = (*_WORDS, "rating")
 _KNOWN = (*_COLUMNS, *GIVEN.values())
 NORMED = ("score", "percentile", "frequency", "length")
-# An empty cell, as R, pandas, Excel, SPSS and people write it.
-NO_WORD = ("NA", "N/A", "#N/A")
-_NO_NUMBER = ("", "na", "nan", "n/a", "#n/a", "#div/0!", "null", "none", ".", "-", "–")
-_PARTICIPANT = r"(participant|rater|ppt|worker)[ ._-]?(id)?"
+NO_WORD = ("NA", "N/A", "#N/A")  # an empty cell, as R and Excel write it
+_PARTICIPANT = r"(participant|rater|ppt|worker)[ ._-]?(private[ ._])?(id)?"
 
 
 def read_stimuli(
@@ -61,6 +60,11 @@ def read_stimuli(
             raise _unnamed_column(path, key, table)
     words = [column for column in items if column != "rating"]
     items = items.astype(str).replace({column: dict.fromkeys(NO_WORD, "") for column in words})
+    # "Null" is a noun, but not beside a verb "null".
+    is_blank = items["verb"].str.lower().isin(NO_VALUE) & items["noun"].str.lower().isin(NO_VALUE)
+    items.loc[is_blank, words] = ""
+    if logs := [name for name in table if re.fullmatch(LOGGED_BY, heading_key(name))]:
+        items["logged_by"] = [" ".join(map(as_text, row)).strip() for row in table[logs].to_numpy()]
     _warn_of_slips(path, [h for h in headings.values() if heading_key(h) not in wanted.values()])
     if "role" in items:
         if default_role:
@@ -89,11 +93,11 @@ def read_rated_stimuli(
     if "rating" not in items:
         raise _unnamed_column(path, "rating", table)
     items["rating"] = ratings_of(path, items)
+    items = items[has_stimulus(items)]
     warn_of_missing(path, "rating", items["rating"].isna())
-    is_whole = (items[list(_WORDS)] != "").all(axis=1)
-    rows = items[is_whole & items["rating"].notna()][[c for c in _KNOWN if c in items]]
+    rows = items.dropna(subset="rating")[[c for c in _KNOWN if c in items]]
     if (raters := participants(path, table, named)) is not None:
-        rows["participant"] = raters
+        rows["participant"] = raters[rows.index]
     rows = rows.reset_index(drop=True)
     rows.attrs["has_score"] = "score" in map(heading_key, table)
     return rows
@@ -129,33 +133,6 @@ def read_sentences(
             raise RolebookError(f"{path}, line {top}: two columns are named {key!r}.")
         columns.append([as_text(cell) for cell in table[name]])
     return table, columns
-
-
-def ratings_of(path: Path, items: pd.DataFrame, kind: str = "rating") -> pd.Series:
-    """The ratings of the `items` that were read from `path`, with NaN where there is none.
-
-    `kind` is what an error calls them.
-    """
-    cells = items["rating"] if "rating" in items else pd.Series(dtype=str)
-    cells = cells[~cells.str.lower().isin(_NO_NUMBER)]
-    ratings = cells.map(number).astype(float)
-    if ratings.isna().any():
-        line = ratings.isna().idxmax()
-        raise RolebookError(f"{path}, line {line}: the {kind} {cells[line]!r} is not a number.")
-    # A comma is a decimal mark, unless the other ratings suggest that it sets off thousands.
-    with_comma = cells[cells.str.contains(",")]
-    thousands = all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for cell in with_comma)
-    others = ratings.drop(with_comma.index)
-    if (
-        len(with_comma)
-        and thousands
-        and (others.abs().ge(100).any() or cells.str.contains(r"\.").any())
-    ):
-        raise RolebookError(
-            f"{path}, line {with_comma.index[0]}: the comma in {with_comma.iloc[0]!r} may mark "
-            f"decimals or thousands. Write the {kind}s with a decimal point and no commas."
-        )
-    return ratings.reindex(items.index)
 
 
 def with_scores(table: pd.DataFrame, scored: pd.DataFrame) -> pd.DataFrame:
@@ -279,7 +256,7 @@ def _by_position(cells: list[str]) -> str:
     roles = [place for cell, place in places.items() if cell in ROLE_OF]
     others = {cell: place for cell, place in places.items() if place not in numbers + roles}
     words = [others[cell] for cell in sorted(others, key=lambda cell: cell.endswith("-n"))]
-    if len(words) < 2 or "verb" in places:
+    if len(words) < 2 or "verb" in places or "controller name" in places:  # Ibex names its columns
         return ""
     guess = {"verb": words[0], "noun": words[1]}
     guess |= {key: at[-1] for key, at in {"role": roles, "rating": numbers}.items() if at}

@@ -1,5 +1,6 @@
 """A user's table, from delimited text or a workbook, with its cells as they were saved."""
 
+import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Container
@@ -13,8 +14,13 @@ from helpers.errors import RolebookError
 from helpers.io import workbooks
 from helpers.io.decoding import check_size, decoded, reading
 from helpers.io.delimited import rows_of
+from helpers.io.ibex import IBEX, ibex_rows
 
 MOST_ROWS = 1_000_000  # which a sheet of Excel can still hold
+_IMPORT_ID = re.compile(r"""\{["']ImportId["']:""")
+# A heading of Qualtrics' own with the label under it, in today's exports and in the legacy ones.
+_LABELLED = {(name, name) for name in ("startdate", "enddate", "recordeddate", "responseid")}
+_LABELLED |= {("v1", "responseid")}
 
 Test = Callable[[list[str]], bool]
 
@@ -39,15 +45,19 @@ def read_table(
         lines = workbooks.read_sheet(path, is_first, expected, sheet)
     elif sheet:
         raise RolebookError(f"{path} is no workbook, so it has no sheet {sheet!r}.")
+    elif IBEX.search(text := decoded(path)):
+        lines = ibex_rows(path, text, is_first, expected)
     else:
-        lines = rows_of(path, StringIO(decoded(path), newline=""), is_first, expected)
+        lines = rows_of(path, StringIO(text, newline=""), is_first, expected)
     (start, top), *body = islice(lines, MOST_ROWS + 2)
     header = list(map(workbooks.as_text, top))
-    if not is_header(header):
+    if len(body) + (not is_header(header)) > MOST_ROWS:
+        raise RolebookError(f"{path} is over the limit of {MOST_ROWS:,} rows. Split it into parts.")
+    if is_header(header):
+        header, body = _under_header(header, body, is_first)
+    else:
         body.insert(0, (start, top))
         header = [str(n + 1) for n in range(max(len(cells) for _, cells in body))]
-    if len(body) > MOST_ROWS:
-        raise RolebookError(f"{path} is over the limit of {MOST_ROWS:,} rows. Split it into parts.")
     rows = [cells for _, cells in body]
     if is_workbook:
         header += [""] * (max(map(len, rows), default=0) - len(header))
@@ -85,6 +95,30 @@ def unused(name: str, taken: Container[str], first: int = 2) -> str:
     """A name, with a number from `first` on after it if it is taken."""
     numbered = (f"{name}_{n}" for n in count(first))
     return next(each for each in numbered if each not in taken) if name in taken else name
+
+
+def _under_header(
+    header: list[str], body: list[workbooks.Row], is_first: Test
+) -> tuple[list[str], list[workbooks.Row]]:
+    """The header and the data, without further rows of headings, or their repeats in joined files.
+
+    Qualtrics puts its questions under the header, and then, except in a workbook, their ids.
+    """
+    second, third, *_ = [[*map(workbooks.as_text, cells)] for _, cells in body[:2]] + [[], []]
+    upper, lower = ([cell.lower().replace(" ", "") for cell in row] for row in (header, second))
+    pairs, headings = set(zip(upper, lower, strict=False)), [header]
+    if any(map(_IMPORT_ID.match, third)):
+        headings += [body[0][1], body[1][1]]
+    elif any(map(_IMPORT_ID.match, second)) or pairs & _LABELLED:
+        headings.append(body[0][1])
+    elif any(a == b and a.islower() for a, b in pairs) and is_first(second):
+        headings.append(body[0][1])
+        # A heading that is merged across gives way to those under it.
+        header = header + [""] * (len(second) - len(header))
+        header[: len(second)] = [
+            cell if cell and "" in header[n : n + 2] else header[n] for n, cell in enumerate(second)
+        ]
+    return header, [(line, cells) for line, cells in body if cells not in headings]
 
 
 def _distinct(header: list[str]) -> list[str]:

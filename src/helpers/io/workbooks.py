@@ -1,12 +1,14 @@
 """Read and write Excel workbooks."""
 
 import warnings
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from io import BytesIO
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import iterparse
 from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
@@ -54,7 +56,9 @@ def read_sheet(
                 "Pick one with --sheet."
             )
         ((name, start),) = starts.items()
-        yield from (row for row in _rows(values[name], formulas[name]) if row[0] >= start)
+        table = dict(_rows(values[name], formulas[name]))
+        _unmerge(table, start, values[name])
+        yield from (row for row in table.items() if row[0] >= start)
 
 
 def write_workbook(sheets: Mapping[str, pd.DataFrame], file: Path) -> None:
@@ -114,6 +118,32 @@ def _rows(values: Any, formulas: Any) -> Iterator[Row]:
             cells.pop()
         if "".join(map(str, cells)).strip():
             yield line, cells
+
+
+def _unmerge(rows: dict[int, list[Any]], start: int, sheet: Any) -> None:
+    """Copy each merged cell's value to what it covers of the table that begins at `start`."""
+    from openpyxl.utils import range_boundaries
+
+    ranges = []
+    with sheet._get_source() as source:  # in reading row by row, the library skips the ranges
+        for _, element in iterparse(source):
+            if element.tag.endswith("}mergeCell"):
+                ranges.append(range_boundaries(element.attrib["ref"]))
+            element.clear()
+    lines = list(rows)
+    header = rows[start], rows.get(start + 1, [])  # it may have two rows
+    headed = sorted({place for row in header for place, cell in enumerate(row) if cell != ""})
+    for left, top, right, bottom in sorted(ranges, key=lambda each: each[2] - each[0]):
+        cells, places = (
+            rows.get(top, []),
+            [left - 1, *(n for n in headed if left <= n < right and top > start)],
+        )
+        # One that is wider than the rest of its row is a subtitle, and no value of its columns.
+        if left <= len(cells) and len(places) <= len(cells) - cells.count(""):
+            for line in lines[bisect_left(lines, top) : bisect_right(lines, bottom)]:
+                rows[line] += [""] * (places[-1] + 1 - len(rows[line]))
+                for place in places:
+                    rows[line][place] = cells[left - 1]
 
 
 def _with_numbers(column: pd.Series) -> list[Any]:

@@ -5,8 +5,9 @@ from helpers.fit.items import Item
 from helpers.fit.ratings import averaged
 from helpers.fit.regression.smoothed import CountFeatures
 from helpers.fit.regression.weights import LAST_IDEA, POOLED, read_weights
+from helpers.fit.responses import ratings_of
 from helpers.fit.soft import CONCENTRATION, em_shares
-from helpers.fit.stimuli import participants, ratings_of, read_stimuli, with_scores
+from helpers.fit.stimuli import participants, read_stimuli, with_scores
 from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.io.paths import DATA
 from helpers.io.printing import check_out, save_table

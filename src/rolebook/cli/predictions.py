@@ -10,7 +10,8 @@ import pandas as pd
 from helpers.errors import RolebookError
 from helpers.fit.context import GIVEN
 from helpers.fit.ratings import item_keys
-from helpers.fit.stimuli import ratings_of, read_stimuli
+from helpers.fit.responses import scores_of
+from helpers.fit.stimuli import read_stimuli
 from rolebook.cli.fit_options import TableOptions
 
 
@@ -27,7 +28,7 @@ def read_predictions(
     models = {}
     for name, columns in zip(names, cycle(layouts)):
         _, items = read_stimuli(path, layout.role, columns | {"rating": name}, layout.sheet)
-        models[name] = items.assign(score=ratings_of(path, items, "score"))
+        models[name] = items.assign(score=scores_of(path, items))
     if len(layouts) > 1:
         models = {", ".join(names): pd.concat(models.values(), ignore_index=True)}
     return {f"{path}: {name}" if score_columns else str(path): m for name, m in models.items()}
