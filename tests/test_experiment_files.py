@@ -100,9 +100,15 @@ def pcibex(restated, scales=("fit",)):
 
 
 @pytest.mark.parametrize("restated", [False, True])
-@pytest.mark.parametrize("end", ["\n", "\r\n", ",,,\n"])
+@pytest.mark.parametrize("end", ["\n", "\r", "\r\n", ",,,\n"])
 def test_pcibex_columns_are_followed_as_they_change(saved, restated, end):
     assert rated(saved(pcibex(restated).replace("\n", end)), rating="Value") == RATED
+
+
+@pytest.mark.parametrize(("delimiter", "quote"), [(";", ""), ("\t", ""), (",", '"')])
+def test_pcibex_results_saved_again_by_a_spreadsheet(saved, delimiter, quote):
+    rows = [[quote + cell + quote for cell in row.split(",")] for row in pcibex(False).splitlines()]
+    assert rated(saved("\n".join(map(delimiter.join, rows))), rating="Value") == RATED
 
 
 def test_what_is_unclear_in_pcibex_is_named(saved):

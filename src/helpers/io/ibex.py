@@ -9,8 +9,8 @@ from urllib.parse import unquote
 from helpers.errors import RolebookError
 from helpers.io.delimited import NoHeader
 
-IBEX = re.compile(r"^# (Columns|The lines) below this comment are", re.MULTILINE)
-_NAME = re.compile(r"#\s+(?:Col\. )?(\d+)[.:] (.*?)\.?,*")
+IBEX = re.compile(r"# (Columns|The lines) below this comment are")
+_NAME = re.compile(r"#\s+(?:Col\. )?(\d+)[.:] (.*)")
 _NOTHING = ("NULL", "undefined")
 
 
@@ -30,17 +30,20 @@ def ibex_rows(
 def _records(path: Path, text: str) -> Iterator[tuple[int, dict[str, str]]]:
     layouts: list[dict[int, str]] = [{}]  # several, where the lines come in groups
     least = 0
-    for line, row in enumerate(map(str.strip, StringIO(text, newline=None)), 1):
-        if IBEX.match(row) or row.startswith("# Line 1:"):
+    for line, row in enumerate(StringIO(text, newline=None), 1):
+        bare = row.strip('",;\t\n ')  # a spreadsheet may have padded it, or added quotes
+        if IBEX.match(bare) or bare == "# Line 1:":
             layouts = [{}]
-        elif re.match(r"# Line \d+:", row):
+        elif re.match(r"# Line \d+:", bare):
             layouts.append({})
-        elif named := _NAME.fullmatch(row):  # PCIbex names only the columns that change
-            layouts[-1][int(named[1])] = named[2]
+        elif named := _NAME.fullmatch(bare):  # PCIbex names only the columns that change
+            layouts[-1][int(named[1])] = named[2].removesuffix(".")
             least = int(named[1]) if len(layouts) == 1 else 0
-        elif row.strip(",") and not row.startswith(("#", '"#')):
+        elif bare and layouts[0] and not bare.startswith("#"):
             layouts.append(names := layouts.pop(0))
-            cells = row.split(",")  # nothing is quoted: a comma is written %2C
+            # No CSV reader will do: Ibex writes a comma as %2C, and leaves a lone quote as it is.
+            delimiter = next((mark for mark in row if mark in ",;\t"), ",")
+            cells = [re.sub(r'^"(.*)"$', r"\1", cell.strip()) for cell in row.split(delimiter)]
             if len(cells) < least or any(cells[len(names) :]):
                 raise RolebookError(
                     f"{path}, line {line}: {len(cells)} cells, but the comments of this Ibex "
