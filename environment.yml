@@ -26,6 +26,8 @@ dependencies:
   - nltk=3  # `make env` adds its corpora
   - beautifulsoup4
   - conllu=6
+  - markdown-it-py
+  - mdit-py-plugins
   - openpyxl=3
   - pyarrow
   - python-duckdb>=1.5,<2
@@ -55,4 +57,5 @@ dependencies:
   - pip:
       - -e .  # Binder knows a local package only by this spelling
       - lemminflect>=0.2.3,<0.3  # conda-forge's would bring back NumPy 1
+      - py3langid>=0.4,<0.5
       - playwright>=1.50,<2  # drives the system's Chromium in the tests

@@ -35,6 +35,7 @@ LINES = "".join(json.dumps({"Text": text}) + "\n" for text in TEXTS)
 SAVED = {
     "a.txt": "\ufeff" + "\r\n\r\n".join(TEXTS),
     "decomposed.txt": "\n\n".join(TEXTS).replace("é", "e\u0301"),
+    "a.md": "```\nreturn rows\n```\n- " + "\n- ".join(TEXTS).replace("cake", "**cake**"),
     "a.jsonl": "\n" + LINES + "\n",
     "AA/wiki_00": "".join(f'<doc id="1" title="A">\nA title\n\n{t}\n</doc>\n' for t in TEXTS),
     "AA/wiki_01": "".join(json.dumps({"text": f"Farm history\n{t}"}) + "\n" for t in TEXTS),
@@ -85,7 +86,7 @@ def test_conllu_is_not_parsed_again(tmp_path, cache, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "content", "named"),
     [
-        ("bad.txt", b"The caf\xe9 sold tea.", "bad.txt is not UTF-8"),
+        ("bad.txt", b"The caf\x81 sold tea.", "bad.txt is not UTF-8"),
         ("bad.txt.gz", b"no gzip", "bad.txt.gz"),
         ("bad.txt", "The cat slept. " * 40, "bad.txt, line 1 is over the limit"),
         ("bad.txt", "Poison kills parsers.", "bad.txt could not be parsed"),

@@ -10,6 +10,7 @@ from helpers.implicit import Linker, NeuralLinker
 from helpers.memory import open_space
 from helpers.text import Labeller, analyse, argument_table, parse
 from helpers.text.corpus import Document
+from helpers.text.markup import unmarked
 from helpers.text.parser import parse_documents
 from helpers.text.tidying import tidied
 
@@ -42,13 +43,18 @@ DIRTY = [
         ("so -\nthen 1990-\n1995", None),
         ("well-\n\nknown", None),
         ("ten m² of it", None),
+        (
+            "The anti–war co–author said it was over–and left the Paris–Rome train",
+            "The anti-war co-author said it was over–and left the Paris–Rome train",
+        ),
     ],
 )
 def test_what_is_mended_and_what_is_left(written, read):
     assert tidied(written, WORDS).text == (read or written)
 
 
-PIECES = "re-|bud|get|-\n| |\n\n|[1]|\ufb01|\xad|e\u0301|’|.|\u200b".split("|")  # noqa: SIM905
+PIECES = ["re-", "bud", "get", "-\n", " ", "\n\n", "[1]", "\ufb01", "\xad", "e\u0301", "’", ".", "\u200b"]  # fmt: skip
+PIECES += ["_", "*", "\n- ", "\n> ", "--", "&amp;", "\nANN: ", "THE END"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
@@ -82,7 +88,8 @@ def test_links_are_the_clean_texts_and_quote_the_file(linker):
         links = linker.link(analyse(dirty), 0.05)
         assert links[same].equals(clean[same])
         for ours, theirs in zip(links.itertuples(), clean.itertuples(), strict=True):
-            assert dirty[ours.antecedent_start : ours.antecedent_end] == ours.antecedent
+            written = dirty[ours.antecedent_start : ours.antecedent_end]
+            assert unmarked(written).prose.text == ours.antecedent
             assert tidied(ours.antecedent, ()).text == theirs.antecedent
 
 
@@ -103,6 +110,7 @@ def test_induction_reads_through_it(model, tmp_path, json_of):
     [
         ("The club re-appointed the coach.", "re-appointed", "reappoint"),
         ("The club re\u2011appointed the coach.", "re-appointed", "reappoint"),
+        ("The club re–appointed the coach.", "re-appointed", "reappoint"),
         ("The army pre-empted the king.", "pre-empted", "preempt"),
         ("She self-published the book.", "self-published", "publish"),
         ("She co-wrote the song.", "co-wrote", "cowrite"),

@@ -103,6 +103,12 @@ def test_conllu_needs_no_parser(run, tmp_path):
     assert "dog-n\tsbj_intr\tbark-v\t" in (tmp_path / "triples.txt").read_text()
 
 
+def test_spacy_finds_the_linker_by_its_entry_point(run, tmp_path):
+    code = "import spacy; print(spacy.blank('en').has_factory('rolebook_linker'))"
+    (tmp_path / "factories.py").write_text(code)
+    assert run("python factories.py").strip() == "True"
+
+
 @pytest.mark.parametrize(
     ("line", "advice"),
     [

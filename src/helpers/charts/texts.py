@@ -11,6 +11,7 @@ from IPython.display import HTML
 
 from helpers.charts.theme import BLUE, GREY, ORANGE, PALETTE
 from helpers.text import Chains, Discourse
+from helpers.text.markup import FIRST_PERSON
 
 if TYPE_CHECKING:
     from helpers.implicit.coherence.pairs import MinimalPair
@@ -162,7 +163,9 @@ def _gap(text: str, row: Row, preposition: str, group: int) -> Bracket:
     # Imported late, so that the lessons of Part I do not depend on the linkers.
     from helpers.implicit.links import question_word, restored
 
-    antecedent = text[row["antecedent_start"] : row["antecedent_end"]]
+    antecedent = row.get("antecedent") or text[row["antecedent_start"] : row["antecedent_end"]]
+    if antecedent.lower() in FIRST_PERSON and row.get("entity", "?") in row.get("phrase", ""):
+        antecedent = row["entity"]  # a transcript's speaker
     question = question_word(row["role"], preposition, antecedent)
     words = restored(preposition, antecedent)
     return Bracket(row["predicate_end"], words, question, row["role"], row.get("confidence"), group)

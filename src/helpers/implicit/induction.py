@@ -195,5 +195,5 @@ def _row(gap: Gap, mention: Mention) -> dict[str, Any]:
     for name, (text, tokens) in parts.items():
         row |= {f"{name}_start": tokens[0].start, f"{name}_end": tokens[-1].end}
         if name in QUOTED:
-            row[name] = text.text[tokens[0].start : tokens[-1].end]
+            row[name] = text.excerpt(tokens)
     return row

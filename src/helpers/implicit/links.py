@@ -55,7 +55,8 @@ def link_row(text: Discourse, link: FoundLink, model: str) -> dict[str, Any]:
     predicate, antecedent = link.proposition.predicate, link.antecedent
     sentence = text.sentences[predicate.sentence]
     words = short_span(sentence, predicate) if predicate.pos == "NOUN" else [predicate]
-    filler = restored(link.preposition, text.quote(antecedent))
+    speaker = text.meant_by(antecedent)
+    filler = restored(link.preposition, speaker or text.quote(antecedent))
     if model == "linear":  # it knows the role, and not how to say it
         filler = f"[{filler}]"
     row = {
@@ -63,10 +64,10 @@ def link_row(text: Discourse, link: FoundLink, model: str) -> dict[str, Any]:
         "sentence": predicate.sentence,
         "predicate": predicate.text,
         "role": link.role,
-        "antecedent": text.text[antecedent[0].start : antecedent[-1].end],
+        "antecedent": text.excerpt(antecedent),
         "confidence": link.confidence,
         "meaning": link.meaning,
-        "entity": text.quote(link.name),
+        "entity": speaker or text.meant_by(link.name) or text.quote(link.name),
         "roleset": link.proposition.roleset,
         "antecedent_sentence": antecedent[0].sentence,
         "model": model,

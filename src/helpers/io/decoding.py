@@ -12,6 +12,7 @@ from helpers.errors import RolebookError
 MOST_BYTES = 200_000_000
 _SIGNATURES = {
     b"{\\rtf": "RTF",
+    b"[Script Info]": "subtitles in SubStation's format",
     b"%PDF-": "a PDF",
     b"PK\x03\x04": "a Word document, or another zip archive",
     b"\xd0\xcf\x11\xe0": "an old Word or Excel document",
@@ -45,12 +46,17 @@ def refuse_other_formats(path: Path, start: bytes) -> None:
 
 def decoded(path: Path) -> str:
     """A whole file, gzipped or not, in one of the encodings that Excel and Notepad save."""
-    from bs4 import UnicodeDammit
-
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     with reading(path), opener(path, "rb") as file:
         content = file.read(MOST_BYTES + 1)
     check_size(path, len(content))
+    return as_text(path, content)
+
+
+def as_text(path: Path, content: bytes) -> str:
+    """As `decoded`, for the `content` of a file that is read already."""
+    from bs4 import UnicodeDammit
+
     refuse_other_formats(path, content)
     if content in (b"", BOM_UTF8, BOM_UTF16_LE):
         return ""

@@ -3,15 +3,23 @@
 import html
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from helpers.errors import RolebookError, unknown
-from helpers.io.decoding import decoded
+from helpers.errors import unknown
 from helpers.sources import fetch
 
 FILES = "files"  # the source of a user's own
+
+
+class GivenWord(NamedTuple):
+    """A user's own token: its offsets, and whether it opens a sentence, if that is known."""
+
+    start: int
+    end: int
+    opens: bool | None
 
 
 @dataclass(frozen=True)
@@ -23,11 +31,18 @@ class Document:
     text: str
     line: int = 1  # of its file, where the text is CoNLL-U
     has_headings: bool = False  # WikiExtractor's end in a full stop, so only a parse tells them
+    is_markdown: bool = False
+    words: tuple[GivenWord, ...] = ()  # of a text that came with its own tokens
 
     @property
     def is_users(self) -> bool:
         """Only a user's text is tidied. A source is parsed as it was for all that we ship."""
         return self.source in ("", FILES)
+
+    @property
+    def is_tidied(self) -> bool:
+        """Tidying would move the tokens that a text came with."""
+        return self.is_users and not self.words
 
 
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
@@ -82,19 +97,3 @@ def read_corpus(source: str) -> Iterator[Document]:
         for name, text in _READERS[source](file):
             if text.strip():
                 yield Document(source, name, text)
-
-
-def text_files(paths: Iterable[Path]) -> Iterator[Path]:
-    """Each file named, and each .txt file under each folder named."""
-    for path in paths:
-        if not path.is_dir():
-            yield path
-        elif files := sorted(f for f in path.rglob("[!.]*.[tT][xX][tT]") if f.is_file()):
-            yield from files
-        else:
-            raise RolebookError(f"There is no .txt file in {path}.")
-
-
-def read_text(file: Path) -> str:
-    """A user's file, with each line break as one character, or an error that names it."""
-    return re.sub(r"\r\n?", "\n", decoded(file))

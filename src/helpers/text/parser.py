@@ -2,18 +2,22 @@
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache, partial
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from helpers.errors import RolebookError
 from helpers.io.progress import tracked
-from helpers.text.corpus import Document
-from helpers.text.tidying import PREFIXED, Tidied, tidied, with_prefix
+from helpers.text.capitals import truecased
+from helpers.text.corpus import Document, GivenWord
+from helpers.text.edits import Tidied
+from helpers.text.markup import Unmarked, unmarked
+from helpers.text.tidying import PREFIXED, tidied, with_prefix
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -93,11 +97,21 @@ def pipeline() -> "Language":
     return nlp
 
 
+def as_quoted(document: Document) -> Unmarked:
+    """A document's text as its phrases are printed: spelt as it was, but without its marks."""
+    if document.is_tidied:
+        return unmarked(document.text, document.is_markdown)
+    return Unmarked(Tidied.unchanged(document.text))
+
+
+@lru_cache(1)  # for the parser, and then for the encoder
 def as_read(document: Document) -> Tidied:
     """A document's text as the models read it."""
-    if document.is_users:
-        return tidied(document.text, pipeline().meta["words"])
-    return Tidied.unchanged(document.text)
+    if not document.is_tidied:
+        return Tidied.unchanged(document.text)
+    nlp = pipeline()
+    tidy = tidied(document.text, nlp.meta["words"], document.is_markdown)
+    return tidy._replace(text=truecased(tidy.text, partial(nlp, disable=["parser"])))
 
 
 def paragraphs(text: str) -> Iterator[str]:
@@ -119,13 +133,13 @@ def parse_documents(documents: Sequence[Document]) -> pa.Table:
     inputs = [
         (paragraph, (text, number))
         for text in texts
-        for number, paragraph in enumerate(paragraphs(text.parsed.text))
+        for number, paragraph in enumerate(text.paragraphs())
     ]
     analyses = pipeline().pipe(inputs, as_tuples=True, batch_size=64)
     rows: list[tuple[object, ...]] = []
     for paragraph, (text, number) in tracked(analyses, "Parsing paragraphs", len(inputs)):
         if not (text.document.has_headings and _is_heading(paragraph)):
-            for sentence in paragraph.sents:
+            for sentence in _sentences(paragraph):
                 rows += text.next_rows(number, sentence)
     return _table(rows)
 
@@ -136,10 +150,24 @@ class _Text:
     def __init__(self, document: Document) -> None:
         self.document, self.tidy = document, as_read(document)
         self.parsed = Tidied.unchanged(self.tidy.text.translate(STRAIGHT_QUOTES))
-        if document.is_users:
+        if document.is_tidied:
             # The parser would make three words of "re-elected", so it is shown only "elected".
             self.parsed = self.parsed.edited(PREFIXED, lambda match: match[0][-1])
         self._sentences, self._offset = 0, 0
+
+    def paragraphs(self) -> Iterator["str | Doc"]:
+        """What the parser is given, with any tokens and sentences that the text came with."""
+        text, words, first = self.parsed.text, self.document.words, 0
+        if not words:
+            yield from paragraphs(text)
+            return
+        for number, (word, following) in enumerate(pairwise(words), start=1):
+            is_long = word.end - words[first].start > _LONGEST_PARAGRAPH
+            is_last = text.count("\n", word.end, following.start) > 1
+            if following.opens is not False and (is_last or is_long):
+                yield _tokenised(text, words[first:number])
+                first = number
+        yield _tokenised(text, words[first:])
 
     def next_rows(self, paragraph: int, sentence: "Span") -> Iterator[tuple[Any, ...]]:
         """The rows of its next sentence, with each token traced back to where it was written."""
@@ -153,7 +181,25 @@ class _Text:
             text, start, end = tidy.text[first:last], tidy.starts[first], tidy.ends[last - 1]
             if len(text) > len(word):
                 lemma = with_prefix(text, word, lemma, pos, pipeline().meta["words"])
-            yield *place, index, start, end, text, lemma, pos, *syntax
+            yield *place, index, start, end, " ".join(text.split()), lemma, pos, *syntax
+
+
+def _tokenised(text: str, words: Sequence[GivenWord]) -> "Doc":
+    from spacy.tokens import Doc
+
+    forms = [text[word.start : word.end] for word in words]
+    spaces = [text[word.end : word.end + 1].isspace() for word in words]
+    opens = [True, *(word.opens for word in words[1:])]
+    given = {} if None in opens else {"opens": opens}
+    return Doc(pipeline().vocab, forms, spaces, user_data=given, sent_starts=[*opens])
+
+
+def _sentences(paragraph: "Doc") -> Iterable["Span"]:
+    """The parser would split a given sentence in which it finds two roots."""
+    if "opens" not in paragraph.user_data:
+        return paragraph.sents
+    starts = [place for place, opens in enumerate(paragraph.user_data["opens"]) if opens]
+    return [paragraph[start:end] for start, end in pairwise([*starts, len(paragraph)])]
 
 
 def parse_tokenised(sentences: Sequence[Sequence[str]]) -> pa.Table:

@@ -10,7 +10,8 @@ from itertools import chain
 import pyarrow as pa
 
 from helpers.text.corpus import Document
-from helpers.text.parser import parse_documents
+from helpers.text.edits import Tidied
+from helpers.text.parser import as_quoted, parse_documents
 from helpers.text.tidying import mended
 
 _BROKEN = re.compile(r"(?<=\w[-\xad])[ \t]*\r?\n[ \t]*(?=\w)")
@@ -36,7 +37,7 @@ class Token:
     head: "Token" = field(init=False, repr=False)
     children: list["Token"] = field(default_factory=list, repr=False)
     length: int = field(default=0, repr=False)
-    document: str = field(default="", repr=False)
+    document: Tidied | None = field(default=None, repr=False)
 
     @property
     def end(self) -> int:
@@ -68,19 +69,19 @@ def sentences(tokens: pa.Table) -> Iterator[Sentence]:
         yield sentence
 
 
-def sentences_in(text: str, tokens: pa.Table) -> list[Sentence]:
+def sentences_in(document: Document, tokens: pa.Table) -> list[Sentence]:
     """The sentences of one text's tokens, which can then be quoted as they were written."""
-    trees = list(sentences(tokens))
+    trees, text = list(sentences(tokens)), as_quoted(document).prose
     for token, end in zip(chain(*trees), tokens["end"].to_pylist(), strict=True):
         token.length, token.document = end - token.start, text
     return trees
 
 
 def as_written(tokens: Sequence[Token]) -> str:
-    """Some tokens in a row, on one line. Without their text, spaces stand between them."""
+    """Some tokens in a row, on one line and unmarked. With no text, spaces stand between them."""
     if not (text := tokens[0].document):
         return " ".join(token.text for token in tokens)
-    return on_one_line(text[tokens[0].start : tokens[-1].end])
+    return on_one_line(text.between(tokens[0].start, tokens[-1].end))
 
 
 def on_one_line(text: str) -> str:
@@ -101,7 +102,12 @@ def parse(text: str) -> list[Sentence]:
     >>> [(token.lemma, token.dep, token.head.text) for token in sentence[:3]]
     [('she', 'nsubj', 'sold'), ('sell', 'ROOT', 'sold'), ('cow', 'dobj', 'sold')]
     """
-    return sentences_in(text, parse_documents([Document("", "", text)]))
+    return parse_document(Document("", "", text))
+
+
+def parse_document(document: Document) -> list[Sentence]:
+    """As `parse`, for a document of any source."""
+    return sentences_in(document, parse_documents([document]))
 
 
 @contextmanager

@@ -5,26 +5,14 @@ corrects spaCy, which turns *hoped* into *hop* and *taxes* into *taxis*.
 """
 
 import re
-from array import array
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container
 from functools import lru_cache
-from typing import NamedTuple, Self
 from unicodedata import normalize
 
+from helpers.text.edits import Tidied
 from helpers.text.lexicons import propbank_lemmas
+from helpers.text.markup import unmarked
 
-_NUMBERS = r"\[(?:(?:[Nn]ote|nb|[Nn]|lower-alpha) )?[1-9]\d{0,2}(?:\s*[-–,;]\s*[1-9]\d{0,2})*\]"
-_REMARKS = (
-    r"\[(?:[a-z -]{3,24} (?:needed|link|verification)|[a-z ]{3,20}\?|dubious[^][]{0,12}"
-    r"|edit(?: source)?|update)\]"
-)
-_LETTERS = r"(?:(?<=\w\w)|(?<=\S[].,;:!?)”\"]))\[(?:[A-Za-z]|[ivx]{2,4})\](?!\w)"  # not "[t]he"
-_PAGES = r"(?::[\u200a ]\d+(?:[–,] ?\d+)*\u200a?)?"
-_CITATIONS = re.compile(rf"[ \xa0]?(?=\[)(?:(?:{_NUMBERS}|{_REMARKS}|{_LETTERS}){_PAGES})+")
-# After a stop, a raised number, or one that was raised until it was copied. Not "Fig.2" or "3.14".
-_FOOTNOTES = re.compile(
-    r"[\d⁰¹²³⁴-⁹](?:(?<=\w[.,;:!?”\"]\D)[⁰¹²³⁴-⁹]*|(?<=[a-z]{4}[.,]\d)\d{0,2}(?=\s+[A-Z]|\s*\Z))"
-)
 # A soft hyphen takes a line break with it.
 _INVISIBLE = re.compile(
     "\xad(?:[ \t]*\r?\n[ \t]*(?=\\w))?|[\u200c-\u200f\u202a-\u202e\u2060\ufeff]"
@@ -61,44 +49,21 @@ PREFIXED = re.compile(
     rf"\b(?<![/@.-])(?=\w{{1,7}}-)(?:(?:{'|'.join(_PREFIXES.split())})-)+(?!(?:and|of|the|to)-)[^\W\d]",
     re.I,
 )
+# Typesetters give a prefix an en dash. In "it was over–and done" that is a dash.
+_AFTER_A_PREFIX = "|".join(rf"(?<=\b{prefix}.)" for prefix in _PREFIXES.split())
+_DASHED = re.compile(
+    rf"[–‒−](?:{_AFTER_A_PREFIX})"
+    r"(?!(?:an?|and|but|he|i|it|or|she|so|that|the|they|we|you)\b)(?=[^\W\d])",
+    re.I,
+)
 # Here the hyphen makes another word: to re-sign is not to resign.
 _KEPT_APART = """co-op re-collect re-count re-cover re-dress re-form re-fuse re-lay re-lease re-mark
     re-pair re-place re-present re-press re-search re-serve re-side re-sign re-solve re-sort
     re-store re-strain re-treat"""
 
 
-class Tidied(NamedTuple):
-    """A text, with the offsets at which each of its characters starts and ends in the original."""
-
-    text: str
-    starts: Sequence[int]
-    ends: Sequence[int]
-
-    @classmethod
-    def unchanged(cls, text: str) -> Self:
-        """A text as it stands."""
-        return cls(text, range(len(text)), range(1, len(text) + 1))
-
-    def edited(self, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> "Tidied":
-        """As `re.sub`. Each new character stands for the whole of its match."""
-        if not (matches := list(pattern.finditer(self.text))):
-            return self
-        pieces, starts, ends, done = [], array("q"), array("q"), 0
-        for match in matches:
-            new, kept = replace(match), slice(done, match.start())
-            pieces += [self.text[kept], new]
-            starts.extend(self.starts[kept])
-            starts.extend([self.starts[match.start()]] * len(new))
-            ends.extend(self.ends[kept])
-            ends.extend([self.ends[match.end() - 1]] * len(new))
-            done = match.end()
-        starts.extend(self.starts[done:])
-        ends.extend(self.ends[done:])
-        return Tidied("".join(pieces) + self.text[done:], starts, ends)
-
-
-def tidied(text: str, words: Container[str]) -> Tidied:
-    """A text without citation marks, ligatures, invisible characters and broken words.
+def tidied(text: str, words: Container[str], is_markdown: bool = False) -> Tidied:
+    """A text that is `unmarked`, and without ligatures, invisible characters and broken words.
 
     The known `words`, in lower case, tell *bud-get* from *well-known* at a line's end.
 
@@ -120,17 +85,12 @@ def tidied(text: str, words: Container[str]) -> Tidied:
         return "-" if are_words or match[1].istitle() else ""
 
     return (
-        Tidied.unchanged(text)
-        .edited(_INVISIBLE, lambda _: "")
+        unmarked(text, is_markdown)
+        .prose.edited(_INVISIBLE, "")
         .edited(_COMPOSED, lambda match: normalize("NFKC", match[0]).replace("\u2010", "-"))
-        .edited(_CITATIONS, _in_place_of_citation)
-        .edited(_FOOTNOTES, lambda _: "")
+        .edited(_DASHED, "-")
         .edited(_BROKEN, joint)
     )
-
-
-def _in_place_of_citation(match: re.Match[str]) -> str:
-    return " " if match.string[match.end() : match.end() + 1].isalnum() else ""
 
 
 def with_prefix(text: str, stem: str, lemma: str, pos: str, words: Container[str]) -> str:

@@ -9,7 +9,7 @@ from typer import Argument, Option, Typer
 
 from helpers.errors import RolebookError, unknown
 from helpers.io.paths import spare_inputs, staged
-from rolebook.cli.options import Format, Scheduler, Workers
+from rolebook.cli.options import Format, Scheduler, TextField, Workers
 
 app = Typer()
 
@@ -44,7 +44,7 @@ def space(
     max_contexts: Annotated[
         int | None, Option(min=1, help="Keep a triple only if it is among a word's heaviest.")
     ] = None,
-    text_field: Annotated[str, Option(help="The key that holds the text, in JSON lines.")] = "text",
+    text_field: TextField = "text",
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:

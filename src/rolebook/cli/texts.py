@@ -9,7 +9,7 @@ from typer import Argument, Option, Typer
 
 from helpers.errors import RolebookError
 from helpers.io.paths import staged
-from rolebook.cli.options import Format, Scheduler, Workers
+from rolebook.cli.options import Format, Scheduler, TextField, Workers
 
 app = Typer()
 
@@ -23,7 +23,8 @@ Confidence = Annotated[float | None, Option(help="From 0 to 1. Higher gives fewe
 @app.command()
 def roles(
     text: Annotated[list[str] | None, Argument(help="One or more sentences.")] = None,
-    file: Annotated[Path | None, Option(help="A text file, in place of sentences.")] = None,
+    file: Annotated[Path | None, Option(help="A file or a folder, in place of sentences.")] = None,
+    text_field: TextField = "text",
     model: Model = None,
     labeller: Trained = None,
     encoder: EncoderFolder = None,
@@ -31,26 +32,37 @@ def roles(
     style: Format = "table",
 ) -> None:
     """Label the semantic roles of a text."""
+    import pandas as pd
+
     from helpers.io.printing import format_name, print_quotations
-    from helpers.text import Labeller, NeuralLabeller, argument_table, parse
-    from helpers.text.discourse import checked_file
+    from helpers.text import Labeller, NeuralLabeller, argument_table
+    from helpers.text.corpus import Document
+    from helpers.text.language import check_english
     from helpers.text.lexicons import meaning_of
+    from helpers.text.sentences import parse_document
+    from rolebook.texts.files import read_documents
     from rolebook.texts.models import chosen_model
 
     style = format_name(style)
     if (text is None) == (file is None):
         raise RolebookError("Give some sentences, or else a text file with --file.")
-    words = checked_file(file).text if file else " ".join(text or ())
-    if not file and os.path.isfile(words):  # noqa: PTH113 (Path fails on a long name)
+    check_english(words := " ".join(text or ()), "The text")
+    documents = read_documents([file], text_field) if file else [Document("", "", words)]
+    if os.path.isfile(words):  # noqa: PTH113 (Path fails on a long name)
         warnings.warn("These words are labelled, and not the file. Add --file.", stacklevel=1)
     choice = chosen_model("labeller", model, labeller, encoder, device)
     if choice.is_neural:
         opened: Labeller = NeuralLabeller(choice.folder, choice.encoder, choice.device)
     else:
         opened = Labeller(choice.folder)
-    table = argument_table(opened.label(parse(words)))
+    tables = [argument_table(opened.label(parse_document(each))) for each in documents]
+    table = pd.concat([each for each in tables if len(each)] or tables, ignore_index=True)
     table["meaning"] = [*map(meaning_of, table["roleset"], table["role"])]
     shown = ["sentence", "predicate", "roleset", "role", "head", "text", "meaning"]
+    if len(documents) > 1:
+        names = [d.name for d, rows in zip(documents, tables, strict=True) for _ in rows.index]
+        table.insert(0, "document", names)
+        shown.insert(0, "document")
     made_by = {"model": choice.name, "weights": choice.weights}
     print_quotations(table[shown] if style == "table" else table, style, made_by=made_by)
 
@@ -58,6 +70,7 @@ def roles(
 @app.command()
 def link(
     paths: Annotated[list[Path], Argument(help="Text files in English, or folders of them.")],
+    text_field: TextField = "text",
     model: Model = None,
     min_confidence: Confidence = None,
     out: Annotated[
@@ -85,8 +98,7 @@ def link(
         raise RolebookError("A cluster has its own workers. Give --workers or --scheduler.")
     if out:
         printing.check_out(out, *paths, also=(".html", ".htm"))
-    if not (documents := read_documents(paths)):
-        raise RolebookError("None of the files can be read as a text.")
+    documents = read_documents(paths, text_field)
     choice = chosen_model("linker", model, linker, encoder, device)
     table = link_documents(documents, choice, least, workers or 1, scheduler)
     made_by = {"weights": choice.weights}  # a link has a column for its model
@@ -110,6 +122,7 @@ def induce(
     paths: Annotated[
         list[Path] | None, Argument(help="Two text files, or a collection: a folder or more files.")
     ] = None,
+    text_field: TextField = "text",
     source: Annotated[str | None, Option(help="allsides-news, in place of files.")] = None,
     without: Annotated[
         list[str] | None,
@@ -139,7 +152,7 @@ def induce(
     if source:
         table = induce_source(source, recipe, workers, out, Labeller())
     else:
-        table = induce_paths(paths or (), recipe, workers)
+        table = induce_paths(paths or (), text_field, recipe, workers)
     if out:
         print(out)
     else:

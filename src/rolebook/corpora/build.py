@@ -1,6 +1,5 @@
 """From text to spaces on disk: parse, extract links, count, prune, describe."""
 
-import re
 import shlex
 import warnings
 from collections import Counter
@@ -25,12 +24,11 @@ from helpers.text.labeller.model import shipped_labeller
 from helpers.text.parser import parser_name
 from helpers.text.propositions import RoleLabeller
 from rolebook.corpora.counting import count_links
-from rolebook.corpora.files import PARSED, read_files
+from rolebook.corpora.files import CONLLU_WORD, PARSED, read_files
 from rolebook.corpora.link_cache import LinkCache
 from rolebook.corpora.shards import batches
 
 _WARNINGS = 20
-_CONLLU_WORD = re.compile(r"^\d+\t[^\t]*\w", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -144,7 +142,7 @@ class _Census:
             source, text = document.source, document.text
             self.documents[source] += 1
             self.words[source] += len(
-                _CONLLU_WORD.findall(text) if source == PARSED else text.split()
+                CONLLU_WORD.findall(text) if source == PARSED else text.split()
             )
             yield document
 

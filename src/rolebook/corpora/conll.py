@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from typing import Any
+from unicodedata import normalize
 
 import conllu
 from conllu.exceptions import ParseException
 
 from helpers.errors import RolebookError
+from helpers.text.corpus import FILES, Document, GivenWord
 from helpers.text.sentences import Sentence, Token
 from helpers.text.tidying import mended
 from rolebook.corpora.universal import to_spacy
@@ -28,16 +30,44 @@ def blocks(text: str) -> Iterator[tuple[int, str]]:
         line += block.count("\n")
 
 
-def read_sentence(block: str) -> Sentence:
-    """One sentence in spaCy's scheme. A multiword token gives its words; an empty node, nothing."""
+def written_out(name: str, lines: str, line: int) -> Document:
+    """The text of some `lines` that start at a file's `line`, with their tokens and sentences."""
+    text, words = "", []
+    for before, block in blocks(lines):
+        try:
+            rows = _rows(block)
+        except RolebookError as error:
+            raise RolebookError(f"{name}, sentence at line {line + before}: {error}.") from error
+        space = "\n\n" if re.search(r"^# *newpar", block, re.M) else " "
+        whole: Any = None  # the last multiword token
+        for row in rows:
+            if not isinstance(row["id"], int):
+                whole = row if row["id"][1] == "-" else whole
+                continue
+            text += space if text else ""
+            words.append(GivenWord(len(text), len(text) + len(row["form"]), row["id"] == 1))
+            text += row["form"]
+            last = whole["id"][2] if whole else 0
+            misc = (whole if row["id"] == last else row).get("misc") or {}
+            space = "" if row["id"] < last or misc.get("SpaceAfter") == "No" else " "
+    return Document(FILES, name, text, words=tuple(words))
+
+
+def _rows(block: str) -> list[Any]:
     if "\0" in block:
         raise RolebookError("it is not UTF-8 text")
     try:
-        rows = [
-            row for parsed in conllu.parse(block) for row in parsed if isinstance(row["id"], int)
-        ]
+        rows = [row for parsed in conllu.parse(normalize("NFC", block)) for row in parsed]
     except (ParseException, ValueError) as error:
         raise RolebookError(f"it is not CoNLL-U ({error})") from error
+    if not all(row["id"] is not None and row["form"].strip() for row in rows):
+        raise RolebookError("a word lacks its number or its form")
+    return rows
+
+
+def read_sentence(block: str) -> Sentence:
+    """One sentence in spaCy's scheme. A multiword token gives its words; an empty node, nothing."""
+    rows = [row for row in _rows(block) if isinstance(row["id"], int)]
     if any(row.get(key) in (None, "_") for row in rows for key in ("upos", "head", "deprel")):
         raise RolebookError("a word lacks its part of speech, its head or its relation")
     if tag := next((row["upos"] for row in rows if row["upos"].upper() not in _UNIVERSAL), None):

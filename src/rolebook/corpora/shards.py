@@ -17,6 +17,7 @@ from helpers.text.propositions import RoleLabeller
 from rolebook.workers import run_all
 
 SHARD_FORMAT = 2
+_TIDYING = 2  # raise it when a user's text comes to be read otherwise
 SHARD_CHARACTERS = 1_000_000  # about 15 seconds of parsing, the most that an interruption wastes
 
 
@@ -71,7 +72,10 @@ def batch_name(batch: list[Document]) -> str:
     for document in batch:
         line = [document.line] if document.line > 1 else []
         headings = ["headings"] if document.has_headings else []
-        documents.append([document.source, document.name, document.text, *line, *headings])
+        reading = [_TIDYING, document.is_markdown, document.words] if document.is_users else []
+        documents.append(
+            [document.source, document.name, document.text, *line, *headings, *reading]
+        )
     content = json.dumps(documents)
     return hashlib.sha256(content.encode()).hexdigest()[:24]
 

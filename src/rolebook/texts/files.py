@@ -12,24 +12,30 @@ from helpers.implicit import GUARDS, ArgumentLinker, Linker, NeuralLinker, Secon
 from helpers.implicit.induction import COLUMNS, induce_pair
 from helpers.implicit.links import checked_confidence
 from helpers.implicit.recipe import Recipe, check_suits, recipe_of, switched_off
-from helpers.text.corpus import Document, text_files
-from helpers.text.discourse import analyse, checked_file
+from helpers.text.corpus import Document
+from helpers.text.discourse import Discourse, analyse_document
+from rolebook.corpora.files import corpus_files, read_files
 from rolebook.texts.collection import induce_by_recipe
 from rolebook.texts.comparable import comparable_pairs, dated
 from rolebook.texts.models import ModelChoice, chosen_model
 from rolebook.workers import NEURAL_WORKER, PARSING_WORKER, results, room_for
 
 
-def read_documents(paths: Sequence[Path]) -> list[Document]:
-    """Each file named, and each usable .txt file under each folder named, once."""
+def read_documents(paths: Sequence[Path], field: str) -> list[Document]:
+    """The texts of some files and folders. A file that is named must give at least one."""
     documents = []
-    for file in {file.resolve(): file for file in text_files(paths)}.values():
-        try:
-            documents.append(checked_file(file))
-        except RolebookError as error:
-            if file in paths:
-                raise
-            warnings.warn(f"{error} It is left out.", stacklevel=2)
+    for file in corpus_files(paths):
+        faults: list[str] = []
+        found = list(read_files([file], faults.append, field, whole=True))
+        if not found and not faults:
+            faults.append(f"{file} is empty.")
+        if not found and file in paths:
+            raise RolebookError(faults[0])
+        for fault in faults:
+            warnings.warn(f"{fault} It is left out.", stacklevel=2)
+        documents += found
+    if not documents:
+        raise RolebookError("None of the files can be read as a text.")
     return documents
 
 
@@ -65,9 +71,14 @@ def open_linker(choice: ModelChoice) -> ArgumentLinker:
 def _link(
     number: int, document: Document, choice: ModelChoice, least: float | None
 ) -> tuple[int, pd.DataFrame]:
+    open_linker(choice)  # a missing model should not cost a parse first
+    return number, links_of(analyse_document(document), choice, least)
+
+
+def links_of(text: Discourse, choice: ModelChoice, least: float | None) -> pd.DataFrame:
+    """The chosen linker's links with the `least` confidence, or by default with its own."""
     linker = open_linker(choice)
-    text = analyse(document.text, document.name)
-    return number, linker.link(text) if least is None else linker.link(text, least)
+    return linker.link(text) if least is None else linker.link(text, least)
 
 
 def chosen_recipe(
@@ -89,15 +100,16 @@ def chosen_recipe(
     return recipe_of(off, second_look, min_confidence)
 
 
-def induce_paths(paths: Sequence[Path], recipe: Recipe, workers: int | None) -> pd.DataFrame:
-    """Two files are a pair. Anything else is a collection, in which pairs must be found."""
-    if len(paths) == 2 and not any(path.is_dir() for path in paths):
-        documents = [checked_file(path) for path in paths]
-        first, second = (analyse(d.text, d.name) for d in documents)
+def induce_paths(
+    paths: Sequence[Path], field: str, recipe: Recipe, workers: int | None
+) -> pd.DataFrame:
+    """Two files of one text each are a pair. In any other collection, pairs must be found."""
+    documents = read_documents(paths, field)
+    if len(paths) == 2 and len(documents) <= 2 and not any(path.is_dir() for path in paths):
+        first, second = map(analyse_document, (documents[0], documents[-1]))
         table = induce_pair(first, second, recipe)
         table.insert(len(COLUMNS), "event", 0)
         return table
-    documents = read_documents(paths)
     if len(documents) < 2:
         raise RolebookError("Induction needs two texts or more: name two files, or a folder.")
     pairs = comparable_pairs([dated(document) for document in documents])

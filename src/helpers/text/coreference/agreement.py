@@ -9,6 +9,7 @@ from functools import cache
 
 from helpers.text.discourse import Discourse
 from helpers.text.lexicons import first_names, supersense
+from helpers.text.markup import FIRST_PERSON
 from helpers.text.phrases import Mention
 from helpers.text.sentences import Token
 
@@ -22,7 +23,6 @@ _KINDS = {
 KIND_OF = {word: kind for kind, words in _KINDS.items() for word in words.split()}
 _GENDERS = {"male", "female"}
 _ANY = {*_GENDERS, "thing", "plural"}
-_SINGULAR = {"i", "me", "my", "mine", "myself"}
 _PLURAL = {"we", "us", "our", "ours", "ourselves"}
 
 
@@ -85,7 +85,7 @@ class Agreement:
         if head.pos == "PRON":
             if word in KIND_OF:
                 return {KIND_OF[word]}
-            if word in _SINGULAR:
+            if word in FIRST_PERSON:
                 return _GENDERS
             return {"plural"} if word in _PLURAL else _ANY
         joined = {"plural"} if head.dependents("conj") else set()

@@ -27,16 +27,17 @@ class Turn:
 def turns(discourse: Discourse, chains: Chains) -> dict[Token, Turn]:
     """The turn that each token is part of, or that a verb such as *asked* reports.
 
-    All the rest is the narrator's one turn.
+    All the rest is the narrator's one turn, unless a transcript's labels say whose it is.
     """
     narration = Turn("narrator", "reader", is_quoted=False)
     turn_of = {token: narration for sentence in discourse.sentences for token in sentence}
+    turn_of |= _labelled(discourse, chains)
     tokens, quotations = list(turn_of), list(_quotations(discourse))
     quoted = {token for first, last in quotations for token in tokens[first : last + 1]}
 
     def party(token: Token | None) -> Hashable:
         if token and token.text == "I":
-            return narration.speaker
+            return turn_of[token].speaker if discourse.speaker(token) else narration.speaker
         return chains.of(mention)[0] if token and (mention := chains.at(token)) else None
 
     spoken: list[Turn] = []
@@ -46,7 +47,9 @@ def turns(discourse: Discourse, chains: Chains) -> dict[Token, Turn]:
         # The last quotation's "said Baynes" and nothing more: he goes on, unless he asked.
         is_aside = bool(verb and between and verb in between and verb.lemma != "ask")
         is_aside = is_aside and between[0].sentence == between[-1].sentence
-        is_aside = is_aside and "\n\n" not in discourse.text[tokens[end].end : tokens[first].start]
+        is_aside = is_aside and "\n\n" not in discourse.as_read(
+            tokens[end].end, tokens[first].start
+        )
         verb = _attribution(discourse, tokens[first], tokens[last], quoted)
         named = party(verb and _subject(discourse.sentences[verb.sentence], verb, quoted))
         if not (is_aside and named in (None, spoken[-1].speaker)):
@@ -63,16 +66,29 @@ def turns(discourse: Discourse, chains: Chains) -> dict[Token, Turn]:
     return turn_of
 
 
+def _labelled(discourse: Discourse, chains: Chains) -> dict[Token, Turn]:
+    """The turns of a transcript. Each speaker is taken to answer the one before."""
+    named = {mention.string: chains.of(mention)[0] for mention in reversed(chains.mentions)}
+    turn_of, turn = {}, Turn("reader", None)
+    for token in (token for sentence in discourse.sentences for token in sentence):
+        if name := discourse.speaker(token):
+            speaker = named.get(name.lower(), name)
+            turn = turn_of[token] = turn if speaker == turn.speaker else Turn(speaker, turn.speaker)
+    return turn_of
+
+
 def _quotations(discourse: Discourse) -> Iterator[tuple[int, int]]:
     """The places of each outermost quotation's marks. One left open ends with its paragraph."""
-    tokens, text = [token for each in discourse.sentences for token in each], discourse.text
+    tokens = [token for each in discourse.sentences for token in each]
+    # What stands between each two tokens, and before the first and after the last.
+    gaps = [" ", *(discourse.as_read(a.end, b.start) for a, b in pairwise(tokens)), " "]
     mark, first = "", 0
     for place, token in enumerate(tokens):
-        if mark and text.count("\n", tokens[place - 1].end, token.start) > 1:
+        if mark and gaps[place].count("\n") > 1:
             yield first, place - 1
             mark = ""
-        before = text[token.start - 1 : token.start].strip()
-        opens = before in ("", "(", "—", "-") and bool(text[token.end : token.end + 1].strip())
+        before = (gaps[place] or tokens[place - 1].text)[-1].strip()
+        opens = before in ("", "(", "—", "-") and not gaps[place + 1][:1].isspace()
         if not mark and opens and token.text in _MARKS:
             mark, first = _MARKS[token.text], place
         elif mark and not opens and _MARKS.get(token.text) == mark and token.tag != "POS":
