@@ -76,6 +76,7 @@ def test_a_markdown_file_has_code_tables_and_front_matter():
         "    An indented paragraph\n    goes on.\n\n\tSo does this. ",
         "The man\n- a baker - left at 10:30,\n-5 degrees or not.",
         "It fell.\n\nHe said: go. She said: no.\nNote: I stayed.\nNote: I left.",
+        "It rained.\n\n" * 6 + "Photos: I saw it\n\nCorrection: it snowed.",
         "Flour: 200 g\nSugar: 100 g\nMix them as you like.",
         "We saw 2*3*4, 5 * 3, snake_case_names, ____ and x < y > z at AT&T.",
         "Press <Enter>, or write to <eve@a.org> -- or use --help in 1990--1995.",

@@ -34,10 +34,13 @@ _LABEL = re.compile(
 )
 _NO_SPEAKER = re.compile(
     r"(?:from|to|b?cc|subject|date|sent|re|notes?|nb|p\.?s|warning|tip|example|update|edit|source"
-    r"|title|author|chapter|part|figure|table|step|ingredients|method|directions|pros|cons"
+    r"|title|author|chapter|part|figure|table|step|ingredients|method|directions|pros|cons|dear|hi"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun|)day)\b",
     re.I,
 )
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_PREAMBLE = 3  # paragraphs above a transcript's first turn
+_PARAGRAPHS_A_TURN = 3
 
 _NUMBERS = r"\[(?:(?:[Nn]ote|nb|[Nn]|lower-alpha) )?[1-9]\d{0,2}(?:\s*[-–,;]\s*[1-9]\d{0,2})*\]"
 _REMARKS = (
@@ -86,13 +89,11 @@ def _without_cues(text: Tidied) -> Tidied:
 
 
 def _without_labels(text: Tidied) -> Unmarked:
-    """A transcript, with a paragraph for each turn. *Flour: 200 g* is no turn."""
+    """A transcript, with a paragraph for each turn."""
     labels = [label for label in _LABEL.finditer(text.text) if not _NO_SPEAKER.match(label[1])]
-    names = [label[1] for label in labels]
-    take_turns = 1 < len(set(names)) < len(names)
-    says_i = any(re.search(r"\b(?:I|i|[Mm]y|me)\b", label[2]) for label in labels)
-    if len(labels) < 2 or not (take_turns or says_i or all(map(str.isupper, names))):
+    if not _is_transcript(text.text, labels):
         return Unmarked(text)
+    names = [label[1] for label in labels]
     edits, turns = [], []
     for label, before in zip(labels, ["", *names], strict=False):
         runs_on = label[1] == before and label[2][:1].islower()  # each cue may have the label
@@ -100,6 +101,19 @@ def _without_labels(text: Tidied) -> Unmarked:
         name = label[1].title() if label[1].isupper() and len(label[1]) > 2 else label[1]
         turns.append((text.starts[label.start()], name))
     return Unmarked(text.spliced(edits).edited(_NOISES, ""), turns)
+
+
+def _is_transcript(text: str, labels: list[re.Match[str]]) -> bool:
+    """Not a recipe that says *Flour: 200 g*, nor an article that has a few labels."""
+    names = [label[1] for label in labels]
+    if len(names) < 2:
+        return False
+    take_turns = 1 < len(set(names)) < len(names)
+    if take_turns and len(_BLANK_LINE.findall(text, 0, labels[0].start())) <= _PREAMBLE:
+        return True
+    says_i = any(re.search(r"\b(?:I|i|[Mm]y|me)\b", label[2]) for label in labels)
+    are_many = len(_BLANK_LINE.findall(text)) < _PARAGRAPHS_A_TURN * len(labels)
+    return are_many and (take_turns or says_i or all(map(str.isupper, names)))
 
 
 def _in_place_of_citation(match: re.Match[str]) -> str:
