@@ -57,6 +57,9 @@ def prose(text, is_markdown=False):
         (VOICES, "I sold the old farm.|Why?"),
         ("[00:01] Dr. Lee: It hurts (laughs).\n[00:05] Speaker 2: Where?\n[00:09] Dr. Lee: Here", "It hurts.|Where?|Here"),
         ("**Eve** (10:02): I left\n**Bob** (10:03): why", "I left|why"),
+        ("Eve Hall  0:03\nI left.\n\nSpeaker 2  0:07\nWhy?", "I left.|Why?"),
+        ("EVE: I left.", "I left."),
+        (CUES.format("The dog ate", "my lunch.").replace("\n", " \n"), "The dog ate my lunch."),
         ("EVE:\nIt fell.\n\nBOB:\nIt rose.", "It fell.|It rose."),
     ],
 )  # fmt: skip
@@ -77,6 +80,7 @@ def test_a_markdown_file_has_code_tables_and_front_matter():
         "The man\n- a baker - left at 10:30,\n-5 degrees or not.",
         "It fell.\n\nHe said: go. She said: no.\nNote: I stayed.\nNote: I left.",
         "It rained.\n\n" * 6 + "Photos: I saw it\n\nCorrection: it snowed.",
+        "LIMA: The rain fell.",
         "Flour: 200 g\nSugar: 100 g\nMix them as you like.",
         "We saw 2*3*4, 5 * 3, snake_case_names, ____ and x < y > z at AT&T.",
         "Press <Enter>, or write to <eve@a.org> -- or use --help in 1990--1995.",

@@ -29,8 +29,8 @@ class Tidied(NamedTuple):
         self, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str]
     ) -> "Tidied":
         """As `re.sub`."""
-        matches = pattern.finditer(self.text)
-        return self.spliced([(*m.span(), new if isinstance(new, str) else new(m)) for m in matches])
+        edits = ((m, new if isinstance(new, str) else new(m)) for m in pattern.finditer(self.text))
+        return self.spliced([(*match.span(), text) for match, text in edits if text != match[0]])
 
     def spliced(self, edits: Sequence[Edit]) -> "Tidied":
         """With some `edits`, in order. A new character stands for all that it replaces."""

@@ -21,7 +21,7 @@ _BULLET = re.compile(r"^[ \t]*[•◦▪▫‣⁃·●○■□►➢✓\uf0b7]"
 _TIME = r"(?:\d+:)?\d\d?:\d\d(?:[.,]\d+)?"
 # The head of a cue in SubRip, WebVTT or SubViewer: its times, and above them perhaps its name.
 _CUE = re.compile(
-    rf"(?:\A\s*|\r?\n\r?\n|\n(?=\d+\r?\n))(?:.+\n)?{_TIME}(?: *--> *{_TIME}.*|,{_TIME}\r?$)", re.M
+    rf"(?:\A\s*|\n[ \t\r]*\n|\n(?=\d+\r?\n))(?:.+\n)?{_TIME}(?: *--> *{_TIME}.*|,{_TIME}\r?$)", re.M
 )
 _NO_CUE = re.compile(r"(?:\A|\n\r?\n)(?:WEBVTT|NOTE|STYLE|REGION)\b.*(?:\n[^\r\n].*)*")
 _CUE_TAG = re.compile(r"<v[.\w]* ([^<>]+)>|</?\w[^<>]*>|\{\\[^{}]*\}|\[[^][]*\]|♪")
@@ -29,8 +29,11 @@ _RUNS_ON = re.compile(r"(?:\.\.\.|…)\s+(?:\.\.\.|…)")  # a sentence that goe
 
 _STAMP = rf"[\[(]?{_TIME}(?: ?[AP]M)?[\])]?"
 _NAME = r"(?:[A-ZÀ-Þ][\w.'’-]*)(?: (?:[A-ZÀ-Þ\d][\w.'’-]*|van|von|der?)){0,3}"
+# "Ann:", perhaps with a time or a remark; or a line that has only a name and a time.
 _LABEL = re.compile(
-    rf"^[ \t]*(?:{_STAMP} +)?\*?({_NAME})(?: {_STAMP}| \([^()\n]{{1,30}}\))?:\s+(?=(.*))", re.M
+    rf"^[ \t]*(?:{_STAMP} +)?\*?({_NAME})"
+    rf"(?:(?: {_STAMP}| \([^()\n]{{1,30}}\))?:| +{_STAMP}(?= *\r?$))\s+(?=(.*))",
+    re.M,
 )
 _NO_SPEAKER = re.compile(
     r"(?:from|to|b?cc|subject|date|sent|re|notes?|nb|p\.?s|warning|tip|example|update|edit|source"
@@ -106,14 +109,15 @@ def _without_labels(text: Tidied) -> Unmarked:
 def _is_transcript(text: str, labels: list[re.Match[str]]) -> bool:
     """Not a recipe that says *Flour: 200 g*, nor an article that has a few labels."""
     names = [label[1] for label in labels]
-    if len(names) < 2:
-        return False
     take_turns = 1 < len(set(names)) < len(names)
     if take_turns and len(_BLANK_LINE.findall(text, 0, labels[0].start())) <= _PREAMBLE:
         return True
     says_i = any(re.search(r"\b(?:I|i|[Mm]y|me)\b", label[2]) for label in labels)
+    in_capitals = all(map(str.isupper, names))
+    if len(names) == 1:
+        return labels[0].start() == 0 and says_i and in_capitals
     are_many = len(_BLANK_LINE.findall(text)) < _PARAGRAPHS_A_TURN * len(labels)
-    return are_many and (take_turns or says_i or all(map(str.isupper, names)))
+    return are_many and (take_turns or says_i or in_capitals)
 
 
 def _in_place_of_citation(match: re.Match[str]) -> str:
