@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from helpers.errors import RolebookError
 from helpers.io.decoding import MOST_BYTES, as_text, reading, refuse_other_formats
@@ -26,7 +26,7 @@ PIECE = 1_000_000  # a longer text is cut between paragraphs, so that workers ca
 CONLLU_WORD = re.compile(r"^\d+\t([^\t]*\w)", re.MULTILINE)
 
 _SMALL = 2_000_000  # bytes. A larger file is read as a stream, and so must be UTF-8
-_OPENERS: dict[str, Callable[..., IO[bytes]]] = {".gz": gzip.open, ".bz2": bz2.open}
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open}
 _IN_A_FOLDER = re.compile(
     r"(?!readme\.md)([^.].*\.(txt|md|markdown|srt|vtt|jsonl|ndjson|conllu)|wiki_\d+)(\.gz|\.bz2)?",
     re.I,
