@@ -116,7 +116,7 @@ def test_a_folder_that_is_no_space_is_never_replaced(text, tmp_path, rolebook):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [(b" ", "no text"), (b"Hello!", "too short"), (b"caf\xe9", "not UTF-8")]
+    ("content", "message"), [(b" ", "no text"), (b"Hello!", "too short"), (b"caf\x81", "not UTF-8")]
 )
 def test_a_failed_build_leaves_the_last_space_whole(built, tmp_path, content, message):
     (tmp_path / "bad.txt").write_bytes(content)
