@@ -129,7 +129,7 @@ say(f"Of the {len(roles)} core roles in this text, {len(gaps)} are unfilled{such
 # 3. [Put the two together.](induction.ipynb)
 #
 # With those examples we then [train a linker](linker.ipynb), which needs no second text, and later
-# [one that does far better on nouns in news](neural_linker.ipynb), from people's labels. Here are the rolesets whose
+# [one that does far better](neural_linker.ipynb), from thousands of labelled texts. Here are the rolesets whose
 # gaps the three steps filled most often in news.
 
 # %%

@@ -21,17 +21,15 @@
 # # A linker that reads
 #
 # **What does it take to fill gaps well enough to use?** The linkers so far get most of their answers wrong. They had
-# features that we thought up, and only one story's true links to learn from. This lesson changes both: the features come from a
-# pretrained encoder, and the examples from people who labelled thousands of texts. We train a tiny linker of the new
-# kind, and then test the real one, which `rolebook link` runs.
+# features that we thought up, and only one story's true links to learn from. This lesson changes both, one small step at
+# a time, and then tests the linker that `rolebook link` runs.
 #
-# *Assumes [linking](linker.ipynb). About 30 minutes. The first run downloads the encoder, which is 500 MB.*
+# *Assumes [linking](linker.ipynb). About 30 minutes. The first run downloads a pretrained network, which is 500 MB.*
 
 # %% tags=["parameters"]
 text = (
-    "A fire broke out at a paper mill near Bergen on Friday. The cause is not "
-    "known, but the damage is severe. An investigation has begun. The owners hope "
-    "that production can resume in May."
+    "The police stopped a van near the harbour. The driver was arrested, and soon "
+    "confessed. His wife wrote to the judge, but he never replied."
 )  # a short English text, of 400 words at most
 min_confidence = 0.6  # from 0 to 1; less sure links are left out
 
@@ -44,7 +42,7 @@ from helpers.charts import heatmap, intervals, marked_links, titled
 from helpers.checks import check
 from helpers.implicit import NeuralLinker
 from helpers.lessons import short_text, show
-from helpers.lessons.implicit import word_vectors
+from helpers.lessons.implicit import link_grid, word_vectors
 from helpers.results import recorded
 from helpers.text import analyse
 
@@ -54,30 +52,38 @@ marked_links(story.text, links, "The neural linker")
 
 # %% [markdown]
 # The words in brackets are the linker's. Point at them, or tap them, to light the phrase that they came from and to see
-# the linker's confidence. With the defaults, some are wrong: the damage is not *from* the mill, and nobody owns Bergen.
+# how sure the linker is.
+#
+# ## The task is to fill in a grid
+#
+# Take a shorter text: *Put the beans in a pot. Simmer for an hour, with the lid on.* Give a row to each word that could
+# lack something, and a column to each phrase that could supply it. A linker's whole job is to put a number in every cell.
+
+# %% tags=["hide-input"]
+grid = link_grid(linker, "Put the beans in a pot. Simmer for an hour, with the lid on.")
+assert (
+    grid.loc["Simmer"].idxmax() == "the beans"
+    and grid.loc["the lid"].idxmax() == "a pot"
+)
+heatmap(
+    grid, "Simmer what? The beans. The lid of what? The pot",
+    "The linker's probability that the column's phrase fills a gap of the row's word.",
+    "probability", digits=2,
+)  # fmt: skip
 
 # %% [markdown]
-# ## After 2013
+# Read along the row of *Simmer*: its darkest cell is its missing object. Most rows are pale, since most words lack
+# nothing. To get those numbers we need three things:
 #
-# Roth and Frank's trouble was a want of examples, and much of the later work is a search for a cheaper way to get them.
+# 1. a description of each word,
+# 2. a way to score two descriptions as a pair, and
+# 3. examples, from which to learn that score.
 #
-# - **Take a few words, and be thorough.** Gerber and Chai (2012) marked the implicit arguments of just ten nouns. A
-#   model trained on them reached an F1 of 0.50, but it knew only the ten.
-# - **Take a fixed list of events.** RAMS (Ebner and others 2020) has 9,124 events in news, of 139 types.
-# - **Ask questions.** Anyone can answer *who visited?*, and few can label an `ARG0`. He, Lewis and Zettlemoyer (2015)
-#   collected semantic roles as questions and answers, and QANom (Klein and others 2020) did so for nouns. The model of
-#   Du and Cardie (2020) works that way too.
-# - **Use prepositions.** For TNE, *text-based noun phrase enrichment* (Elazar and others 2022), people read short news
-#   texts, and for each two noun phrases said whether a preposition joins them: *the visit* **to** *France*. That needs
-#   no list of roles, so it could be done for some five thousand texts.
-#
-# Our linker learns mostly from TNE. The other change is in what a model starts from.
-#
-# ## A word's vector depends on its sentence
+# ## Step 1: describe a word in its sentence
 #
 # In Part I a word had one vector, counted from a corpus. An **encoder** gives a word a new vector each time that it meets
 # it, computed from all the words around. Ours is RoBERTa (Liu and others 2019), a neural network that was **pretrained** to guess
-# hidden words in a very large corpus. We use its first nine layers and never change them.
+# hidden words in a very large corpus. We never change it. Here is *bank* in four sentences.
 
 # %%
 BANKS = [
@@ -111,16 +117,39 @@ heatmap(
 )  # fmt: skip
 
 # %% [markdown]
-# Part I needed [clustering](clustering.ipynb) to keep a verb's senses apart. The encoder does it by reading. For linking, it means that the
-# vector of *the visit* can carry something of the sentences before it.
+# Part I needed [clustering](clustering.ipynb) to keep a verb's senses apart. The encoder does it by reading. So the
+# vector of *Simmer* can record that it has no object, and that something was being cooked.
 #
-# ## A tiny pair scorer
+# ## Step 2: score a pair
 #
-# A linker must score a *pair*: a predicate, and a phrase that might complete it. Here is a toy task of that shape. A text
-# names two things, and then two parts of one of them. Whose is each part? We encode the two sentences apart. If the encoder read them together, it would
-# notice the connection itself, and leave our scorer nothing to do.
+# Suppose that a vector had only three numbers, and that we knew what each one meant. Which noun does *lid* belong to?
+# Multiply its numbers by those of each noun, one by one.
 
 # %%
+lid = pd.Series({"kitchen": 2, "container": 1, "subject": 3})
+nouns = pd.DataFrame([[2, 2, 0], [1, 0, 3]], ["pot", "cook"], lid.index)
+products = nouns * lid
+products
+
+# %% [markdown]
+# A product is large where both words have much of the same thing. Add up each row, and *cook* beats *pot* by 11 to 6.
+# That is wrong: *lid* and *cook* both happen to be subjects of their sentences, which has nothing to do with the
+# question. So give each product a **weight** before adding.
+
+# %%
+weights = pd.Series({"kitchen": 1, "container": 1, "subject": 0})
+(products * weights).sum(axis=1)
+
+# %% [markdown]
+# Now *pot* wins. That weighted sum is our **score** of a pair.
+#
+# ### Let examples choose the weights
+#
+# Nobody knows what an encoder's 768 numbers mean, so we cannot set their weights by hand. We need examples. Each of ours
+# names two things, and then a part of one of them. The two sentences are encoded apart: if the encoder read them
+# together, it would notice the connection itself, and leave our weights nothing to do.
+
+# %% tags=["hide-input"]
 PARTS = {
     "house": "roof kitchen", "car": "engine driver", "book": "author preface",
     "ship": "captain deck", "tree": "leaves trunk", "film": "director ending",
@@ -154,31 +183,27 @@ train = examples([whole for whole in PARTS if whole not in UNSEEN])
 test = examples(UNSEEN)
 
 # %% [markdown]
-# The test has only nouns that training never saw, and the true whole comes first about as often as second. As the features of a
-# pair we take the products of the part's vector $p$ and the candidate's $c$, number by number. The score is their weighted sum,
+# For each example we take the products of the part with its true whole, and subtract those with the other noun. If the
+# weighted sum of these differences is above zero, the true whole wins.
 #
-# $$s(p, c) = \sum_i w_i \, p_i \, c_i$$
-#
-# which for equal weights would be the dot product. Each of the 768 numbers is first standardised, so that none counts more by being large.
-# The true whole's **lead** is its score less the other noun's, and the **sigmoid** $1 / (1 + e^{-x})$ turns a lead into the
-# probability of picking the true whole. We train by *gradient descent*: each step nudges the weights towards a larger lead, most for the texts where that probability is low.
+# Training is a loop of three moves. Start with every weight at zero. Find the examples that the true whole does not win
+# by a clear lead. Nudge each weight towards their differences, and look again.
 
 # %%
 mean, spread = train.mean(axis=(0, 1)), train.std(axis=(0, 1))
 
 
-def leads(vectors):
-    """For each text, the true pair's features less the false pair's."""
-    standard = (vectors - mean) / spread  # texts × 3 words × 768
+def differences(vectors):
+    standard = (vectors - mean) / spread  # so that no number counts more by being large
     part, whole, other = standard[:, 0], standard[:, 1], standard[:, 2]
     return part * whole - part * other
 
 
-def trained(features, steps=200, rate=0.01):
-    weights = np.zeros(features.shape[1])
-    for _ in range(steps):
-        probability = 1 / (1 + np.exp(-features @ weights))
-        weights += rate * (1 - probability) @ features / len(features)
+def trained(features):
+    weights = np.zeros(768)
+    for _ in range(200):
+        not_clear = features @ weights < 1
+        weights += 0.01 * features[not_clear].sum(axis=0) / len(features)
     return weights
 
 
@@ -188,7 +213,7 @@ def accuracy(features):
 
 
 # %% [markdown]
-# As a control we train the same scorer on the candidates' own vectors, without the part's. It cannot know what is being asked for.
+# We test on nouns that training never saw. As a control we train the same scorer on the candidates' own vectors, without the part's. It cannot know what is being asked for.
 # The table gives the share of right answers.
 
 
@@ -198,7 +223,7 @@ def candidates_alone(vectors):
 
 
 toy = pd.DataFrame(
-    [accuracy(leads), accuracy(candidates_alone)],
+    [accuracy(differences), accuracy(candidates_alone)],
     pd.Index(["the pair", "the candidate alone"], name="features"),
     ["training texts", "unseen nouns"],
 )
@@ -211,154 +236,164 @@ show(toy)
 # and training only found where to look.
 
 # %% [markdown]
-# ## The real one
+# The part that we train on top of an encoder is called a **head**. The shipped one is this toy, grown up.
 #
-# The shipped linker scales this idea up. What we train on top of the encoder is called its **head**.
-#
-# | step | the toy | the shipped linker |
+# | | the toy | the shipped linker |
 # | --- | --- | --- |
-# | reading | a sentence at a time | overlapping windows of about 300 words |
-# | a phrase | its noun's vector | the vectors of its first word and its main word, and the mean of all |
-# | a pair | 768 products | a small network, which also sees their distance, grammar and shared words. Before that, each phrase's vector is mixed with those of the others, by *attention* |
-# | it says | which of two | whether they are linked, by which preposition, and whether they corefer |
-# | it learns from | our list of parts | TNE's nouns; for verbs, also arguments that we deleted from texts, [the induced data](induction.ipynb) and SemEval's story |
+# | it reads | a sentence at a time | about 300 words at a time |
+# | it scores a pair by | 768 weights | a small network, which also sees the grammar, the distance, and the rival phrases |
+# | it says | which of two | whether there is a gap, which phrase fills it, and how to say it: as a subject, an object or with a preposition |
 #
-# TNE has prepositions, and no PropBank roles. So the linker puts the phrase back, as in *the visit to France*, and asks
-# [the labeller](semantic_roles.ipynb) which role it has there. If it has none, the role is a plain `ARGM`. We add a few rules. For example, if the sentence may already fill the role, as in *her refusal*, the confidence is capped at 0.5.
-# Here are the links of the text at the top of the page.
+# Then it puts the phrase back, and asks [the labeller](semantic_roles.ipynb) which role it has there. These are the links of
+# the text at the top of the page.
 
 # %%
 show(links[["phrase", "role", "meaning", "confidence"]])
 
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+learnt = recorded("neural_linking", "learning").pivot_table(
+    "f1", "passages", "predicates"
+)
+assert (learnt.diff().dropna() > 0).all(axis=None)
+assert learnt.loc[0, "verbs"] < learnt.loc[0, "nouns"]
+glue(
+    before=learnt.loc[0, "verbs"],
+    few=learnt.loc[60, "verbs"],
+    after=learnt.loc[4000, "verbs"],
+)
+
 # %% [markdown]
-# ## Precision against recall
+# ## Step 3: find the examples
 #
-# Every link has a confidence, so *we* choose how many to believe. A high threshold gives few links, mostly right. A low one finds more
-# of the gaps, and more that is false. [The experiment](experiments/neural_linking.ipynb) tries each threshold on TNE's test
-# texts, which have **gaps of nouns alone**. A gap here is any link that people made to something that the noun's sentence
-# does not mention. Many only give a setting, as in *the fire* [in Bergen]. The last lesson's linear linker fills only numbered roles,
-# which is one reason for its low recall.
+# Roth and Frank's trouble was a want of examples, and much of the later work is a search for a cheaper way to get them.
+# Gerber and Chai (2012) marked the gaps of just ten nouns. RAMS (Ebner and others 2020) has a fixed list of events in news.
+# For TNE (Elazar and others 2022), people read some five thousand news items and joined their nouns by prepositions: *the visit*
+# **to** *France*.
+#
+# Our linker learns from TNE first. But TNE has no verbs, and no stories or recipes. So we had a large language model read
+# [4,000 passages of five genres](../book/gaps.md) and list their gaps, and trained a second head on those. They are
+# **model-labelled**. A **learning curve** shows what they bought: train on more and more of them, and score each time.
+
+# %% tags=["hide-input"]
+learning = recorded("neural_linking", "learning")
+kinds = alt.Color("predicates", title="gaps of")
+base = alt.Chart(learning, width=440, height=240).encode(
+    alt.X("passages:O", title="labelled passages, about four times as many at each step")
+    .axis(labelAngle=0, format=","),
+    kinds,
+)  # fmt: skip
+band = base.mark_area(opacity=0.12).encode(y="f1_low", y2="f1_high")
+line = base.mark_line().encode(alt.Y("f1", title="F1"))
+points = line.mark_point(filled=True, opacity=1, size=60).encode(
+    alt.Shape("predicates", title="gaps of"),
+    tooltip=["predicates", "passages", alt.Tooltip("f1", format=".2f")],
+)
+titled(
+    band + line + points,
+    "Each step of more labels helps, and the curve has not levelled off",
+    "On 250 other model-labelled passages, with 95% intervals. At 0, the linker knows only TNE.",
+)
+
+# %% [markdown]
+# With TNE alone, F1 for verbs is {glue:text}`before:.2f`. Sixty passages raise it to {glue:text}`few:.2f`, and all of them
+# to {glue:text}`after:.2f`.
+#
+# ## Did it learn anything real?
+#
+# A linker that agrees with a model's labels may only have learnt that model's habits. So the tests that count are those
+# that *people* labelled. The baseline is the best of thirty simple rules, such as *give a verb with no object the last
+# object before it*.
+
+# %% tags=["hide-input"]
+SETS = {
+    "recipes": "verbs in recipes", "semeval": "Conan Doyle (SemEval)",
+    "x-amr": "verbs in news (X-AMR)", "tne": "nouns in news (TNE)",
+}  # fmt: skip
+results = recorded("neural_linking", "neural_linking")
+dots = results.query("data in @SETS and system in ['neural', 'linear', 'baseline']")
+dots = dots.replace(SETS).rename(columns={"f1_low": "ci_low", "f1_high": "ci_high"})
+intervals(
+    dots[["data", "system", "f1", "ci_low", "ci_high"]], "f1", "system", "data",
+    "PEOPLE_TITLE",
+    "F1 against people's labels, with its 95% interval. Each threshold was chosen on other texts.",
+    "F1, from 0 to 1",
+)  # fmt: skip
+
+# %% [markdown]
+# PEOPLE_TEXT
+#
+# ## How many links to believe
+#
+# Every link has a confidence, so *we* choose where to cut. A high threshold gives few links, mostly right. A low one finds more
+# of the gaps, and more that is false.
 
 # %% tags=["hide-input"]
 curve = recorded("neural_linking", "curve")
 figures = [alt.Tooltip(name, format=".2f") for name in curve.columns[1:]]
-systems = alt.Scale(domain=["neural", "linear", "nearest"])
-line = alt.Chart(curve, width=440, height=280).mark_line().encode(
+line = alt.Chart(curve, width=440, height=260).mark_line().encode(
     alt.X("recall", title="recall: the share of the gaps that are found"),
     alt.Y("precision", title="precision: the share of links that are right"),
-    alt.Color("system", title=None, scale=systems), order="threshold",
+    kinds, order="threshold",
 )  # fmt: skip
 points = line.mark_point(filled=True, opacity=1, size=45).encode(
-    alt.Shape("system", title=None, scale=systems), tooltip=["system", *figures]
+    alt.Shape("predicates", title="gaps of"), tooltip=["predicates", *figures]
 )
 titled(
     line + points,
-    "On nouns, the neural linker can trade much recall for precision",
-    "A point for each threshold, in steps of 0.05. “Nearest” always takes the last subject before the sentence.",
+    "The more gaps it finds, the more of its links are wrong",
+    "On 500 model-labelled test passages. A point for each threshold, in steps of 0.05.",
 )
 
 # %% tags=["glue"]
 from helpers.lessons import glue
 from helpers.results import recorded
 
-results = recorded("neural_linking", "neural_linking").set_index(["system", "data"])
-best, default = results.loc["neural", "tne"], results.loc["neural", "tne, default"]
-bands = recorded("neural_linking", "calibration").query("predicates == 'nouns'")
-too_low = bands["precision"] - bands["confidence"]
+ours = recorded("neural_linking", "neural_linking").query("system == 'neural'")
+best, default = (ours.set_index("data").loc[name] for name in ("gaps", "gaps, default"))
+bands = recorded("neural_linking", "calibration")
+verdicts = recorded("neural_linking", "errors").set_index("verdict")["count"]
+verdicts /= verdicts.sum()
 assert default["precision"] > best["precision"] and default["f1"] < best["f1"]
-assert (too_low > 0).all()
+assert verdicts["no gap"] > verdicts["another filler"]
 glue(
     best_at=best["threshold"], best_f1=best["f1"], wrong=1 - best["precision"],
-    **default[["threshold", "precision", "recall"]], too_low=too_low.max(),
-    worded=results.loc[("neural", "tne, default, with preposition"), "precision"],
+    **default[["threshold", "precision", "recall"]],
+    off=(bands["precision"] - bands["confidence"]).abs().max(),
+    **verdicts.rename(lambda name: name.split()[0]),
 )  # fmt: skip
 
 # %% [markdown]
-# On the development texts, which are kept for choosing settings, F1 was best at a threshold of {glue:text}`best_at:.2f`, and there the test gives
-# {glue:text}`best_f1:.2f`. But at that threshold {glue:text}`wrong:.0%` of the links are wrong, and a reader cannot
-# tell which. So the default is {glue:text}`threshold`. There, for nouns, {glue:text}`precision:.0%` of the links are
-# right, and they fill {glue:text}`recall:.0%` of the gaps. If the preposition must be right too, precision is
-# {glue:text}`worded:.0%`.
+# F1 is {glue:text}`best_f1:.2f` at its best threshold, which is {glue:text}`best_at:.2f`. But there
+# {glue:text}`wrong:.0%` of the links are wrong, and a reader cannot tell which. So the default is {glue:text}`threshold`,
+# where {glue:text}`precision:.0%` are right, and they fill {glue:text}`recall:.0%` of the gaps.
 #
 # A threshold is of use only if the confidence means what it says. It is **calibrated** if, of the links at 0.8, about
-# 80% are right. The head's raw scores need not be, so a small regression corrects them. On TNE the result errs on the
-# safe side: links are right more often than their confidence says, by up to {glue:text}`too_low:.2f`. For verbs, which
-# TNE lacks, it errs the other way.
+# 80% are right. A head's raw scores need not be, so a small regression corrects them. In each band of test links, the
+# share that is right is within {glue:text}`off:.2f` of the confidence.
 #
 # ## Where it goes wrong
 #
-# The texts of the test came from the same site as those of training. Yours will not. So we drew links at the default
-# threshold from four other kinds of text, and had a language model judge them without seeing their confidences. These
-# figures are **model-labelled**.
-
-# %% tags=["hide-input"]
-genres = recorded("neural_linking", "genres").query("links not in ['nouns', 'verbs']")
-share = genres.set_index("links")["precision"]
-intervals(
-    genres.sort_values("precision", ascending=False).assign(texts="links in"),
-    "precision", "links", "texts",
-    f"In long news articles {share['news']:.0%} of the links are right, and in fiction {share['fiction']:.0%}",
-    "Links drawn at random, model-labelled, with 95% intervals.",
-    "share judged right",
-)  # fmt: skip
-
-# %% tags=["glue"]
-from helpers.lessons import glue
-from helpers.results import recorded
-
-errors = recorded("neural_linking", "errors").set_index("error")["count"]
-errors /= errors.sum()
-right = recorded("neural_linking", "genres").set_index("links")["precision"]
-results = recorded("neural_linking", "neural_linking").set_index(["data", "system"])
-nouns, verbs, doyle = (results["f1"][data] for data in ("tne", "x-amr", "semeval"))
-found = results["recall"]["x-amr, default", "neural"]
-assert right["fiction"] < 0.5 and right["forums"] < 0.6
-assert verbs["linear"] < verbs["neural"] < nouns["neural"] and found < 0.2
-assert verbs["second annotator"] < 0.6
-assert doyle["neural"] < doyle["nearest"] < doyle["linear"]
-glue(
-    **errors.rename(lambda name: name.split()[1]), found=found,
-    people=verbs["second annotator"], **nouns.add_prefix("nouns_"),
-    **verbs.add_prefix("verbs_"), **doyle.add_prefix("doyle_"),
-)  # fmt: skip
-
-# %% [markdown]
-# So for forum posts and fiction the confidence is too high. This test is also stricter than TNE's: the judge rejects a
-# link that repeats the sentence, or whose preposition misleads. The errors are of three main kinds.
+# Two model readers labelled each test passage. This is what they make of the links at the default.
 #
-# - **The wrong antecedent** ({glue:text}`antecedent:.0%`). A short news item tells one event, and nearly everything in
-#   it belongs to that event. The linker seems to expect this of every text, and in a novel it gives *the letters* to a
-#   person who merely stands nearby.
-# - **Already explicit** ({glue:text}`explicit:.0%`). The sentence says it in other words, as in *the Ethiopian crash*
-#   [in Ethiopia].
-# - **The wrong relation** ({glue:text}`relation:.0%`). The two belong together, but not so: *the strike*
-#   [of the general], when he was its target.
+# | the link | share | such as |
+# | --- | --- | --- |
+# | both readers have it | {glue:text}`both:.0%` | EX1 |
+# | one reader has it | {glue:text}`one:.0%` | EX2 |
+# | neither sees a gap there | {glue:text}`no:.0%` | EX3 |
+# | there is a gap, with another filler | {glue:text}`another:.0%` | EX4 |
 #
-# ### Verbs, and Sherlock Holmes
+# So the harder question is not *which phrase?* but *is anything missing at all?* The readers differ over that too.
+# The larger fault is what no table of links shows: at the default, most gaps get no link.
 #
-# TNE links only nouns, so verbs were learnt mostly from automatic labels. We test them on X-AMR, where two people gave
-# the participants of events in news. The last test is that of [the 2013 paper](linker.ipynb). Each threshold was chosen
-# on other texts. In news the linear linker then keeps every link, a point that the chart of thresholds lacks.
-#
-# | F1 on | neural | linear | nearest subject |
-# | --- | --- | --- | --- |
-# | nouns in news (TNE) | {glue:text}`nouns_neural:.2f` | {glue:text}`nouns_linear:.2f` | {glue:text}`nouns_nearest:.2f` |
-# | verbs in news (X-AMR) | {glue:text}`verbs_neural:.2f` | {glue:text}`verbs_linear:.2f` | {glue:text}`verbs_nearest:.2f` |
-# | Conan Doyle, with the open roles given (SemEval) | {glue:text}`doyle_neural:.2f` | {glue:text}`doyle_linear:.2f` | {glue:text}`doyle_nearest:.2f` |
-#
-# The neural linker is so seldom sure of a verb that at the default it finds only {glue:text}`found:.0%` of their gaps.
-# People find them hard too: one annotator has an F1 of {glue:text}`people:.2f` against the other, though that is a
-# harder test. On Conan Doyle it loses even to the baseline. One likely reason is dialogue, where the missing role is
-# often the speaker or the hearer. The linear linker has features for those, and short news items hardly teach them.
-
-# %% [markdown]
 # ## Take-aways
 #
-# - An encoder gives each word a vector in its context, and a small head learns from those vectors.
-# - Asking people for prepositions, and not for PropBank's roles, made many examples affordable. We changed the features and the examples
-#   together, so we cannot say how much of the gain is due to each.
+# - A linker fills in a grid of predicates and phrases. An encoder describes each, and a small head scores each pair.
+# - The head learns only what its examples show. Nouns in news did not teach it the gaps of verbs, and a few labelled passages did.
+# - Labels by a model are cheap, so test what they taught against labels by people.
 # - The threshold with the best F1 is not the one to give a user. Calibrate the confidence, and choose the precision that the use needs.
-# - A model does best on text like its training data. Ours is good on nouns in short news, and mostly wrong in fiction.
 #
 # ## Exercises
 
@@ -376,7 +411,7 @@ glue(
 
 # %% [markdown] tags=["exercise"]
 # **Code: choose a threshold.** You need a certain precision, and as much recall as that allows. Write `threshold_for`, and try it on the
-# recorded curve. What recall is left at a precision of 0.8?
+# recorded curve of verbs. What recall is left at a precision of 0.8?
 
 
 # %% tags=["answer"]
@@ -398,8 +433,8 @@ with check() as expect:
     expect([threshold_for(small, least) for least in (0.3, 0.7, 0.75)], [0.2, 0.5, 0.8])
 
 # %% tags=["solution"]
-neural = curve.query("system == 'neural'")
-show(neural[neural["threshold"] == threshold_for(neural, 0.8)])
+verbs = curve.query("predicates == 'verbs'")
+show(verbs[verbs["threshold"] == threshold_for(verbs, 0.8)])
 
 # %% [markdown] tags=["exercise"]
 # **Think: a leak in the toy.** Suppose that every toy text named the true whole first. What would the control score, and what would the

@@ -308,7 +308,7 @@ intervals(
 # - The broad findings carry over. Typical fillers predict people's ratings, two reports can fill each other's gaps,
 #   and an entity grid nearly always prefers to leave an argument out.
 # - Roth and Frank's large figures do not, and clustering's gain is near zero overall. What helps most came later:
-#   pretrained models, and for news [thousands of texts that people labelled](neural_linker.ipynb).
+#   pretrained models, and [thousands of labelled texts](neural_linker.ipynb).
 # - The best of many tries on a test set is partly luck. Fix the settings first, and say what each system has read.
 # - Most smaller effects stay open, because the field's test sets are small. Ratings for a few hundred more verbs would
 #   settle more than a new method would.

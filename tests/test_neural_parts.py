@@ -3,23 +3,25 @@
 from types import SimpleNamespace
 
 import numpy as np
-import pandas as pd
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers.implicit.links import question_word, restored
 from helpers.implicit.neural import windows
-from helpers.implicit.neural.candidates import entities_of
+from helpers.implicit.neural.candidates import entities_of, possible_forms
+from helpers.implicit.neural.grammar import FORMS, PATHS, STEPS, arguments_of, paths_of
+from helpers.implicit.neural.network import LinkNetwork
 from helpers.implicit.neural.restoring import Restoration, may_be_taken, roles_of
 from helpers.text import analyse
 from helpers.text.coreference.agreement import Agreement
 from helpers.text.phrases import in_full, phrases_of
-from rolebook.datasets.tne import Annotation, Gaps
-from rolebook.datasets.x_amr import Events
-from rolebook.training import neural_head
-from rolebook.training.neural_examples import from_tne, with_hidden_arguments
+from rolebook.datasets.labelled_gaps import Passage
+from rolebook.datasets.marking import gaps_in
+from rolebook.datasets.tne import Annotation
+from rolebook.training import gap_head, neural_head
+from rolebook.training.epochs import Schedule
+from rolebook.training.neural_examples import from_tne
 
 VISIT = "The minister landed in France. The visit to Paris pleased him."
 # A piece for each word, and a vector that depends on the word alone.
@@ -110,6 +112,8 @@ def test_no_score_can_join_a_pronoun_to_a_name_that_is_ruled_out():
         ("The visit ended.", "by", "ARG0"),
         ("The visit ended.", "to", "ARG1"),
         ("The queen's visit ended.", "by", "ARGM"),
+        ("To visit was hard.", "subject", "ARG0"),
+        ("Please visit soon.", "object", "ARG1"),
     ],
 )
 def test_a_role_is_the_labellers_and_is_never_one_that_is_overt(sentence, preposition, role):
@@ -118,45 +122,6 @@ def test_a_role_is_the_labellers_and_is_never_one_that_is_overt(sentence, prepos
     (phrase,) = (each for each in phrases_of(text) if each.head.text == "company")
     assert roles_of(text, [Restoration(visit, preposition, phrase)]) == [role]
     assert [t.index for t in text.sentences[1]] == list(range(len(text.sentences[1])))
-
-
-@pytest.mark.parametrize(
-    ("role", "preposition", "antecedent", "words", "question"),
-    [
-        ("ARG0", "by", "The prime\nminister", "by the prime minister", "who"),
-        ("ARG1", "to", "France", "to France", "where"),
-        ("ARG0", "by", "France", "by France", "who"),
-        ("ARG3", "in", "Zzyzxville", "in Zzyzxville", "where"),
-        ("ARGM", "on", "Monday", "on Monday", "when"),
-        ("ARG2", "to", "He", "to him", "who"),
-        ("ARG1", "", "An offer", "an offer", "what"),
-        ("ARGM", "member(s) of", "Theresa's army", "of Theresa's army", "who"),
-    ],
-)
-def test_a_gap_reads_as_english_and_answers_a_question(
-    role, preposition, antecedent, words, question
-):
-    assert restored(preposition, antecedent) == words
-    assert question_word(role, preposition, antecedent) == question
-
-
-def test_the_measure_on_tne(annotated):
-    gaps = Gaps(*annotated)
-    assert gaps.prepositions == {(2, 1): {"to", "in"}}
-    visit = VISIT.index("visit")
-    rows = [
-        (visit, *span(VISIT, "France"), "to", 0.5),  # the same entity again
-        (visit, *span(VISIT, "in France"), "of", 0.9),
-        (visit, *span(VISIT, "The minister"), "by", 0.8),  # "him" is in the sentence
-        (visit, *span(VISIT, "landed"), "of", 0.7),  # no entity
-        (VISIT.index("pleased"), *span(VISIT, "France"), "in", 0.6),  # not listed
-    ]
-    names = ["predicate_start", "antecedent_start", "antecedent_end", "preposition", "confidence"]
-    judged = gaps.judged(pd.DataFrame(rows, columns=names))
-    found = judged[["confidence", "right", "exact"]].to_numpy().tolist()
-    assert found == [[0.9, True, False], [0.7, False, False]]
-    strict = gaps.judged(pd.DataFrame(rows, columns=names), strict=True)
-    assert strict[["confidence", "right"]].to_numpy().tolist()[1] == [0.8, False]
 
 
 @pytest.mark.parametrize(
@@ -172,36 +137,6 @@ def test_the_measure_on_tne(annotated):
 def test_a_slot_may_be_taken_by_the_predicates_own_phrases(sentence, preposition, is_taken):
     (visit,) = (each for each in analyse(sentence).propositions if each.predicate.text == "visit")
     assert may_be_taken(visit, preposition) == is_taken
-
-
-def test_the_measure_on_x_amr():
-    text = analyse("Police came to Bergen on Monday. Two men were arrested.")
-    verb = token(text, "arrested").start
-    first = {"ARG0": {"police"}, "ARG1": {"men"}, "ARGM-LOC": {"norway"}}
-    events = Events(text, {verb: [first, {"ARGM-LOC": {"bergen", "norway"}}]})
-    assert events.gaps() == {(verb, "police"), (verb, "bergen")}
-    assert events.gaps([0]) == {(verb, "police")}
-    rows = [
-        ("Police", "ARG1", 0.9),
-        ("the police", "ARG0", 0.8),
-        ("Bergen", "ARGM-LOC", 0.7),
-        ("Monday", "ARGM-TMP", 0.6),
-        ("the men", "ARG1", 0.5),
-        ("Oslo", "ARGM-LOC", 0.4),
-    ]
-    links = pd.DataFrame(rows, columns=["antecedent", "role", "confidence"])
-    judged = events.judged(links.assign(predicate_start=verb, sentence=1, entity=""))
-    found = judged[["antecedent", "right", "exact"]].to_numpy().tolist()
-    assert found == [["Police", True, False], ["Bergen", True, True], ["Oslo", False, False]]
-
-
-def test_a_hidden_argument_is_gone_from_the_text_and_is_the_answer(monkeypatch):
-    monkeypatch.setattr("rolebook.training.neural_examples._HIDDEN_SHARE", 1)
-    text = analyse("Anna likes Oslo. She arrived in the city yesterday.")
-    known = with_hidden_arguments(text, {token(text, "Oslo"): 1, token(text, "city"): 1})
-    assert known.text.text == "Anna likes Oslo. She arrived yesterday."
-    assert known.links == {token(known.text, "arrived"): {1: {"in"}}}
-    assert known.entities == {token(known.text, "Oslo"): 1}
 
 
 def test_the_head_learns_its_examples_and_a_stopped_run_ends_the_same(
@@ -231,3 +166,39 @@ def test_the_head_learns_its_examples_and_a_stopped_run_ends_the_same(
     resumed = neural_head.fit_head(examples, tmp_path / "head.pt", **shape)
     assert next(calls) == 8 * 60 + 4
     assert torch.equal(resumed(examples[0].inputs).link, scores.link)
+
+
+def test_the_grammar_joins_two_phrases_of_a_sentence_and_knows_what_is_said():
+    text = analyse("Ann tried to sell the farm. Tom left.")
+    heads = [token(text, word) for word in ("Ann", "sell", "farm", "Tom")]
+    assert paths_of(heads)[1].tolist() == [1 * STEPS + 1, 0, 1, PATHS - 1]
+    assert arguments_of(heads, text.proposition_of)[1].tolist() == [True, False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "word", "ruled_out"),
+    [
+        ("We talked about the war.", "talked", {"subject", "about"}),
+        ("He was fined by the court.", "fined", {"subject", "by"}),
+        ("The owner of the mill came.", "owner", {"subject", "object", "of"}),
+        ("Then stir gently.", "stir", set()),
+    ],
+)
+def test_a_predicate_gets_no_form_that_it_has(sentence, word, ruled_out):
+    possible = possible_forms(token(analyse(sentence), word))
+    assert {form for form, may in zip(FORMS, possible, strict=True) if not may} == ruled_out
+
+
+def test_the_gap_head_learns_a_passages_gaps_with_their_forms(monkeypatch):
+    words = "Ida rinsed the pot and tipped the beans in. It was full. Then she stirred."
+    lines = ["v tipped_4 into pot_3", "v stirred_9 object beans_5", "= pot_3 It_6"]
+    passage = Passage(analyse(words), "instructions", [[*gaps_in(words, lines)]])
+    (window,) = windows.windows_of(passage.text, WORDS)
+    shape = {"width": 32, "layers": 1, "pair_width": 32}
+    broad = neural_head.new_head([windows.inputs_of(passage.text, window, WORDS)], **shape).eval()
+    monkeypatch.setattr(gap_head, "GAP_SHAPE", shape)
+    examples = [*gap_head.windows_in(passage, LinkNetwork(WORDS, broad))] * 2
+    head = gap_head.fit_gap_head(examples, broad, schedule=Schedule(80, 0.01, 0))
+    found = LinkNetwork(WORDS, broad, head).candidates(passage.text, broad=False)
+    sure = {(c.predicate.text, c.form, c.name.head.text) for c in found if c.features[1] > 0}
+    assert sure == {("tipped", "into", "pot"), ("stirred", "object", "beans")}

@@ -215,13 +215,12 @@ def test_judged_pairs_of_format_1_open_for_their_pairs_alone(monkeypatch, name, 
         ("judgements-neural", "JUDGED_NEURAL_INSTANCES", judged.load_neural_judgements, ["", ""]),
         ("tuning", "TUNING", judged.load_tuning, ["already explicit", "different events"]),
         ("links", "JUDGED_LINKS", lambda: judged.judged_links()[0], ["wrong antecedent", ""]),
-        ("neural-links", "JUDGED_NEURAL_LINKS", lambda: judged.judged_neural_links()[0], ["", "wrong antecedent"]),
+        ("neural-links", "JUDGED_LINKS", lambda: judged.judged_links()[0], ["", "wrong antecedent"]),
     ],
 )  # fmt: skip
 def test_judgements_of_format_1_open(monkeypatch, name, place, load, errors):
     monkeypatch.setattr(judged, place, JUDGEMENTS / name)
     monkeypatch.setattr(judged, "unseen_news", list)  # the verdicts need no text
-    monkeypatch.setattr(judged, "GENRES", [])
     if name != "tuning":
         take_as_judged(monkeypatch, judged, JUDGEMENTS / name)
     table = load()

@@ -11,7 +11,6 @@ from IPython.display import HTML
 
 from helpers.charts.theme import BLUE, GREY, ORANGE, PALETTE
 from helpers.text import Chains, Discourse
-from helpers.text.markup import FIRST_PERSON
 
 if TYPE_CHECKING:
     from helpers.implicit.coherence.pairs import MinimalPair
@@ -33,12 +32,14 @@ _PAGE = """\
 <title>{title}</title>
 <body style="font:1.05rem system-ui,sans-serif;max-width:46rem;margin:2rem auto;padding:0 1rem">
 <h1 style="font-size:1.4rem">{title}</h1>
-<p style="line-height:1.5">{count} Point at one, or tap it, to see where it is from and how sure the
-{model}linker is. <strong>The words in brackets are a program's guesses, not the author's.</strong>
-A wrong one can accuse a real person: check it before you repeat it.</p>
+<p style="line-height:1.5">{count}</p>
 {texts}
 </body></html>
 """
+_FOUND = """\
+Gaps filled in brackets: {count:,}. Point at one, or tap it, to see where it is from and how sure
+the {model} linker is. <strong>The words in brackets are a program's guesses, not the
+author's.</strong> A wrong one can accuse a real person: check it before you repeat it."""
 
 
 class Mark(NamedTuple):
@@ -63,6 +64,7 @@ class Bracket(NamedTuple):
     role: str
     confidence: float | None
     group: int
+    form: str | None
 
 
 def marked_instances(
@@ -118,14 +120,16 @@ def marked_links(text: str, links: pd.DataFrame, title: str = "", *, whole: bool
 
 def links_page(texts: Mapping[str, str], links: pd.DataFrame) -> str:
     """A page that needs no other file, with each of some named texts filled with its links."""
+    from helpers.implicit.links import NOTHING_FOUND
+
     parts = (
         marked_links(text, links[links["document"] == name], name).data
         for name, text in texts.items()
     )
+    found = _FOUND.format(count=len(links), model=escape(" ".join(set(links["model"]))))
     return _PAGE.format(
         title="What the text leaves out",
-        count=f"Gaps filled in brackets: {len(links):,}.",
-        model="".join(f"{escape(model)} " for model in set(links["model"])),
+        count=found if len(links) else escape(NOTHING_FOUND),
         texts="\n".join(map(str, parts)),
     )
 
@@ -161,14 +165,14 @@ def _preposition_of(phrase: str) -> str:
 
 def _gap(text: str, row: Row, preposition: str, group: int) -> Bracket:
     # Imported late, so that the lessons of Part I do not depend on the linkers.
-    from helpers.implicit.links import question_word, restored
+    from helpers.implicit.wording import question_word, restored
 
     antecedent = row.get("antecedent") or text[row["antecedent_start"] : row["antecedent_end"]]
-    if antecedent.lower() in FIRST_PERSON and row.get("entity", "?") in row.get("phrase", ""):
-        antecedent = row["entity"]  # a transcript's speaker
     question = question_word(row["role"], preposition, antecedent)
-    words = restored(preposition, antecedent)
-    return Bracket(row["predicate_end"], words, question, row["role"], row.get("confidence"), group)
+    # A linker words and places its own fillers, and induction does not.
+    words = row.get("filler") or restored(preposition, antecedent)
+    at = row.get("filler_at", row["predicate_end"])
+    return Bracket(at, words, question, row["role"], row.get("confidence"), group, row.get("form"))
 
 
 def _mark(row: Row, part: str, colour: str, label: str, group: int) -> Mark:
@@ -184,8 +188,11 @@ def _tinted(
         | {edge for mark in inside for edge in mark[:2]}
         | {gap.at for gap in gaps if start < gap.at <= end}
     )
+    # An object comes before a prepositional phrase, and a subject before its verb.
+    after = sorted((g for g in gaps if g.form != "subject"), key=lambda gap: gap.form != "object")
     html = ""
     for left, right in pairwise(edges):
+        html += "".join(f"{_bracketed(g)} " for g in gaps if (g.form, g.at) == ("subject", left))
         words = _plain(text[left:right])
         if over := [mark for mark in inside if mark.start <= left < mark.end]:
             colour = min(over, key=lambda mark: mark.end - mark.start).colour
@@ -195,7 +202,7 @@ def _tinted(
             words = f'<span style="{style}"{pointable}>{words}</span>'
         labels = dict.fromkeys(mark.label for mark in inside if mark.end == right and mark.label)
         html += words + (_label(_plain(", ".join(labels))) if labels else "")
-        html += "".join(_bracketed(gap) for gap in gaps if gap.at == right)
+        html += "".join(f" {_bracketed(gap)}" for gap in after if gap.at == right)
     return html
 
 
@@ -205,7 +212,7 @@ def _bracketed(gap: Bracket) -> str:
         note += f", confidence {gap.confidence:.2f}"
         sure = f'<span class="rolebook-sure">{gap.confidence:.0%} sure</span>'
     return (
-        f' <span class="rolebook-gap group-{gap.group}" style="background:{ORANGE}40" tabindex="0" '
+        f'<span class="rolebook-gap group-{gap.group}" style="background:{ORANGE}40" tabindex="0" '
         f'title="{escape(note)}">[{_plain(gap.words)}]{_label(gap.question + sure)}</span>'
     )
 

@@ -1,6 +1,5 @@
-"""The table of links that any linker makes, and how a link is put to a reader."""
+"""The table of links that any linker makes."""
 
-import re
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any, NamedTuple, Protocol
@@ -8,27 +7,20 @@ from typing import Any, NamedTuple, Protocol
 import pandas as pd
 
 from helpers.errors import RolebookError
-from helpers.implicit.linking.preferences import is_country, kind_of_phrase
+from helpers.implicit.wording import restored, worded, words_around
 from helpers.text import Discourse, Proposition, Token
-from helpers.text.phrases import short_span
 
 QUOTED = ("predicate", "antecedent", "sentence", "antecedent_sentence")
 COLUMNS = [
     *("document", "sentence", "predicate", "role", "antecedent", "confidence", "meaning", "entity"),
     *("roleset", "antecedent_sentence"),
     *(f"{part}_{edge}" for part in QUOTED for edge in ("start", "end")),
-    *("model", "preposition", "phrase", "sentence_text"),
+    *("model", "preposition", "phrase", "sentence_text", "form", "filler", "filler_at"),
 ]
-_AS_OBJECT = {"i": "me", "my": "me", "he": "him", "his": "him", "she": "her", "its": "it"}
-_AS_OBJECT |= {"we": "us", "our": "us", "they": "them", "their": "them", "your": "you"}
-_OPENING_WORD = re.compile(
-    r"\A(The|An?|This|That|These|Those|His|Her|Its|Their|Our|My|Your|It|You"
-    r"|Some|Several|Many|Both|All|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten)(?= |\Z)"
+NOTHING_FOUND = (
+    "No link was sure enough. To see the linker's guesses, try --min-confidence 0.2, and for "
+    "looser links, --broad. A filler must be a noun phrase that the text has near its gap."
 )
-_OF_MODIFIER = {"ARGM-TMP": "when", "ARGM-CAU": "why", "ARGM-PRP": "why", "ARGM-MNR": "how"}
-_PLACING = {"in", "at", "near", "inside", "outside", "around"}
-_LEADING = {"to", "into", "from", "on", "over", ""}
-_TIMING = {"during", "after", "before"}
 
 
 class ArgumentLinker(Protocol):
@@ -39,12 +31,15 @@ class ArgumentLinker(Protocol):
 
 
 class FoundLink(NamedTuple):
-    """A link as a linker found it. `name` is the mention that says best who or what is meant."""
+    """A link as a linker found it. `name` is the mention that says best who or what is meant.
+
+    `form` is `subject`, `object` or a preposition; or nothing, if the linker knows only the role.
+    """
 
     proposition: Proposition
     role: str
     meaning: str
-    preposition: str
+    form: str
     antecedent: Sequence[Token]
     name: Sequence[Token]
     confidence: float
@@ -54,11 +49,16 @@ def link_row(text: Discourse, link: FoundLink, model: str) -> dict[str, Any]:
     """A link in `COLUMNS`."""
     predicate, antecedent = link.proposition.predicate, link.antecedent
     sentence = text.sentences[predicate.sentence]
-    words = short_span(sentence, predicate) if predicate.pos == "NOUN" else [predicate]
     speaker = text.meant_by(antecedent)
-    filler = restored(link.preposition, speaker or text.quote(antecedent))
-    if model == "linear":  # it knows the role, and not how to say it
-        filler = f"[{filler}]"
+    said = speaker or text.quote(antecedent)
+    around = words_around(sentence, predicate, link.form or "of")
+    if link.form:
+        is_plural = any(token.tag in ("NNS", "NNPS", "CC") for token in antecedent)
+        filler = shown = worded(around, link.form, said, is_plural)
+    else:
+        filler = restored("", said)
+        around, shown = (around if predicate.pos == "NOUN" else [predicate]), f"[{filler}]"
+    is_before = link.form == "subject"
     row = {
         "document": text.name,
         "sentence": predicate.sentence,
@@ -71,39 +71,17 @@ def link_row(text: Discourse, link: FoundLink, model: str) -> dict[str, Any]:
         "roleset": link.proposition.roleset,
         "antecedent_sentence": antecedent[0].sentence,
         "model": model,
-        "preposition": link.preposition,
-        "phrase": f"{text.quote(words)} {filler}",
+        "preposition": "" if link.form in ("subject", "object") else link.form,
+        "phrase": f"{shown} {text.quote(around)}" if is_before else f"{text.quote(around)} {shown}",
         "sentence_text": text.quote(sentence),
+        "form": link.form,
+        "filler": filler,
+        "filler_at": around[0].start if is_before else around[-1].end,
     }
     spans = [predicate], antecedent, sentence, text.sentences[antecedent[0].sentence]
     for part, tokens in zip(QUOTED, spans, strict=True):
         row |= {f"{part}_start": tokens[0].start, f"{part}_end": tokens[-1].end}
     return row
-
-
-def restored(preposition: str, antecedent: str) -> str:
-    """An antecedent as it would read in the gap: *The minister* gives *by the minister*."""
-    words = _OPENING_WORD.sub(lambda word: word[0].lower(), " ".join(antecedent.split()))
-    return " ".join([*preposition.split()[-1:], _AS_OBJECT.get(words.lower(), words)])
-
-
-def question_word(role: str, preposition: str, antecedent: str) -> str:
-    """*Who*, *what*, *where*, *when*, *why* or *how*, by the role and the kind of its filler."""
-    words = antecedent.split()
-    is_land = is_country(words[-1]) or is_country("_".join(words[-2:]))
-    kind = "place" if is_land else kind_of_phrase(words)
-    if kind == "time" or preposition in _TIMING:
-        return "when"
-    if role == "ARG0":
-        return "who" if kind in ("person", "group", "place") else "what"
-    # A name that WordNet lacks is taken for a person's, unless it follows "in".
-    is_placed = preposition in _PLACING and kind not in ("abstraction", "group")
-    is_led_to = kind == "place" and preposition in _LEADING
-    if is_placed or is_led_to or role in ("ARGM-LOC", "ARGM-DIR"):
-        return "where"
-    if kind in ("person", "group"):
-        return "who"
-    return _OF_MODIFIER.get(role, "what")
 
 
 def checked_confidence(confidence: float) -> float:

@@ -15,8 +15,10 @@ from numpy.typing import NDArray
 from scipy.special import expit, log_softmax, logit
 
 from helpers.implicit.gaps import Gap, antecedent, roles_of
-from helpers.implicit.neural.model import LinkNetwork, NeuralLinker
+from helpers.implicit.neural.model import NeuralLinker
+from helpers.implicit.neural.network import LinkNetwork
 from helpers.implicit.neural.windows import Window
+from helpers.io.paths import DATA
 from helpers.text import Discourse, NeuralLabeller, Proposition, Token
 from helpers.text.encoder import Encoder
 from helpers.text.phrases import Phrase, phrases_of, short_span
@@ -26,6 +28,9 @@ from helpers.text.propositions import CORE
 EVENT_WEIGHTS = {"edge": 0.30, "cosine": 3.69, "closer word": -6.89, "place": -0.34, "nouns": 0.34}
 EVENT_INTERCEPT = -1.35
 EVENT_THRESHOLD = 0.79  # the lowest that gives 86% precision on those topics
+
+# The linker to whose scores the confidence of an instance was fitted.
+WITNESS = DATA / "models" / "second-look"
 
 _SENTENCES_KEPT = 500  # in memory, since one sentence is in many gaps
 _SURE, _UNLIKELY = 10.0, -8.0  # bounds on a margin and a logit, lest one outweigh all the rest
@@ -47,7 +52,7 @@ class SecondLook:
     def __init__(self, encoder: str | Path | None = None, device: str = "cpu") -> None:
         self._options = (encoder and Path(encoder).expanduser().absolute(), device)
         self._labeller = NeuralLabeller(None, encoder, device)
-        linker = NeuralLinker(None, encoder, device)
+        linker = NeuralLinker(WITNESS, encoder, device)
         self._network = linker.network
         self._events = SameEvent(linker.network.encoder)
         self._reread = lru_cache(_SENTENCES_KEPT)(self._propositions)

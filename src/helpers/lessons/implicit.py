@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 import pandas as pd
+from scipy.special import expit
 
 from helpers.errors import RolebookError
 from helpers.implicit.alignment import COEFFICIENTS, INTERCEPT, minimum_cuts
@@ -28,6 +29,7 @@ __all__ = [
     "Scene",
     "first_evidence",
     "follow_gap",
+    "link_grid",
     "minimum_cuts",
     "runs",
     "similarities",
@@ -56,6 +58,17 @@ def first_evidence(first: Discourse, second: Discourse) -> pd.DataFrame:
     rows = examined(candidates(first, second, recipe.checks, defaultdict(set)), recipe)
     rows.sort(key=lambda row: (row["document"], row["predicate_start"], row["role"]))
     return pd.DataFrame([row["evidence"] for row in rows], columns=[*WEIGHTS["first"]][1:])
+
+
+def link_grid(linker: NeuralLinker, text: str) -> pd.DataFrame:
+    """By the gap head of `linker`, how likely each noun of a short `text` is to fill each gap."""
+    story = analyse(text)
+    window = next(linker.network.windows(story))
+    names = pd.Index([story.quote(phrase.span) for phrase in window.phrases])
+    scores = linker.network.pair_scores(story, window, broad=False)
+    grid = pd.DataFrame(expit(scores.link), names.rename("predicate"), names.rename("filler"))
+    rows = [phrase.head.pos in ("VERB", "NOUN") for phrase in window.phrases]
+    return grid.loc[rows, [not phrase.is_verb for phrase in window.phrases]]
 
 
 def word_vectors(linker: NeuralLinker, text: str) -> pd.DataFrame:

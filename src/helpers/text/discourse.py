@@ -69,6 +69,11 @@ class Discourse:
         return turns[place - 1] if place else (token.start, None)
 
     @cached_property
+    def proposition_of(self) -> dict[Token, Proposition]:
+        """Each proposition under its predicate."""
+        return {proposition.predicate: proposition for proposition in self.propositions}
+
+    @cached_property
     def wordings(self) -> list[tuple[str, ...]]:
         """Each sentence's words, in lower case and without punctuation."""
         return [

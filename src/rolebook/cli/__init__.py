@@ -15,7 +15,7 @@ from helpers import __version__
 from helpers.errors import BuildFailed, RolebookError
 from helpers.io import progress
 from helpers.io.paths import check_writable
-from rolebook.cli import book, evaluation, scoring, spaces, study, texts, workbench
+from rolebook.cli import book, evaluation, link_scoring, scoring, spaces, study, texts, workbench
 
 __all__ = ["main"]
 
@@ -39,7 +39,7 @@ class _Command(TyperCommand):
 
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for commands in (scoring, workbench, evaluation, texts, study, spaces, book):
+for commands in (scoring, workbench, evaluation, texts, link_scoring, study, spaces, book):
     for command in commands.app.registered_commands:
         command.cls = _Command
     app.add_typer(commands.app)

@@ -1,6 +1,5 @@
 """Commands that build and convert spaces, train models, and fetch their sources."""
 
-import json
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from helpers.errors import RolebookError, unknown
-from helpers.io.paths import spare_inputs, staged
+from helpers.io.paths import spare_inputs
 from rolebook.cli.options import Format, Scheduler, TextField, Workers
 
 app = Typer()
@@ -143,19 +142,6 @@ def train(
         raise RolebookError("--sample goes with the labeller. The linear linker uses all its data.")
     else:
         print(train_linker(out, Labeller()))
-
-
-@app.command()
-def gaps(out: Annotated[Path, Option(help="The .jsonl file to write.")]) -> None:
-    """Write out the model-labelled gaps with their texts, a passage on each line."""
-    from rolebook.datasets.labelled_gaps import read_gaps, with_texts
-
-    if out.suffix.lower() != ".jsonl" or out.is_dir():
-        raise RolebookError(f"--out must name a file that ends in .jsonl, not {out}.")
-    lines = [json.dumps(record, ensure_ascii=False) + "\n" for record in with_texts(read_gaps())]
-    with staged(out) as draft:
-        draft.write_text("".join(lines), encoding="utf-8")
-    print(out)
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """Commands on semantic roles and implicit arguments."""
 
 import os
+import sys
 import warnings
 from pathlib import Path
 from typing import Annotated
@@ -76,6 +77,9 @@ def link(
     out: Annotated[
         Path | None, Option(help="A .html page of the filled text, or a .csv, .xlsx or .json file.")
     ] = None,
+    broad: Annotated[
+        bool, Option("--broad", help="Link as TNE does: loosely, and only across sentences.")
+    ] = False,
     linker: Trained = None,
     encoder: EncoderFolder = None,
     device: Device = None,
@@ -87,20 +91,22 @@ def link(
 
     A link is a guess, and a wrong one can accuse a real person. Check it before you repeat it.
     """
-    from helpers.implicit.links import COLUMNS, checked_confidence
+    from helpers.implicit.links import COLUMNS, NOTHING_FOUND
     from helpers.io import printing
-    from rolebook.texts.files import link_documents, read_documents
+    from rolebook.texts.files import link_documents, link_options, read_documents
     from rolebook.texts.models import chosen_model
 
     style = printing.format_name(style)
-    least = None if min_confidence is None else checked_confidence(min_confidence)
     if workers and scheduler:
         raise RolebookError("A cluster has its own workers. Give --workers or --scheduler.")
     if out:
         printing.check_out(out, *paths, also=(".html", ".htm"))
     documents = read_documents(paths, text_field)
     choice = chosen_model("linker", model, linker, encoder, device)
-    table = link_documents(documents, choice, least, workers or 1, scheduler)
+    options = link_options(choice, min_confidence, broad)
+    table = link_documents(documents, choice, options, workers or 1, scheduler)
+    if table.empty:
+        print(NOTHING_FOUND, file=sys.stderr)
     made_by = {"weights": choice.weights}  # a link has a column for its model
     if not out:
         shown = [*COLUMNS[: COLUMNS.index("entity") + 1], "phrase"]

@@ -29,15 +29,16 @@ class Annotated:
     def by_head(self) -> dict[Token, GoldMention]:
         """Each gold mention under its head in our parse; the shortest, where two share a head."""
         longest_first = sorted(self.gold, key=lambda m: m.start - m.end)
-        return {self.head(mention.start, mention.end): mention for mention in longest_first}
+        return {head_in(self.discourse, each.start, each.end): each for each in longest_first}
 
-    def head(self, start: int, end: int) -> Token:
-        """The token that heads some characters in our parse. Of *in Rome* it is *Rome*."""
-        tokens = (token for sentence in self.discourse.sentences for token in sentence)
-        inside = [t for t in tokens if t.start < end and t.end > start]
-        heads = [t for t in inside if t.head is t or t.head not in inside] or inside
-        head = max(heads, key=lambda t: (t.pos in ("NOUN", "PROPN", "VERB", "PRON"), t.start))
-        return next((token for token in head.dependents("pobj") if token in inside), head)
+
+def head_in(text: Discourse, start: int, end: int) -> Token:
+    """The token that heads some characters in our parse. Of *in Rome* it is *Rome*."""
+    tokens = (token for sentence in text.sentences for token in sentence)
+    inside = [t for t in tokens if t.start < end and t.end > start]
+    heads = [t for t in inside if t.head is t or t.head not in inside] or inside
+    head = max(heads, key=lambda t: (t.pos in ("NOUN", "PROPN", "VERB", "PRON"), t.start))
+    return next((token for token in head.dependents("pobj") if token in inside), head)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""Model-labelled samples of our own output: induced instances, and each linker's links."""
+"""Model-labelled samples of our own output: induced instances, and the linear linker's links."""
 
 from pathlib import Path
 
@@ -10,16 +10,17 @@ from helpers.implicit.dataset import (
     INSTANCES,
     SHIPPED,
     SHIPPED_NEURAL,
+    load_induced,
     read_instances,
 )
 from helpers.implicit.linking.model import SHIPPED as SHIPPED_LINKER
 from helpers.implicit.linking.model import WEIGHTS
-from helpers.implicit.neural import model as neural
-from helpers.io.arrays import ARRAYS, digest_of
+from helpers.io.arrays import digest_of
 from helpers.io.manifests import read_manifest
 from helpers.io.paths import DATA
+from helpers.text.corpus import Document, read_corpus
 from helpers.text.discourse import analyse_document
-from rolebook.datasets.genres import GENRES, genre_texts, unseen_news
+from rolebook.datasets.news import NEWS
 
 JUDGEMENTS_FORMAT = 1
 JUDGED_INSTANCES = SHIPPED.with_name("judgements")
@@ -29,9 +30,6 @@ JUDGED_LINKS_FORMAT = 1
 JUDGED_LINKS = DATA / "judged" / "links"
 _BANDS = {0.07: "0.07 to 0.15", 0.15: "0.15 to 0.3", 0.3: "0.3 or more"}
 _EVERY, _OF_EACH = 50, 40  # articles; links
-JUDGED_NEURAL_LINKS = DATA / "judged" / "neural-links"
-# For each genre, how many texts are linked and how many of their links are drawn.
-NEURAL_SAMPLE = {"news": (40, 100), "fiction": (45, 50), "reviews": (120, 50), "forums": (80, 50)}
 
 
 def held_out(table: pd.DataFrame) -> pd.DataFrame:
@@ -62,6 +60,12 @@ def _judgements_in(folder: Path, data_set: Path) -> pd.DataFrame:
     return read_instances(folder / "judgements.csv")
 
 
+def unseen_news() -> list[Document]:
+    """The articles that have no induced instance, and so gave the linker nothing to learn."""
+    seen = set(load_induced(model="linear")["document"])
+    return [each for each in read_corpus(NEWS) if each.name not in seen]
+
+
 def drawn_links(linker: ArgumentLinker) -> pd.DataFrame:
     """Draw the sample, shuffled: equally many links from each band of confidence."""
     articles = unseen_news()[::_EVERY]
@@ -78,23 +82,6 @@ def judged_links() -> tuple[pd.DataFrame, dict[str, str]]:
     links = _links_in(JUDGED_LINKS, SHIPPED_LINKER / WEIGHTS)
     wanted = set(links["document"])
     return links, {each.name: each.text for each in unseen_news() if each.name in wanted}
-
-
-def drawn_neural_links(linker: ArgumentLinker) -> pd.DataFrame:
-    """Draw the sample of default links at random from each genre, and shuffle it."""
-    drawn = []
-    for genre, (texts, size) in NEURAL_SAMPLE.items():
-        links = pd.concat(linker.link(analyse_document(t)) for t in genre_texts(genre)[:texts])
-        drawn.append(links.sample(min(size, len(links)), random_state=0).assign(genre=genre))
-    return pd.concat(drawn).sample(frac=1, random_state=0, ignore_index=True)
-
-
-def judged_neural_links() -> tuple[pd.DataFrame, dict[str, str]]:
-    """As `judged_links`, for the neural linker. Each link has its `genre`."""
-    links = _links_in(JUDGED_NEURAL_LINKS, neural.SHIPPED / ARRAYS)
-    wanted = set(links["document"])
-    texts = (each for genre in GENRES for each in genre_texts(genre))
-    return links, {each.name: each.text for each in texts if each.name in wanted}
 
 
 def _links_in(folder: Path, weights: Path) -> pd.DataFrame:

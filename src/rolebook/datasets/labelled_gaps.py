@@ -8,6 +8,10 @@ import pandas as pd
 
 from helpers.io.manifests import check_replaceable, read_manifest, write_manifest
 from helpers.io.paths import DATA, staged_folder
+from helpers.text import Discourse, Labeller, RoleLabeller
+from helpers.text.corpus import Document
+from rolebook.corpora.shards import analyse_all
+from rolebook.datasets.annotated import head_in
 from rolebook.datasets.marking import LabelledGap, Span
 from rolebook.datasets.passages import texts_of
 
@@ -22,6 +26,56 @@ class GapSet(NamedTuple):
 
     passages: pd.DataFrame
     readings: Mapping[str, Sequence[Reading]]
+
+
+class Passage(NamedTuple):
+    """A passage as we parse it, with its `genre` and its `readings`."""
+
+    text: Discourse
+    genre: str
+    readings: Sequence[Reading]
+
+    def judged(self, links: pd.DataFrame) -> pd.DataFrame:
+        """For each reader in turn, the links with whether each is `right`, and `exact` in its form.
+
+        A link is right if its antecedent holds a mention of a gap's filler. A second link to one
+        gap is left out. `is_verb` is the reader's word on a right link, and else the parser's.
+        """
+        surest = links.sort_values("confidence", ascending=False, kind="stable", ignore_index=True)
+        places, verdicts = [], []
+        for reading in self.readings:
+            unfound = list(reading)
+            for place, link in enumerate(surest.to_dict("records")):
+                start, form = link["predicate_start"], link["form"]
+                matches = [gap for gap in reading if _is_link_of(gap, link)]
+                if new := [gap for gap in matches if gap in unfound]:
+                    gap = min(new, key=lambda gap: gap.form != form)
+                    unfound.remove(gap)
+                    verdicts.append((True, gap.form == form, gap.kind == "verb"))
+                elif not matches:
+                    is_verb = head_in(self.text, start, start + 1).pos == "VERB"
+                    verdicts.append((False, False, is_verb or form in ("subject", "object")))
+                places += [place] if new or not matches else []
+        table = pd.DataFrame(verdicts, columns=["right", "exact", "is_verb"], dtype=bool)
+        return surest.loc[places].reset_index(drop=True).join(table)
+
+
+def _is_link_of(gap: LabelledGap, link: Mapping[Any, Any]) -> bool:
+    # The parser may cut a word such as "take-off" in two, so overlapping is enough.
+    start, end = link["antecedent_start"], link["antecedent_end"]
+    holds_mention = any(start < last and first < end for first, last in gap.mentions)
+    return holds_mention and gap.predicate[0] <= link["predicate_start"] < gap.predicate[1]
+
+
+def read_passages(
+    split: str, sample: int | None = None, labeller: RoleLabeller | None = None
+) -> list[Passage]:
+    """The shipped passages of a split, or its first `sample`. This fetches their sources."""
+    passages, readings = read_gaps()
+    chosen = passages[passages["split"] == split][:sample]
+    documents = [Document("gaps", str(name), text) for name, text in texts_of(chosen).items()]
+    texts = analyse_all(documents, labeller or Labeller())
+    return [Passage(text, chosen["genre"][text.name], readings[text.name]) for text in texts]
 
 
 def write_gaps(out: Path, gaps: GapSet, **fields: Any) -> None:

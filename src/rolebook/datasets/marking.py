@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from helpers.errors import RolebookError
+from helpers.implicit.neural.grammar import FORMS
 
 KINDS = {"v": "verb", "e": "event noun", "r": "relational noun"}
-FORMS = """subject object about against among around as at behind between by for from in inside into
-    near of off on onto out_of over through to towards under with within""".split()  # noqa: SIM905
 # These are never a predicate or a filler, and numbers on them would only be in the way.
 _UNNUMBERED = """a an the and or but nor so if as than then of in on at to for from by with into
     onto about not no very too also just only am is are was were be been being would could shall
@@ -59,7 +58,7 @@ def gaps_in(passage: str, lines: list[str]) -> Iterator[LabelledGap]:
     rows = [line.lower().split() for line in lines if line.strip().lower() not in ("", "none")]
     chains = [spans(row[1:]) for row in rows if row[0] == "="]
     for row in (row for row in rows if row[0] != "="):
-        if len(row) != 4 or row[0] not in KINDS or row[2] not in FORMS:
+        if len(row) != 4 or row[0] not in KINDS or row[2].replace("_", " ") not in FORMS:
             raise RolebookError(f"Expected a kind, predicate, form and filler, not {row}.")
         (predicate,), filler = spans([row[1]]), spans(row[3].split("+"))
         mentions = set(filler).union(*(chain for chain in chains if set(chain) & set(filler)))

@@ -100,7 +100,7 @@ class Gaps:
             wanted = self.prepositions.get((anchor, entity), set())
             kept.append(place)
             right.append(bool(wanted))
-            exact.append(link.get("preposition") in wanted)
+            exact.append(link.get("form") in wanted)
         verdicts = pd.DataFrame({"right": right, "exact": exact}, kept, dtype=bool)
         return surest.loc[kept].join(verdicts)
 

@@ -1,9 +1,10 @@
 """Linking and induction on a user's files: one text, two, or a collection."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -13,7 +14,7 @@ from helpers.implicit.induction import COLUMNS, induce_pair
 from helpers.implicit.links import checked_confidence
 from helpers.implicit.recipe import Recipe, check_suits, recipe_of, switched_off
 from helpers.text.corpus import Document
-from helpers.text.discourse import Discourse, analyse_document
+from helpers.text.discourse import analyse_document
 from rolebook.corpora.files import corpus_files, read_files
 from rolebook.texts.collection import induce_by_recipe
 from rolebook.texts.comparable import comparable_pairs, dated
@@ -42,12 +43,12 @@ def read_documents(paths: Sequence[Path], field: str) -> list[Document]:
 def link_documents(
     documents: Sequence[Document],
     choice: ModelChoice,
-    min_confidence: float | None,
+    options: Mapping[str, Any],
     workers: int,
     scheduler: str | None,
 ) -> pd.DataFrame:
-    """The links of all the documents, in their order."""
-    tasks = [(number, each, choice, min_confidence) for number, each in enumerate(documents)]
+    """The links of all the documents, in their order. The `options` are for the linker's `link`."""
+    tasks = [(number, each, choice, options) for number, each in enumerate(documents)]
     if len(tasks) == 1 and not scheduler:
         return _link(*tasks[0])[1]
     bytes_each = NEURAL_WORKER if choice.is_neural else PARSING_WORKER
@@ -69,16 +70,19 @@ def open_linker(choice: ModelChoice) -> ArgumentLinker:
 
 
 def _link(
-    number: int, document: Document, choice: ModelChoice, least: float | None
+    number: int, document: Document, choice: ModelChoice, options: Mapping[str, Any]
 ) -> tuple[int, pd.DataFrame]:
-    open_linker(choice)  # a missing model should not cost a parse first
-    return number, links_of(analyse_document(document), choice, least)
+    return number, open_linker(choice).link(analyse_document(document), **options)
 
 
-def links_of(text: Discourse, choice: ModelChoice, least: float | None) -> pd.DataFrame:
-    """The chosen linker's links with the `least` confidence, or by default with its own."""
-    linker = open_linker(choice)
-    return linker.link(text) if least is None else linker.link(text, least)
+def link_options(choice: ModelChoice, min_confidence: float | None, broad: bool) -> dict[str, Any]:
+    """The arguments of the chosen linker's `link` that are not left at their defaults."""
+    if broad and not choice.is_neural:
+        raise RolebookError("--broad goes with the neural linker.")
+    options: dict[str, Any] = {"broad": True} if broad else {}
+    if min_confidence is not None:
+        options["min_confidence"] = checked_confidence(min_confidence)
+    return options
 
 
 def chosen_recipe(

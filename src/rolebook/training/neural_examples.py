@@ -1,21 +1,14 @@
-"""What the neural linker learns from: people's links of nouns, and four sources of verbs' links."""
+"""What the broad head learns from: people's links of nouns, and what verbs can borrow of them."""
 
-import random
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from helpers.implicit.neural.candidates import PREPOSITIONS, possible_prepositions
 from helpers.implicit.neural.restoring import Restoration, roles_of
-from helpers.text import Argument, Discourse, Proposition, Token
-from helpers.text.corpus import Document
-from helpers.text.discourse import analyse_document
+from helpers.text import Discourse, Proposition, Token
 from helpers.text.phrases import Phrase, phrases_of
 from helpers.text.propositions import CORE
-from rolebook.datasets.annotated import Linked
 from rolebook.datasets.tne import Annotation
-
-_HIDDEN_SHARE = 0.7  # of the arguments that could be; the rest stay, as in a real text
 
 
 @dataclass(eq=False)
@@ -93,65 +86,6 @@ def _borrow(
             continue
         if role in CORE:
             example.fillers[predicate, role] = example.mentions(entity)
-        as_object = {""} if role == "ARG1" and "of" in prepositions else set()
+        as_object = {"object"} if role == "ARG1" and "of" in prepositions else set()
         if sayable := (prepositions | as_object) & possible:
             example.links[predicate][entity] = sayable
-
-
-def with_hidden_arguments(text: Discourse, entities: Mapping[Token, Hashable]) -> Supervised:
-    """Delete some verbs' objects and prepositional phrases whose entities other sentences name."""
-    sentences_of = defaultdict(list)
-    for head, entity in entities.items():
-        sentences_of[entity].append(head.sentence)
-    generator, hidden = random.Random(text.text), {}
-    for verb, argument in _removable(text):
-        if argument.head not in entities or verb.sentence in hidden:
-            continue
-        sentences = sentences_of[entities[argument.head]]
-        is_old = min(sentences) < verb.sentence and sentences.count(verb.sentence) == 1
-        if is_old and generator.random() < _HIDDEN_SHARE:
-            hidden[verb.sentence] = verb, argument
-
-    cuts = [
-        (text.sentences[verb.sentence][argument.span[0].index - 1].end, argument.span[-1].end)
-        for verb, argument in hidden.values()
-    ]
-    shorter = text.text
-    for start, end in reversed(cuts):
-        shorter = shorter[:start] + shorter[end:]
-    example = Supervised(analyse_document(Document("tne", text.name, shorter), text.labeller))
-    at = {token.start: token for sentence in example.text.sentences for token in sentence}
-
-    def moved(token: Token) -> Token | None:
-        if any(start <= token.start < end for start, end in cuts):
-            return None
-        return at.get(token.start - sum(end - start for start, end in cuts if end <= token.start))
-
-    example.entities = {new: entity for head, entity in entities.items() if (new := moved(head))}
-    for verb, argument in hidden.values():
-        if predicate := moved(verb):
-            entity = entities[argument.head]
-            example.links[predicate] = {entity: {_preposition(argument)}}
-            if argument.role in CORE:
-                example.fillers[predicate, argument.role] = example.mentions(entity)
-    return example
-
-
-def _removable(text: Discourse) -> Iterator[tuple[Token, Argument]]:
-    for proposition in text.propositions:
-        verb = proposition.predicate
-        for argument in proposition.arguments:
-            is_after = verb.pos == "VERB" and argument.span[0].index > verb.index
-            is_plain = argument.head.dep in ("dobj", "pobj") and len(argument.span) <= 8
-            if is_after and is_plain and _preposition(argument) in PREPOSITIONS:
-                yield verb, argument
-
-
-def _preposition(argument: Argument) -> str:
-    return argument.span[0].text.lower() if argument.head.dep == "pobj" else ""
-
-
-def from_slots(linked: Linked) -> Supervised:
-    """SemEval's or the induced slots. Only which filler is learnt, and not whether there is one."""
-    resolvable = (case for case in linked.cases if case.heads and case.slot.role in CORE)
-    return Supervised(linked.discourse, fillers={c.slot.key: set(c.heads) for c in resolvable})

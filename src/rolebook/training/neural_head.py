@@ -1,4 +1,4 @@
-"""Train the neural linker's head on windows whose vectors are computed already."""
+"""Train the broad head on windows whose vectors are computed already."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,69 +14,56 @@ from helpers.implicit.neural.candidates import PREPOSITIONS
 from helpers.implicit.neural.head import Head
 from helpers.implicit.neural.windows import Inputs, Scores, Window, inputs_of, windows_of
 from helpers.text.encoder import Encoder
-from helpers.text.propositions import CORE
 from rolebook.training.epochs import Schedule, fit, shuffled_batches
 from rolebook.training.neural_examples import Supervised
 
 # All of these were chosen on TNE's dev split.
 SHAPE: dict[str, Any] = {"width": 256, "layers": 2, "pair_width": 128, "coreference": True}
+SHAPE["roles"] = 0  # the labeller names them
 EPOCHS = 8
 _RATE, _DECAY, _BATCH = 1.2e-3, 0.1, 8
 _PREDICATE_WEIGHT = 2.0  # TNE links every noun phrase, and we are asked about predicates
-_LOSS_WEIGHTS = {"link": 1.0, "coreference": 0.7, "preposition": 0.3, "role": 0.5, "event": 1.0}
+_LOSS_WEIGHTS = {"link": 1.0, "coreference": 0.7, "preposition": 0.3, "event": 1.0}
 
 
 class WindowExample(NamedTuple):
     """A window's inputs and targets. A target of -1 is unknown, and so is a row of weight 0."""
 
     inputs: Inputs
-    is_noun: NDArray[np.bool_]
     sample_weights: NDArray[np.float32]
     prepositions: NDArray[np.int32]  # for each pair, those that link it, as bits
     entities: NDArray[np.int64]
-    fillers: list[tuple[int, int, list[int]]]  # a row, a role, and the columns that fill it
     events: NDArray[np.int64]
 
 
-def examples_of(
-    known: Supervised, encoder: Encoder, overlap: bool = False
-) -> Iterator[WindowExample]:
+def examples_of(known: Supervised, encoder: Encoder) -> Iterator[WindowExample]:
     """Encode each window of a text in which something is known."""
-    for window in windows_of(known.text, encoder, overlap):
+    for window in windows_of(known.text, encoder, overlap=False):
         targets = _targets(known, window)
-        _, weights, _, entities, fillers, events = targets
-        if weights.any() or fillers or (entities >= 0).any() or (events >= 0).any():
+        weights, _, entities, events = targets
+        if weights.any() or (entities >= 0).any() or (events >= 0).any():
             yield WindowExample(inputs_of(known.text, window, encoder), *targets)
 
 
 def _targets(known: Supervised, window: Window) -> tuple[Any, ...]:
     heads = [phrase.head for phrase in window.phrases]
-    row_of = {head: row for row, head in enumerate(heads)}
-    predicates = {proposition.predicate for proposition in known.text.propositions}
-    is_noun = np.array([not phrase.is_verb for phrase in window.phrases], bool)
     number = {entity: n for n, entity in enumerate(dict.fromkeys(known.entities.values()))}
     entities = np.array([number.get(known.entities.get(head), -1) for head in heads], int)
     weights = np.zeros(len(heads), np.float32)
     prepositions = np.zeros((len(heads), len(heads)), np.int32)
     for row, head in enumerate(heads):
         if head in known.links:
-            weights[row] = _PREDICATE_WEIGHT if head in predicates else 1
+            weights[row] = _PREDICATE_WEIGHT if head in known.text.proposition_of else 1
             for entity, given in known.links[head].items():
                 bits = sum(1 << PREPOSITIONS.index(each) for each in given if each in PREPOSITIONS)
                 prepositions[row, entities == number.get(entity, -2)] = bits
-    fillers = []
-    for (predicate, role), mentions in known.fillers.items():
-        columns = sorted(row_of[head] for head in mentions if head in row_of)
-        columns = [column for column in columns if is_noun[column]]
-        if predicate in row_of and predicate in window.focus and columns:
-            fillers.append((row_of[predicate], CORE.index(role), columns))
     events = np.array([known.events.get(head, -1) for head in heads], int)
-    return is_noun, weights, prepositions, entities, fillers, events
+    return weights, prepositions, entities, events
 
 
 def loss_of(scores: Scores[Tensor], example: WindowExample) -> Tensor:
     """The sum of a window's losses, over all that is known of it."""
-    is_noun, weights = torch.tensor(example.is_noun), torch.tensor(example.sample_weights)
+    is_noun, weights = torch.tensor(example.inputs.is_noun), torch.tensor(example.sample_weights)
     bits, entities = torch.tensor(example.prepositions), torch.tensor(example.entities)
     is_other = ~torch.eye(len(is_noun), dtype=torch.bool)
     is_linked = (bits > 0) & is_other
@@ -91,14 +78,6 @@ def loss_of(scores: Scores[Tensor], example: WindowExample) -> Tensor:
 
     accepted = bits[is_linked][:, None] >> torch.arange(len(PREPOSITIONS)) & 1
     losses["preposition"] = marginal_loss(scores.preposition[is_linked], accepted > 0)
-
-    if example.fillers:
-        rows, roles, columns = zip(*example.fillers, strict=True)
-        is_filler = torch.zeros(len(rows), len(is_noun), dtype=torch.bool)
-        for place, filling in enumerate(columns):
-            is_filler[place, filling] = True
-        logits = scores.role[list(rows), :, list(roles)].masked_fill(~is_noun, -1e4)
-        losses["role"] = 4 * marginal_loss(logits, is_filler)
 
     events = torch.tensor(example.events)
     is_known = (events >= 0).float()

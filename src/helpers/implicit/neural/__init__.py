@@ -1,6 +1,6 @@
-"""The neural linker: a pretrained encoder, and a head that scores pairs of phrases.
+"""The neural linker: a pretrained encoder, and two small heads that score pairs of phrases.
 
-`model` takes a text through four steps, once each. It is cut into `windows`; the `head` scores each
-two phrases of a window; the scores give each predicate its `candidates`; and `restoring` puts the
-likely ones beside their predicates, where the labeller names their roles.
+A text is cut into `windows`, which the parser's `grammar` describes too. In each, the `head` scores
+TNE's broad links, and then the `gap_head` scores gaps. The `network` takes their scores to each
+predicate's `candidates`, the `model` gives those a confidence, and `restoring` names their roles.
 """

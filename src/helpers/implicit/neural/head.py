@@ -1,9 +1,5 @@
-"""The head: from a window's phrases to a score for each two of them. This imports PyTorch."""
+"""The broad head: from a window's phrases to TNE's link of each two. This imports PyTorch."""
 
-from collections.abc import Mapping
-from typing import Any
-
-import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
@@ -14,21 +10,16 @@ from helpers.implicit.neural.windows import LABELS, RELATIONS, Inputs, Scores, o
 from helpers.text.propositions import CORE
 
 _HEADS = 4
-_DROPOUT = 0.15
+DROPOUT = 0.15
 
 
-class Head(nn.Module):
-    """A few transformer layers over the phrases, and then a small network over each pair.
-
-    With `coreference`, a pair also sees the pairs that other mentions of its two entities make.
-    """
+class PhraseLayers(nn.Module):
+    """What each head starts with: a few transformer layers over a window's phrases."""
 
     mean: Tensor
     spread: Tensor
 
-    def __init__(
-        self, inputs: int, width: int, layers: int, pair_width: int, coreference: bool
-    ) -> None:
+    def __init__(self, inputs: int, width: int, layers: int) -> None:
         super().__init__()
         self.register_buffer("mean", torch.zeros(inputs))
         self.register_buffer("spread", torch.ones(inputs))
@@ -36,26 +27,52 @@ class Head(nn.Module):
         self.labels = nn.EmbeddingBag(LABELS, width, mode="mean")
         self.layers = nn.ModuleList(_Layer(width) for _ in range(layers))
         self.norm = nn.LayerNorm(width)
+        self.dropout = nn.Dropout(DROPOUT)
+
+    def tensor(self, array: NDArray) -> Tensor:
+        """An array on the head's device."""
+        return torch.as_tensor(array, device=self.mean.device)
+
+    def phrases(self, inputs: Inputs, relations: Tensor, added: Tensor | float = 0) -> Tensor:
+        """A short vector for each phrase, which has seen the others."""
+        standard = (self.tensor(inputs.vectors) - self.mean) / self.spread
+        phrases = self.project(self.dropout(standard)) + self.labels(self.tensor(inputs.labels))
+        phrases = phrases + added
+        for layer in self.layers:
+            phrases = layer(phrases, relations)
+        return self.norm(phrases)
+
+
+class Head(PhraseLayers):
+    """After the layers over the phrases, a small network over each pair.
+
+    With `coreference`, a pair also sees the pairs that other mentions of its two entities make.
+    """
+
+    def __init__(
+        self,
+        inputs: int,
+        width: int,
+        layers: int,
+        pair_width: int,
+        coreference: bool,
+        roles: int = len(CORE),
+    ) -> None:
+        super().__init__(inputs, width, layers)
+        self._sizes = [1, len(PREPOSITIONS), roles]
         self.sides = nn.Linear(width, 4 * pair_width)
         self.relations = nn.Linear(RELATIONS, pair_width)
         narrow = pair_width // 2
         self.narrow = nn.Linear(pair_width, narrow + 1)
         self.through_mentions = nn.Linear(narrow, narrow) if coreference else None
-        self.outputs = nn.Linear(narrow, 1 + len(PREPOSITIONS) + len(CORE))
+        self.outputs = nn.Linear(narrow, sum(self._sizes))
         self.event = nn.Linear(width, 1)
-        self.dropout = nn.Dropout(_DROPOUT)
         nn.init.normal_(self.labels.weight, std=0.1)
 
     def forward(self, inputs: Inputs) -> Scores[Tensor]:
         """Score one window."""
-        arrays = inputs.vectors, inputs.labels, one_hot(inputs.relations)
-        vectors, labels, relations = (torch.as_tensor(a, device=self.mean.device) for a in arrays)
-        phrases = self.project(self.dropout((vectors - self.mean) / self.spread))
-        phrases = phrases + self.labels(labels)
-        for layer in self.layers:
-            phrases = layer(phrases, relations)
-        phrases = self.norm(phrases)
-
+        relations = self.tensor(one_hot(inputs.relations))
+        phrases = self.phrases(inputs, relations)
         row, column, row_factor, column_factor = self.sides(self.dropout(phrases)).chunk(4, -1)
         pairs = row[:, None] + column + row_factor[:, None] * column_factor
         pairs = self.narrow(gelu(pairs + self.relations(relations)))
@@ -67,17 +84,8 @@ class Head(nn.Module):
             alike = alike / alike.sum(1, keepdim=True)
             of_rows = (alike @ pairs.flatten(1)).view_as(pairs)
             pairs = pairs + self.through_mentions(gelu(alike @ of_rows))
-        link, preposition, role = self.outputs(gelu(pairs)).split(
-            [1, len(PREPOSITIONS), len(CORE)], -1
-        )
+        link, preposition, role = self.outputs(gelu(pairs)).split(self._sizes, -1)
         return Scores(link[..., 0], coreference, preposition, role, self.event(phrases)[:, 0])
-
-
-def stored_head(arrays: Mapping[str, NDArray[np.float16]], shape: Mapping[str, Any]) -> Head:
-    """A trained head, from its weights and the arguments that it was made with."""
-    head = Head(len(arrays["mean"]), **shape)
-    head.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
-    return head.eval()
 
 
 class _Layer(nn.Module):
@@ -87,13 +95,13 @@ class _Layer(nn.Module):
         super().__init__()
         self.attention = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
         self.bias = nn.Linear(RELATIONS, _HEADS)
-        self.attended = nn.Sequential(nn.Linear(width, width), nn.Dropout(_DROPOUT))
+        self.attended = nn.Sequential(nn.Linear(width, width), nn.Dropout(DROPOUT))
         self.feed_forward = nn.Sequential(
             nn.LayerNorm(width),
             nn.Linear(width, 2 * width),
             nn.GELU(),
             nn.Linear(2 * width, width),
-            nn.Dropout(_DROPOUT),
+            nn.Dropout(DROPOUT),
         )
 
     def forward(self, phrases: Tensor, relations: Tensor) -> Tensor:

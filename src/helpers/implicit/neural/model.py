@@ -1,8 +1,8 @@
-"""A trained neural linker: how it reads a text, and its stored form."""
+"""A trained neural linker: how sure it is of each candidate, and its stored form."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,76 +11,36 @@ from scipy.special import expit
 
 from helpers.errors import RolebookError
 from helpers.implicit.links import checked_confidence
-from helpers.implicit.neural.candidates import CandidateLink, candidates_of
+from helpers.implicit.neural.candidates import FEATURES, CandidateLink
+from helpers.implicit.neural.network import LinkNetwork, stored_network
 from helpers.implicit.neural.restoring import link_table, may_be_taken, propositions_of
-from helpers.implicit.neural.windows import Scores, Window, inputs_of, windows_of
 from helpers.io.arrays import ARRAYS, digest_of, stored_arrays
 from helpers.io.manifests import read_manifest, write_manifest
 from helpers.io.paths import DATA, staged_folder
-from helpers.io.progress import tracked
-from helpers.text import Discourse, Proposition
-from helpers.text.coreference.agreement import Agreement
+from helpers.text import Discourse
 from helpers.text.discourse import check_analysed
 from helpers.text.encoder import Encoder, Pretrained
 
-if TYPE_CHECKING:
-    from helpers.implicit.neural.head import Head
-
-NAME, NEURAL_FORMAT = "neural-linker", 1
+NAME, NEURAL_FORMAT = "neural-linker", 2
 SHIPPED = DATA / "models" / NAME
-MIN_CONFIDENCE = 0.6  # chosen on TNE's dev split
+MIN_CONFIDENCE = 0.6  # chosen on the development splits
 # TNE's annotators accept "his critics of the director", which a reader does not.
-_IF_TAKEN = 0.5  # the greatest confidence of a link whose slot may be filled already
-
-
-class LinkNetwork(NamedTuple):
-    """A pretrained `encoder`, and the `head` that was trained on its vectors."""
-
-    encoder: Encoder
-    head: "Head"
-
-    def read(self, text: Discourse) -> Iterator[tuple[Window, Scores[NDArray[np.float32]]]]:
-        """Each of the text's overlapping windows that has two phrases or more, with its scores."""
-        for window in tracked(list(windows_of(text, self.encoder)), "Linking passages"):
-            if len(window.phrases) > 1:
-                yield window, self.scores(text, window)
-
-    def scores(self, text: Discourse, window: Window) -> Scores[NDArray[np.float32]]:
-        """The head's logits for one window."""
-        import torch
-
-        with torch.inference_mode():
-            scores = self.head(inputs_of(text, window, self.encoder))
-        return Scores(*(each.cpu().numpy() for each in scores))
-
-    def candidates(self, text: Discourse) -> list[tuple[Proposition, CandidateLink]]:
-        """The candidates of the labeller's predicates, and of the other nouns that name events."""
-        predicates = {each.predicate for each in text.propositions}
-        agreement, found = Agreement(text), list[CandidateLink]()
-        for window, scores in self.read(text):
-            is_event = scores.event > 0
-            rows = [
-                row
-                for row, (head, _) in enumerate(window.phrases)
-                if head in window.focus and head.pos != "AUX"
-                if head in predicates or (head.pos == "NOUN" and is_event[row])
-            ]
-            found += candidates_of(window, scores, rows, agreement)
-        propositions = propositions_of(text, (each.predicate for each in found))
-        return [(propositions[each.predicate], each) for each in found]
+_IF_TAKEN = 0.5  # the greatest confidence of a broad link whose slot may be filled already
 
 
 class Calibration(NamedTuple):
-    """Two logistic regressions: a bias, and then a weight for each of a candidate's features."""
+    """Logistic regressions, each a bias and then a weight for each of a candidate's features."""
 
-    nouns: NDArray[np.float64]
+    nouns: NDArray[np.float64]  # these two are for broad links
     verbs: NDArray[np.float64]
+    gaps_of_nouns: NDArray[np.float64]
+    gaps_of_verbs: NDArray[np.float64]
 
-    def confidence(self, proposition: Proposition, candidate: CandidateLink) -> float:
+    def confidence(self, candidate: CandidateLink, broad: bool) -> float:
         """The probability that a candidate's link is right."""
-        weights = self.verbs if candidate.predicate.pos == "VERB" else self.nouns
-        fitted = float(expit(weights[0] + weights[1:] @ candidate.features))
-        return min(fitted, _IF_TAKEN if may_be_taken(proposition, candidate.preposition) else 1)
+        of_nouns, of_verbs = self[:2] if broad else self[2:]
+        weights = of_verbs if candidate.is_verbal else of_nouns
+        return float(expit(weights[0] + weights[1:] @ candidate.features))
 
 
 class NeuralLinker:
@@ -105,26 +65,29 @@ class NeuralLinker:
         self.manifest = read_manifest(path, NAME, NEURAL_FORMAT)
         with stored_arrays("linker", path) as arrays:
             self.digest = digest_of(path / ARRAYS)
-            self.calibration = Calibration(arrays.pop("nouns"), arrays.pop("verbs"))
+            if self.manifest["format_version"] == 1:
+                arrays |= _upgraded(arrays)
+            self.calibration = Calibration(*map(arrays.pop, Calibration._fields))
             pretrained, probe = Pretrained(**self.manifest["encoder"]), arrays.pop("probe")
-            shape = self.manifest["settings"]["shape"]
         opened = Encoder(pretrained, encoder, device)
         opened.check(probe, "linker")
-        from helpers.implicit.neural.head import stored_head
-
         try:
-            self.network = LinkNetwork(opened, stored_head(arrays, shape).to(opened.device))
+            self.network = stored_network(opened, arrays, self.manifest["settings"])
         except (RuntimeError, KeyError, TypeError) as error:
             raise RolebookError(
                 f"The linker in {path} is damaged: its arrays do not fit."
             ) from error
 
-    def link(self, text: Discourse, min_confidence: float = MIN_CONFIDENCE) -> pd.DataFrame:
-        """A row for each predicate and entity of another sentence that are likely to be linked.
+    def link(
+        self, text: Discourse, min_confidence: float = MIN_CONFIDENCE, broad: bool = False
+    ) -> pd.DataFrame:
+        """A row for each gap of a verb or a noun that the text is likely to fill.
 
         Args:
             text: A text from `analyse`.
             min_confidence: From 0 to 1. Less sure links are left out.
+            broad: Link as TNE's annotators did: to anything in another sentence that a preposition
+                can join to the predicate, a mere setting too. A linker of format 1 always does.
 
         Returns:
             The table that `rolebook link` prints, in reading order. Sentences count from 0, and
@@ -137,20 +100,34 @@ class NeuralLinker:
         """
         check_analysed(text)
         least = checked_confidence(min_confidence)
-        scored = [
-            (proposition, candidate, confidence)
-            for proposition, candidate in self.network.candidates(text)
-            if (confidence := self.calibration.confidence(proposition, candidate)) >= least
-        ]
+        broad = broad or not self.network.gap_head
+        candidates = self.network.candidates(text, broad)
+        sure = [(self.calibration.confidence(each, broad), each) for each in candidates]
+        sure = [(confidence, each) for confidence, each in sure if confidence >= least]
+        propositions = propositions_of(text, [each for _, each in sure])
+        scored, filled = [], set()
+        for confidence, each in sorted(sure, key=lambda pair: -pair[0]):
+            proposition = propositions[each.predicate]
+            if broad and may_be_taken(proposition, each.form):
+                confidence = min(confidence, _IF_TAKEN)
+            if confidence >= least and (broad or (each.predicate, each.form) not in filled):
+                scored.append((proposition, each, confidence))
+                filled.add((each.predicate, each.form))
         return link_table(text, scored).reset_index(drop=True)
+
+
+def _upgraded(arrays: Mapping[str, NDArray]) -> dict[str, NDArray]:
+    """Format 1 has the broad head alone, so its regressions give the gap head no weight."""
+    unused = np.zeros(1 + len(FEATURES))
+    regressions = {name: np.append(arrays[name], 0) for name in ("nouns", "verbs")}
+    return regressions | {"gaps_of_nouns": unused, "gaps_of_verbs": unused}
 
 
 def write_neural_linker(
     folder: Path, network: LinkNetwork, calibration: Calibration, fields: Mapping[str, Any]
 ) -> None:
     """Store a linker, with some fields for its manifest."""
-    weights = network.head.state_dict().items()
-    arrays: dict[str, Any] = {name: each.half().cpu().numpy() for name, each in weights}
+    arrays: dict[str, Any] = network.arrays()
     arrays |= {"probe": network.encoder.probe(), **calibration._asdict()}
     with staged_folder(folder) as draft:
         np.savez_compressed(draft / ARRAYS, **arrays)

@@ -1,6 +1,6 @@
 """Put a phrase back beside its predicate, and ask the labeller which role it has there."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -18,24 +18,29 @@ from helpers.text.sentences import Sentence
 
 MODIFIER = "ARGM"  # the role of a link that has no other
 _OF_ARGUMENTS = ("of", MEMBER, "by", "from", "for")  # those that mostly give a noun a core role
+_USUAL_ROLES = {"subject": "ARG0", "object": "ARG1", "by": "ARG0"}  # of a verb
 
 
 class Restoration(NamedTuple):
-    """A predicate, and a phrase from elsewhere that a preposition joins to it."""
+    """A predicate, and a phrase from elsewhere in the `form` that joins it to that."""
 
     proposition: Proposition
-    preposition: str
+    form: str
     phrase: Phrase
 
 
-def propositions_of(text: Discourse, predicates: Iterable[Token]) -> dict[Token, Proposition]:
-    """The text's propositions, and one for each of the `predicates` that the labeller missed."""
-    found = {each.predicate: each for each in text.propositions}
-    new: dict[Token, str | None] = {token: None for token in predicates if token not in found}
+def propositions_of(text: Discourse, links: Sequence[CandidateLink]) -> dict[Token, Proposition]:
+    """A proposition for each link's predicate, whether or not the labeller had found it.
+
+    A noun that names no event gets no roleset: *the eyes* are nobody's eyeing.
+    """
+    found = {each.predicate: Proposition(each.predicate, "", ()) for each in links}
+    missed = [each for each in links if each.predicate not in text.proposition_of]
+    new: dict[Token, str | None] = {e.predicate: None for e in missed if e.is_verbal or e.is_event}
     sentences = [text.sentences[n] for n in sorted({token.sentence for token in new})]
     for labelled in text.labeller.label(sentences, new):
         found |= {each.predicate: each for each in labelled}
-    return found
+    return found | text.proposition_of
 
 
 def link_table(
@@ -44,13 +49,13 @@ def link_table(
     """Some candidates with their confidences as links, indexed by their places in `scored`."""
     order = sorted(range(len(scored)), key=lambda n: (scored[n][1].predicate.start, -scored[n][2]))
     ranked = [scored[place] for place in order]
-    roles = roles_of(text, [Restoration(p, c.preposition, c.antecedent) for p, c, _ in ranked])
+    roles = roles_of(text, [Restoration(p, c.form, c.antecedent) for p, c, _ in ranked])
     rows, filled = {}, {(p.predicate, a.role) for p, _, _ in ranked for a in p.arguments}
     chains = cache(lambda: Chains([text]))
     for place, wanted in zip(order, roles, strict=True):
         proposition, candidate, confidence = scored[place]
         predicate = candidate.predicate
-        if candidate.preposition == "by" and (predicate, "ARG0") in filled:
+        if candidate.form == "by" and (predicate, "ARG0") in filled:
             continue  # a second agent is the likeliest link to accuse someone wrongly
         # A core role has one filler, and the surest link comes first.
         role = MODIFIER if wanted in CORE and (predicate, wanted) in filled else wanted
@@ -62,9 +67,7 @@ def link_table(
         if is_plural_pronoun(candidate.name.head):
             name = _people(chains(), candidate.name.head) or name
         meaning = meaning_of(proposition.roleset, role)
-        link = FoundLink(
-            proposition, role, meaning, candidate.preposition, antecedent, name, confidence
-        )
+        link = FoundLink(proposition, role, meaning, candidate.form, antecedent, name, confidence)
         rows[place] = link_row(text, link, "neural")
     return pd.DataFrame([*rows.values()], [*rows], COLUMNS)
 
@@ -90,15 +93,16 @@ def roles_of(text: Discourse, restorations: Sequence[Restoration]) -> list[str]:
     labelled = text.labeller.label([sentence for sentence, _, _ in grafts], rolesets)
     roles = []
     for (found,), (_, _, head), each in zip(labelled, grafts, restorations, strict=True):
-        role = next((a.role for a in found.arguments if a.head is head), MODIFIER)
-        is_overt = any(argument.role == role for argument in each.proposition.arguments)
-        roles.append(MODIFIER if is_overt and not role.startswith(MODIFIER) else role)
+        usual = _USUAL_ROLES.get(each.form) if found.predicate.pos == "VERB" else None
+        role = next((a.role for a in found.arguments if a.head is head), usual or MODIFIER)
+        is_overt = any(a.role == role for a in each.proposition.arguments if a.role in CORE)
+        roles.append(MODIFIER if is_overt or not each.proposition.roleset else role)
     return roles
 
 
 def _grafted(text: Discourse, restoration: Restoration) -> tuple[Sentence, Token, Token]:
     """A copy of the sentence with the phrase in its tree; its predicate; the phrase's head."""
-    proposition, preposition, phrase = restoration
+    proposition, form, phrase = restoration
     old = text.sentences[proposition.predicate.sentence]
     copy = {token: replace(token, children=[]) for token in old}
     if proposition.predicate.pos == "NOUN":
@@ -113,17 +117,20 @@ def _grafted(text: Discourse, restoration: Restoration) -> tuple[Sentence, Token
         new.head = words.get(token.head, head)
 
     inserted = list(words.values())
-    head.head, head.dep = predicate, "dobj"
-    if preposition:
-        word = preposition.split()[-1]
+    head.head, head.dep = predicate, "nsubj" if form == "subject" else "dobj"
+    if form in ("subject", "object"):
+        if predicate.pos != "VERB":
+            predicate.pos, predicate.tag = "VERB", "VB"
+    else:
+        word = form.split()[-1]
         is_agent = word == "by" and predicate.pos == "VERB"
         marker = Token(0, word, word, "ADP", "IN", "agent" if is_agent else "prep")
         marker.head, head.head, head.dep = predicate, marker, "pobj"
         inserted.insert(0, marker)
 
     sentence = list(copy.values())
-    after = sentence.index(predicate) + 1
-    sentence[after:after] = inserted
+    at = sentence.index(predicate) + (form != "subject")
+    sentence[at:at] = inserted
     for index, token in enumerate(sentence):
         token.index = index
         if token.head is not token:

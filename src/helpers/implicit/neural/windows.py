@@ -9,6 +9,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from helpers.implicit.neural.grammar import arguments_of, frame_of, paths_of
 from helpers.text import Discourse, Token
 from helpers.text.encoder import Encoder
 from helpers.text.phrases import Phrase, phrases_of
@@ -43,16 +44,29 @@ class Inputs(NamedTuple):
     vectors: NDArray[np.float16]
     labels: NDArray[np.int64]
     relations: NDArray[np.uint8]  # which two distances, and then the flags as bits
+    frames: NDArray[np.bool_]
+    paths: NDArray[np.uint8]
+    is_argument: NDArray[np.bool_]
+    is_predicate: NDArray[np.bool_]  # a pronoun has no gap
+    is_noun: NDArray[np.bool_]  # and a verb fills none
 
 
 class Scores(NamedTuple, Generic[Array]):
-    """The head's logits, with a row for each phrase as a predicate and a column as a filler."""
+    """The broad head's logits, with a row for each predicate and a column for each filler."""
 
     link: Array
     coreference: Array
     preposition: Array  # with a last axis for `PREPOSITIONS`
     role: Array  # with one for the core roles: if that role has a filler, is this it?
     event: Array  # one for each phrase: does its noun name an event?
+
+
+class GapScores(NamedTuple, Generic[Array]):
+    """The gap head's logits, with a row for each predicate and a column for each noun."""
+
+    link: Array
+    coreference: Array  # for each two nouns
+    form: Array  # with a last axis for `FORMS`
 
 
 def windows_of(text: Discourse, encoder: Encoder, overlap: bool = True) -> Iterator[Window]:
@@ -94,7 +108,17 @@ def inputs_of(text: Discourse, window: Window, encoder: Encoder) -> Inputs:
         inside = words[[row[token] for token in span if token in row]]
         vectors.append(np.concatenate([inside[0], words[row[head]], inside.mean(axis=0)]))
         labels.append([crc32(name.encode()) % LABELS for name in (head.tag, head.dep)])
-    return Inputs(np.array(vectors, np.float16), np.array(labels), _relations(window.phrases))
+    heads = [phrase.head for phrase in window.phrases]
+    return Inputs(
+        np.array(vectors, np.float16),
+        np.array(labels),
+        _relations(window.phrases),
+        np.array([frame_of(head, text.proposition_of.get(head)) for head in heads]),
+        paths_of(heads),
+        arguments_of(heads, text.proposition_of),
+        np.array([head.pos not in ("PRON", "AUX", "NUM") for head in heads]),
+        np.array([not phrase.is_verb for phrase in window.phrases]),
+    )
 
 
 def _passage(text: Discourse, tokens: Sequence[Token]) -> str:

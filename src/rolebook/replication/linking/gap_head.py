@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from helpers.implicit.neural.head import Head
+from helpers.text.propositions import CORE
 from rolebook.replication.linking.gap_examples import GapExample
 from rolebook.training.epochs import Schedule, fit, shuffled_batches
 from rolebook.training.neural_head import marginal_loss, new_head
@@ -16,6 +17,7 @@ from rolebook.training.neural_head import marginal_loss, new_head
 # All of these were chosen on TNE's dev split.
 _ON_EXTRA = Schedule(epochs=2, rate=5e-4, decay=0.1)
 _ON_GOLD = Schedule(epochs=8, rate=5e-4, decay=0.1)
+_SHAPE = {"coreference": False, "roles": len(CORE)}
 _BATCH = 2
 _LINKS_A_PREDICATE = 8
 
@@ -27,7 +29,7 @@ def head_links(
 ) -> pd.DataFrame:
     """The links in `test` of a head that is trained on `extra`, and then on `gold`."""
     # The first texts' vectors set the scale of the inputs. That needs no labels.
-    head = new_head([each.inputs for text in test for each in text], seed, coreference=False)
+    head = new_head([each.inputs for text in test for each in text], seed, **_SHAPE)
     if extra:
         _train(head, extra, _ON_EXTRA, seed)
     _train(head, gold, _ON_GOLD, seed)

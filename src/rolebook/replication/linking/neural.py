@@ -1,45 +1,12 @@
-"""The neural linker on other people's terms: SemEval's given slots, and TNE's given phrases."""
-
-from collections import defaultdict
-from dataclasses import replace
+"""The broad head by TNE's own measure, which is over every two annotated phrases."""
 
 import pandas as pd
 from scipy.special import expit
 
-from helpers.implicit.linking.open_roles import Slot
 from helpers.implicit.neural.candidates import PREPOSITIONS
-from helpers.implicit.neural.model import LinkNetwork
-from helpers.text import Discourse, Token
-from helpers.text.phrases import Phrase
-from helpers.text.propositions import CORE
-from rolebook.datasets.annotated import Linked
+from helpers.implicit.neural.network import LinkNetwork
+from helpers.text import Discourse
 from rolebook.datasets.tne import Annotation
-
-
-def slot_scores(network: LinkNetwork, linked: Linked) -> dict[Slot, dict[Phrase, float]]:
-    """For each listed slot, the score of each phrase of its window that could fill it.
-
-    That is the logit of its having the role, plus that of its being linked at all.
-    """
-    slots: dict[Token, list[Slot]] = defaultdict(list)
-    for case in linked.cases:
-        if case.slot.role in CORE:
-            slots[case.slot.predicate].append(case.slot)
-    listed = [first.proposition for first, *_ in slots.values()]
-    text = replace(linked.discourse, propositions=linked.discourse.propositions + listed)
-    found = {}
-    for window, scores in network.read(text):
-        for row, (predicate, _) in enumerate(window.phrases):
-            for slot in slots.get(predicate, []) if predicate in window.focus else []:
-                taken = {predicate, *(a.head for a in slot.proposition.arguments if a.role in CORE)}
-                logits = scores.role[row, :, CORE.index(slot.role)] + scores.link[row]
-                found[slot] = {
-                    phrase: float(logit)
-                    for phrase, logit in zip(window.phrases, logits, strict=True)
-                    if not phrase.is_verb and phrase.head not in taken
-                    if phrase.head.sentence <= predicate.sentence
-                }
-    return found
 
 
 def pair_links(network: LinkNetwork, text: Discourse, annotation: Annotation) -> pd.DataFrame:
@@ -48,7 +15,8 @@ def pair_links(network: LinkNetwork, text: Discourse, annotation: Annotation) ->
     It is `exact` if its preposition is right too.
     """
     rows = []
-    for window, scores in network.read(text):
+    for window in network.windows(text):
+        scores = network.scores(text, window)
         column_of: dict[int, int] = {}
         for column, phrase in enumerate(window.phrases):
             place = annotation.named_by(phrase.head.start, phrase.span[-1].end)
