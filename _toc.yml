@@ -57,6 +57,7 @@ parts:
       - file: book/api
       - file: book/data
       - file: book/induced
+      - file: book/lists
       - file: book/gaps
       - file: book/study
       - file: book/contributing
