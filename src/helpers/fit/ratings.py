@@ -120,12 +120,10 @@ def split_half(ratings: np.ndarray, keys: pd.Series, raters: pd.Series | None) -
     return 2 * rho / (1 + rho) if rho > 0 else rho
 
 
-def dtfit_events() -> pd.DataFrame:
-    """DTFit's items as its raters saw them, with a `given_agent` and a `given_patient`."""
-    events = pd.concat(_parts("dtfit"), ignore_index=True)
-    return load_ratings("dtfit").assign(
-        given_agent=events["subject"], given_patient=events["object"]
-    )
+def dtfit_events(name: str = "dtfit") -> pd.DataFrame:
+    """The items of `dtfit`, or of the test set `dtfit-recipients`, as their raters saw them."""
+    events = pd.concat(_parts(name), ignore_index=True)
+    return events[["verb", "role", "noun", "rating", "given_agent", "given_patient"]]
 
 
 def greenberg_design() -> pd.DataFrame:
@@ -153,12 +151,12 @@ def _parts(name: str) -> list[pd.DataFrame]:
         return [
             _read(folder / f"{r}_annotation.txt", columns).assign(role=r) for r in ("nsubj", "dobj")
         ]
-    if name == "dtfit":
-        folder = fetch(name) / "data/DTFit/original"
-        columns = "subject verb object noun typicality rating deviation"
+    if name.startswith("dtfit"):
+        columns = "given_agent verb given_patient noun typicality rating deviation"
+        files = sorted(fetch(name).rglob("TypicalityRatings_*.txt"))
         return [
-            _read(folder / f"TypicalityRatings_{r}.txt", columns, header=0).assign(role=r)
-            for r in ("Instr", "Loc")
+            _read(file, columns, header=0).assign(role=any_role(file.stem.split("_")[1]))
+            for file in files
         ]
     folder = fetch("saarland-ratings") / "wsvt/Rollenverteilung/datasets"
     # The PropBank labels in Ferretti's two files do not name the role: the file does.
