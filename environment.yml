@@ -44,7 +44,6 @@ dependencies:
   # Pretrained models
   - pytorch >=2.10,<3 cpu_generic*
   - transformers=5
-  - spacy-model-en_core_web_lg=3.8.0
   # The checks
   - pytest
   - pytest-xdist

@@ -341,6 +341,6 @@ show(pd.DataFrame(in_food, mixed.index).T.rename_axis("concentration"))
 # Try verbs whose *with* has other meanings: *serve with rice*, *play with friends*, *cover with snow*. A rule
 # that drops small or light clusters fails, because the true instruments are often the small cluster: writers
 # mention an instrument mostly when it is a surprise. We need evidence beyond *with*, which
-# [`quick`](design.ipynb) takes from a pretrained model.
+# [`quick`](design.ipynb) takes from pretrained models.
 #
 # </details>

@@ -49,12 +49,13 @@ from helpers.fit import TEST_SETS, ThematicFit, balance, design, suggest
 from helpers.lessons import em, say, show
 from helpers.lessons.fit import (
     POOLED,
+    TypicalFillers,
     check_out,
     read_weights,
     save_table,
     shipped_vocabulary,
 )
-from helpers.memory import open_space
+from helpers.memory import bare, open_space
 from helpers.results import recorded
 
 memory = open_space("typedm")
@@ -66,10 +67,10 @@ if out:
 items = design(wanted, role, noun_class=noun_class, without=unwanted, space=memory)
 
 # %% [markdown]
-# ## Three opinions
+# ## Three opinions from text
 #
 # A corpus seldom says that one cuts with a scalpel, so our counts miss many instruments and places. A **sentence encoder** has read far more, and turns any word or phrase into a vector. The package has its vectors for 30,000 words, cut
-# to 128 dimensions. `quick` asks for three opinions of a noun. Did the corpus see it in this role? Is it related to the verb? And is it like a phrase that describes the role, here *a tool used to cut*?
+# to 128 dimensions. `quick` starts with three opinions of a noun. Did the corpus see it in this role? Is it related to the verb? And is it like a phrase that describes the role, here *a tool used to cut*?
 
 # %%
 words = shipped_vocabulary()
@@ -85,22 +86,50 @@ opinions["like the phrase"] = vectors @ words.phrases["instrument"][cut]
 show(opinions)
 
 # %% [markdown]
-# The three are on different scales. So we **standardise** each: we subtract its usual mean, and divide by its usual spread. Then we take their plain average, and squeeze it between 0 and 1.
+# ## Ask for the obvious
+#
+# Text seldom says the obvious, so all three can take a noun that is merely related for a typical one. Psycholinguists ask people to list typical fillers (Ferretti, McRae and Hatherell 2001). We asked a
+# language model, once, for the commonest verbs. [Its lists](../book/lists.md) are **model-written**: no person has checked them, and their writer may have met the published ratings.
+#
+# A noun at rank *r* gets the weight 1 / log₂(1 + *r*). Each verb also borrows from the lists of the 20 verbs most like it, which together count as much as its own. That fills what one short list forgot, and serves a verb that has none.
+
+# %%
+rows, weights = TypicalFillers(words).typical(cut, "instrument")
+typical = pd.Series(weights, words.nouns.index[rows])
+show(typical.head(8).rename(bare).to_frame("weight").T)
+
+# %% [markdown]
+# That gives two more opinions. One is the noun's own weight. The other is the paper's idea with better fillers: how like them is it? [Centroid](centroid.ipynb) asks that of all the fillers together, and
+# [OneBest](onebest.ipynb) of the nearest. We go between the two, with a weighted mean of cosines in which the greatest count most.
+
+# %%
+opinions["listed"] = typical.reindex(nouns, fill_value=0)
+cosines = vectors @ words.vectors["n"][rows].T
+closeness = np.average(np.exp(10 * cosines), axis=1, weights=weights)
+opinions["like the list"] = np.log(closeness) / 10
+show(opinions)
+
+# %% [markdown]
+# The five are on different scales. So we **standardise** each: we subtract its usual mean, and divide by its usual spread. Then we add them up, each with its share, and squeeze the sum between 0 and 1.
 
 # %%
 usual = read_weights("quick", POOLED).table.query("role == 'instrument'")
 usual = usual.set_index("signal").loc[opinions.columns]
-scores = expit(((opinions - usual["mean"]) / usual["spread"]).mean(axis=1))
+shares = usual["weight"] * usual["spread"]
+scores = expit((opinions - usual["mean"]) / usual["spread"] @ shares)
 
 quick = ThematicFit(memory, "quick")
 assert np.allclose(
     scores, [quick.score("cut", "instrument", n) for n in nouns], atol=1e-3
 )
+show(shares.to_frame("share").T)
 show(scores.to_frame("score").T)
 
 # %% [markdown]
-# Why equal weights? Our only tuning set for instruments and places rates whole events, and the weights that `blend` learnt from it did poorly for a verb alone. Where there is no good data, equal weights are hard to beat (Dawes 1979). For agents and patients there is
-# good data, so their weights are tuned on SP-10K, with the prototype, the borrowed fillers and the frequency of [`smoothed`](smoothing.ipynb) as three more features. `consensus` adds the opinions of two language models.
+# Why are so many shares equal? Our only tuning set for instruments and places is small, and rates whole events. Where there is little data, equal weights are hard to beat (Dawes 1979), so we let it settle only how much the lists count against the text. For agents and patients the
+# text's opinions are tuned on SP-10K, with the prototype, the borrowed fillers and the frequency of [`smoothed`](smoothing.ipynb) as three more, and the lists count as much as they do together.
+#
+# The lists help with context too: *mechanic* is listed as an agent by verbs that list *engine* as a patient. `consensus` also asks a small language model how much the event's other arguments raise the noun's probability.
 # [What replicated](replicated.ipynb) sets our methods beside the published ones.
 #
 # ## The trap
@@ -242,12 +271,12 @@ print(f"At ρ = {rho:.2f}, {backwards:.0%} of the pairs are rated the wrong way 
 # rating, with the columns `participant`, `verb`, `role`, `noun` and `rating`. Then this averages them, gives the raters' reliability, and shows how well the model did:
 #
 # ```bash
-# rolebook compare norming.csv --method quick --method consensus
+# rolebook compare norming.csv --method quick --method smoothed
 # ```
 #
 # ## Take-aways
 #
-# - Without good tuning data, standardise a few sensible features and average them.
+# - Counting misses the obvious, and asking for it helps. With little tuning data, standardise a few features and weigh them alike.
 # - The best and the worst nouns differ in more than fit. Match for class, frequency and length.
 # - Fit and surprisal go together, and a study must be designed to part them.
 # - A model finds candidates. People's ratings make them stimuli.

@@ -23,7 +23,7 @@
 #
 # ## What does a verb expect?
 #
-# Type any verb and any nouns. The method [`quick`](design.ipynb) scores them from 0 to 1, in your browser. The *percentile* says how many in a hundred common nouns fit worse, and the other columns say how hard each feature pushes the score up or down.
+# Type any verb and any nouns. The method [`quick`](design.ipynb) scores them from 0 to 1, in your browser, with the help of [model-written lists](../book/lists.md) of typical fillers. The *percentile* says how many in a hundred common nouns fit worse, and the other columns say how hard each feature pushes the score up or down.
 # Your question becomes part of the page's address, so you can send it to someone.
 
 # %% tags=["parameters", "remove-cell"]
@@ -49,7 +49,7 @@ start = verb, role_name(role), one_of("space", space, SPACES)
 question_box(verb, role, nouns)
 
 # %% [markdown]
-# Try to fool it. It often likes a noun from the right scene in the wrong role: as an instrument of *eat*, *sauce* wrongly beats *finger*.
+# Try to fool it. It can like a noun from the right scene in the wrong role. As the patient of *arrest*, *cop* wrongly beats *crook*, which the list lacks.
 #
 # ## How the paper's methods see it
 #
@@ -69,7 +69,7 @@ explorer(fillers, scores, start)
 # - **Grammar against roles.** Compare the agents of *break* in TypeDM and in SDDM. [A lesson](semantic_roles.ipynb) says why they differ.
 # - **Fillers that stand alone.** OneBest never compares a noun with itself, so a typical filler unlike the others scores low.
 #
-# These scores were computed ahead, and only TypeDM has those of `blend`.
+# These scores were computed ahead.
 #
 # ## What does a sentence leave out?
 #

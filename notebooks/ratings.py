@@ -220,8 +220,8 @@ print(
 # Try enough variations of a model and one will do well on a small set by luck. So the five sets above
 # are **test sets**: no weight or setting in this book was fitted to them. Those choices were made on two
 # **tuning sets**, SP-10K (Zhang, Ding and Song 2019) and DTFit (Vassallo and others 2018). But we designed two
-# of our own methods, `quick` and `consensus`, after we had seen where the others failed on the test sets. Their
-# figures on those sets may flatter them.
+# of our own methods, `quick` and `consensus`, after we had seen where the others failed on the test sets, and the model that
+# wrote [their lists](../book/lists.md) may have met these ratings. Their figures on those sets may flatter them.
 #
 # ## Take-aways
 #

@@ -217,8 +217,8 @@ round(float(noise.corrwith(people, method="spearman").max()), 2)
 
 # %% [markdown]
 # The luckiest one's ρ is larger than the gains that the 2015 paper reports. So we chose every setting of `smoothed`
-# and `blend` on other data, fixed it, and only then [ran the test sets](experiments/new_methods.ipynb). `quick` and
-# `consensus` are the exception: **the test sets informed their design**. Here is Spearman's ρ for all four and for our kClusters, below the
+# on other data, fixed it, and only then [ran the test sets](experiments/new_methods.ipynb). `quick` and
+# `consensus` are the exception: **the test sets informed their design**. Here is Spearman's ρ for `quick`, `smoothed` and our kClusters, below the
 # published figures as Hong, Sayeed and Demberg (2018, Table 3) list them. SDDM-mo is a version of SDDM.
 
 # %% tags=["hide-input"]
@@ -227,7 +227,7 @@ theirs = theirs.pivot_table("value", "system", "ratings", sort=False)
 ours = [recorded(name, "correlations") for name in ("new_methods", "pooled_methods")]
 ours = pd.concat(ours).query("role == 'all'")
 ours = ours.pivot_table("rho", "method", "ratings", "first")
-ours = ours.loc[["kclusters", "smoothed", "blend", "quick", "consensus"]]
+ours = ours.loc[["kclusters", "smoothed", "quick"]]
 ours = ours.rename(index=lambda method: f"ours: {NAMES[method]}")
 show(
     pd.concat([theirs, ours])[list(TEST_SETS)]
@@ -240,22 +240,26 @@ from helpers.lessons import corpus_words, glue
 from helpers.results import published, recorded
 
 best = published().query("measure == 'rho'").groupby("ratings")["value"].max()
-blend = recorded("new_methods", "correlations").query("role == 'all'")
-blend = blend.query("method == 'blend'").set_index("ratings").loc[best.index]
+quick = recorded("pooled_methods", "correlations").query("role == 'all'")
+quick = quick.query("method == 'quick'").set_index("ratings")
+tested = quick.loc[best.index]
 gains = recorded("new_methods", "comparisons").query("ratings == 'mean'")
 gains = gains.query("first == 'smoothed'").set_index("second")
-fresh = recorded("pooled_methods", "comparisons")
-fresh = fresh.query("second in ['smoothed', 'blend'] and ratings.str.contains('DTFit')")
-clear = fresh.query("p_corrected < 0.05")["difference"]
+lists = recorded("pooled_methods", "comparisons").query("second == 'quick, no lists'")
+lists = lists.set_index("ratings")
 step = recorded("new_methods", "ideas").set_index("step")["gain"]
 
 assert gains["ci_low"]["kclusters"] > 0 > gains["ci_low"]["lmi"]
-assert (clear > 0).all() and len(clear) < len(fresh) / 2
+assert (
+    lists["ci_low"]["DTFit recipients"]
+    > 0
+    > lists["ci_low"]["DTFit recipients, in context"]
+)
 assert step.idxmin() == "every filler, damped" and step.idxmax() == "a truncated SVD"
 glue(
     millions=corpus_words("typedm") / 1e6, smoothed_gain=gains["difference"]["kclusters"],
-    passed=(blend["rho"].round(2) > best.round(2)).sum(), clearly=(blend["ci_low"] > best).sum(),
-    wins=len(clear), fresh_tests=len(fresh),
+    passed=(tested["rho"].round(2) > best.round(2)).sum(), clearly=(tested["ci_low"] > best).sum(),
+    recipients=quick["rho"]["DTFit recipients"], from_lists=lists["difference"]["DTFit recipients"],
 )  # fmt: skip
 
 # %% [markdown]
@@ -263,25 +267,23 @@ glue(
 # those alone, `smoothed` gains {glue:text}`smoothed_gain:.2f` over our kClusters, as a mean of the five sets. Yet on
 # average it only draws level with a plain lookup of the triple's LMI.
 #
-# `blend` passes the best published figure on {glue:text}`passed` of the five sets, and its whole interval does so on
-# {glue:text}`clearly`. But `blend`, `quick` and `consensus` use pretrained models that have read far more than any
-# rival, perhaps including the papers that print these items. They show what a laptop can do today, and not that
+# `quick` passes the best published figure on {glue:text}`passed` of the five sets, and its whole interval does so on
+# {glue:text}`clearly`. But it uses pretrained vectors and [model-written lists](../book/lists.md), from models that have read
+# far more than any rival, perhaps including these very ratings. It shows what a laptop can do today, and not that
 # counting has beaten neural networks. Larger language models are not in the table.
 #
-# Is the lead of `quick` and `consensus` on instruments and locations real? None of their settings was chosen by
-# DTFit's ratings. On DTFit's instruments and locations, they beat `smoothed` and `blend` in only {glue:text}`wins` of {glue:text}`fresh_tests` tests, and lose none.
-# Those rivals were tuned on DTFit, which favours them; but the test sets may also flatter a design that was made for
-# them. Only new ratings can settle it.
+# Is its lead real? DTFit's recipients had no part in its design. There it has {glue:text}`recipients:.2f` for a verb alone, and
+# the lists give {glue:text}`from_lists:.2f` of that; once the event's other arguments are given, they add nothing clear. But those ratings
+# are published too. Only new ones can settle it.
 #
 # ### One idea at a time
 #
-# An **ablation** shows what each part is worth. We start from kClusters and add the ideas of `smoothed` and then of
-# `blend`, with the weights tuned afresh at each step.
+# An **ablation** shows what each part is worth. We start from kClusters and add the ideas of `smoothed`,
+# with the weights tuned afresh at each step.
 
 # %% tags=["hide-input"]
 ideas = recorded("new_methods", "ideas").dropna()[["step", "gain", "ci_low", "ci_high"]]
-is_pretrained = (ideas["step"] == "pretrained vectors").cummax()
-ideas["method"] = np.where(is_pretrained, "on to blend", "from kClusters to smoothed")
+ideas["method"] = "from kClusters to smoothed"
 intervals(
     ideas, "gain", "step", "method",
     f"{(ideas['ci_low'] > 0).sum()} of the {len(ideas)} ideas clearly help",
@@ -296,8 +298,7 @@ intervals(
 #
 # | you want | the method |
 # | --- | --- |
-# | a good guess, [at once](speed.ipynb) | `quick`, the default |
-# | the best guess at people's ratings, with two language models to download | `consensus` |
+# | our best guess at people's ratings | `quick`, the default, [at once](speed.ipynb); `consensus` adds a language model for whole events |
 # | scores that rest on one known corpus | `smoothed`, which you get by naming a space |
 # | to compare with earlier work | `kclusters` or `centroid` |
 #
@@ -361,7 +362,7 @@ for items in (248, 1444):
 # </details>
 
 # %% [markdown] tags=["exercise"]
-# **Think: has it read the test?** The language model in `blend` may have read the papers that print our test
+# **Think: has it read the test?** The model that wrote the lists of `quick` may have read the papers that print our test
 # items. How could you find out whether that is why it does well?
 
 # %% [markdown] tags=["solution"]

@@ -31,7 +31,7 @@ verb = "slice"  # any verb that the space knows
 role = "patient"  # agent, patient, instrument or location
 space = "typedm"  # or sddm, sddmx, or the path of your own
 nouns = "bread, onion, cucumber, turnip, mango, violin, idea"  # the candidates
-method = "smoothed"  # whose scores to take apart at the end; or blend
+method = "smoothed"  # whose scores to take apart at the end; or quick
 
 # %%
 import numpy as np
@@ -54,7 +54,7 @@ from helpers.lessons.fit import (
 from helpers.memory import bare, open_space
 
 memory, verb, role = choose(space, verb, role, 20)
-method = one_of("method", method, list(LAST_IDEA))
+method = one_of("method", method, ["smoothed", "quick"])
 candidates = known_nouns(memory, nouns)
 fillers = memory.fillers(verb, role, None)
 
@@ -154,7 +154,7 @@ show(features.rename(index=bare))
 # then squeezes the sum between 0 and 1: it turns −2 into 0.12, 0 into 0.5 and 2 into 0.88.
 
 # %%
-tuned = read_weights(LAST_IDEA["smoothed"]).table.query("role == @role")
+tuned = read_weights(LAST_IDEA).table.query("role == @role")
 tuned = tuned.set_index("signal")
 values = helper.assign(constant=1)[tuned.index]
 scores = expit((values - tuned["mean"]) @ tuned["weight"])
@@ -183,7 +183,7 @@ leads = recorded("new_methods", "comparisons").query("ratings == 'mean'")
 leads = leads.set_index(["first", "second"])
 assert leads["ci_low"]["smoothed", "lmi"] < 0 < leads["ci_low"]["smoothed", "kclusters"]
 glue(smoothed_gain=leads["difference"]["smoothed", "kclusters"])
-glue(blend_gain=leads["difference"]["blend", "smoothed"])
+glue(quick_gain=leads["difference"]["quick", "smoothed"])
 
 # %% [markdown]
 # Where do the weights come from? **Logistic regression** finds those that best predict some examples, so this method,
@@ -195,10 +195,9 @@ glue(blend_gain=leads["difference"]["blend", "smoothed"])
 # {glue:text}`smoothed_gain:.2f`. That only draws level with the plain lookup, but it also ranks the unseen nouns, which
 # the lookup ties at zero.
 #
-# No trick recovers what the corpus never says, and few texts bother to say that one eats with a fork. So `blend` adds
-# features from two models that have read far more. One is a set of pretrained word vectors. The other is a
-# **language model**, which gives the probability of the next word after *They sliced the*. Together they gain another
-# {glue:text}`blend_gain:.2f`.
+# No trick recovers what the corpus never says, and few texts bother to say that one eats with a fork. So `quick`, which
+# [the next lesson](design.ipynb) builds, adds what two models that have read far more can tell: pretrained word vectors, and
+# model-written lists of typical fillers. Together they gain another {glue:text}`quick_gain:.2f`.
 #
 # Either method's sum can be taken apart, as `rolebook fit --explain` does.
 
@@ -289,7 +288,8 @@ show(checked, 3)
 # Bicknell's test has {glue:text}`pairs` rows, each with an agent, a verb, a patient that suits them and a rival. It is
 # crosswise: *spelling* would be the rival for *mechanic checks*, and right for *journalist checks*. So a method that
 # ignores the agent gets exactly half right. Told the agent, kClusters gets {glue:text}`kclusters:.0%`, `smoothed`
-# {glue:text}`smoothed:.0%` and `blend` {glue:text}`blend:.0%`. All three beat chance. But
+# {glue:text}`smoothed:.0%` and `quick` {glue:text}`quick:.0%`. `consensus` also asks a **language model** how likely the
+# noun is after *The mechanic checked the*, and gets {glue:text}`consensus:.0%`. All four beat chance. But
 # companions ignore the verb, so a method can pass by knowing which nouns belong together, and not who does what.
 #
 # ## Take-aways

@@ -58,9 +58,9 @@ model, text = ThematicFit(space or None, method), short_text("text", text, "link
 question_box(verb, role, nouns)
 
 # %% [markdown]
-# Type your own verb and nouns, and see where it goes wrong. Nobody told the program what these words mean. It saw
-# which nouns most often play the role, and asks how much each candidate is like them, by the vectors of a pretrained
-# model. [The explorer](explorer.ipynb) explains the columns, and shows more.
+# Type your own verb and nouns, and see where it goes wrong. The program counted which nouns most often play the role, and has
+# [a model-written list](../book/lists.md) of typical ones. It asks how much each candidate is like them, by the vectors
+# of a pretrained model. [The explorer](explorer.ipynb) explains the columns, and shows more.
 
 # %% tags=["remove-input"]
 scores = {noun: model.score(verb, role, noun) for noun in known_nouns(memory, nouns)}
@@ -107,7 +107,7 @@ default, story = neural.loc["neural", "tne, default"], recorded("linking", "link
 story = story.set_index("system")["f1"]
 fair = recorded("omission", "omission").set_index("system").loc["full"]
 
-assert rho["kclusters"] < rho["lmi"] < rho["smoothed"] < rho["quick"] < rho["consensus"]
+assert rho["kclusters"] < rho["lmi"] < rho["smoothed"] < rho["quick"]
 assert verdicts.loc["kclusters-instruments", "verdict"] == "too little data"
 assert recipe["ci_high"] < 89 and recipe["precision"] < looked["precision"]
 assert neural.loc[("neural", "x-amr, default"), "recall"] < 0.2
@@ -115,7 +115,7 @@ assert story.idxmax() == "best" and story["best"] > neural["f1"]["neural", "seme
 assert fair["ci_high"] < 0.6
 glue(
     millions=corpus_words("typedm") / 1e6,
-    **rho[["kclusters", "lmi", "smoothed", "quick", "consensus"]],
+    **rho[["kclusters", "lmi", "smoothed", "quick"]],
     most_gain=verdicts.loc["kclusters-overall", "ci_high"],
     recipe=recipe["precision"], looked=looked["precision"], instances=looked["instances"],
     precision=default["precision"], recall=default["recall"],
@@ -130,8 +130,8 @@ glue(
 #   perfect. They claim that it pays to cluster a verb's nouns. Overall we find a gain of at most
 #   {glue:text}`most_gain:.2f`, and for instruments there is too little data to say.
 # - **A laptop can do better.** Just looking up how often the verb and the noun met gives {glue:text}`lmi:.2f`. Our
-#   smoothed counts give {glue:text}`smoothed:.2f`, the box above {glue:text}`quick:.2f`, and with two small language
-#   models {glue:text}`consensus:.2f`. The last two were designed with an eye on these ratings.
+#   smoothed counts give {glue:text}`smoothed:.2f`, and the box above {glue:text}`quick:.2f`. That one was designed with
+#   an eye on these ratings, and the model that wrote its lists may have met them.
 # - **Two reports of one event can fill each other's gaps,** but less cleanly than Roth and Frank (2013) found. By a
 #   model-labelled sample, their recipe is right {glue:text}`recipe:.0f`% of the time on our news. A second look by
 #   neural models keeps {glue:text}`instances:,.0f` instances, of which about {glue:text}`looked:.0f`% are right.

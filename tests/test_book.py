@@ -40,7 +40,7 @@ def test_a_pair_is_in_step_clean_and_in_the_book(stem):
     assert f" {stem.relative_to(ROOT).as_posix()}\n" in (ROOT / "_toc.yml").read_text()
     allowed = {"parser", "nltk_data", "encoder"}
     if stem.parent.name == "experiments":
-        allowed |= {*catalogue(), "framenet", "blend", "consensus", "gpt2"}
+        allowed |= {*catalogue(), "framenet", "consensus", "gpt2"}
     assert set(notebook.metadata.rolebook.needs) <= allowed
 
 
@@ -54,12 +54,19 @@ def test_the_readme_repeats_the_recorded_figures():
     for method in (*PAPER_METHODS, "frequency", "lmi"):
         figures = " | ".join(f"{rows.loc[(method, name), 'rho']:.2f}" for name in TEST_SETS)
         assert re.search(rf"{NAMES[method]}[^|]*\| {figures} \|", readme), figures
-    for method in ("smoothed", "blend", "quick", "consensus"):
-        experiment = "new_methods" if method in ("smoothed", "blend") else "pooled_methods"
-        ours = recorded(experiment, "correlations").query("role == 'all'")
+    for method in ("smoothed", "quick"):
+        ours = recorded("pooled_methods", "correlations").query("role == 'all'")
         rho = ours.query("method == @method").set_index("ratings")["rho"]
         figures = " | ".join(f"{rho[name]:.2f}" for name in TEST_SETS)
         assert f"**{method}** (ours) | {figures} |" in readme
+    right = recorded("pooled_methods", "pairs").set_index(["data", "method"])["accuracy"][
+        "Bicknell"
+    ]
+    assert (
+        f"{right['consensus']:.0%} of Bicknell's pairs, and `quick` {right['quick']:.0%}" in readme
+    )
+    fresh = ours.query("method == 'quick'").set_index("ratings")["rho"].filter(like="recipients")
+    assert "{:.2f} for a verb alone and {:.2f} in the whole event".format(*fresh) in readme
     coverage = (rows["covered"] / rows["items"])["kclusters"]
     assert " | ".join(f"{coverage[name]:.1%}" for name in TEST_SETS) in readme
     news, judged = induced_manifest(model="neural"), recorded("neural_induction", "precision")

@@ -116,7 +116,7 @@ def test_an_option_goes_to_those_of_several_methods_that_take_it(on_toy):
         ("fit cut patient pie --format xml", "Unknown format"),
         ("fit cut patient pie --method centroid -n 0", "1 or more"),
         ("fit cut patient pie -n 20", "not used by smoothed. Leave it out, or name a method"),
-        ("fit cut patient pie --method quick --language-model mine", "takes it: blend, consensus"),
+        ("fit cut patient pie --method quick --language-model mine", "takes it: consensus"),
         ("compare pado --sheet main", "for a file of your own"),
         ("design cut --verb-column Predicate", "for a file of verbs"),
         ("score a.csv --sentence-column text --rating-column mean", "goes with none of"),

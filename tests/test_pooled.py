@@ -8,13 +8,12 @@ import pandas as pd
 import pytest
 
 from helpers import RolebookError
-from helpers.fit import TEST_SETS, ThematicFit, evaluate, load_ratings
+from helpers.fit import TEST_SETS, ThematicFit, evaluate, load_ratings, suggest
 from helpers.fit.events import read_events
 from helpers.fit.items import Item
-from helpers.fit.regression.consensus import question
 from helpers.fit.regression.scorer import QuickRegression
 from helpers.fit.regression.weights import read_weights
-from helpers.fit.vocabulary import SHIPPED, Vocabulary, shipped_vocabulary
+from helpers.fit.vocabulary import SHIPPED, TWO_LEMMAS, Vocabulary, shipped_vocabulary
 from helpers.results import recorded
 from rolebook.training import pooled_weights
 from rolebook.training.vocabulary import chosen_words, possible_classes
@@ -44,6 +43,10 @@ def test_the_vocabulary_has_its_size_and_is_small():
         ("the ice-cream", "n", "ice cream-n", ""),
         ("young police officers", "n", "police officer-n", "its head 'police officer'"),
         ("cup of tea", "n", "cup-n", "its head 'cup'"),
+        ("a pair of scissors", "n", "scissors-n", "its head 'scissors'"),
+        ("two slices of rye bread on a plate", "n", "bread-n", "its head 'bread'"),
+        ("man with a pair of boots", "n", "man-n", "its head 'man'"),
+        ("pair", "n", "pair-n", ""),
         ("Café", "n", "cafe-n", ""),
         ("mice", "n", "mouse-n", "the lemma 'mouse'"),
         ("picked  up", "v", "pick up-v", "the lemma 'pick up'"),
@@ -97,14 +100,42 @@ def test_an_item_scores_the_same_alone_and_in_a_table(quick):
 
 
 def test_quick_reads_the_counts_of_another_space(toy, quick):
-    fit = ThematicFit(toy, "quick").explain("swim", "location", "lake")
-    assert "no location fillers" in fit.note
-    assert 0 < fit.score < quick.score("swim", "location", "lake")
+    model = ThematicFit(toy, "quick")
+    assert 0 < model.score("swim", "location", "lake") < quick.score("swim", "location", "lake")
+    assert model.explain("swim", "location", "lake").note == ""  # it has a list
+    assert "no patient fillers" in model.explain("munch", "patient", "apple").note
+
+
+def test_the_obvious_comes_first(typedm):
+    best = suggest("eat", "instrument", 5, space=typedm)["noun"].tolist()
+    assert best[:3] == ["fork", "spoon", "knife"] and "appetite" not in best
+
+
+@pytest.mark.parametrize(
+    ("verb", "role", "plural", "lemma"),
+    [
+        ("chop", "instrument", "axes", "axe"),
+        ("plot", "patient", "axes", "axis"),
+        ("rake", "patient", "the leaves", "leaf"),
+        ("bomb", "patient", "bases", "base"),
+    ],
+)
+def test_a_plural_with_two_lemmas_gets_the_one_that_fits(verb, role, plural, lemma, quick):
+    items = pd.DataFrame({"verb": verb, "role": role, "noun": [plural, lemma]})
+    scored = quick.score_table(items, norms=True)
+    assert scored[["score", "percentile", "frequency"]].nunique().tolist() == [1, 1, 1]
+    assert f"is read as {lemma!r}, which fits better than" in scored["note"][0]
+
+
+def test_a_given_plural_gets_the_lemma_that_fits_too(quick):
+    plural, lemma = (quick.score("chop", "obj", "log", {"with": noun}) for noun in ("axes", "axe"))
+    assert plural == lemma
+    assert all(f"{n}-n" in shipped_vocabulary().row for both in TWO_LEMMAS.values() for n in both)
 
 
 @pytest.mark.parametrize("given", [(), (("agent", "mechanic-n"),)])
 def test_scoring_many_nouns_at_once_gives_the_plain_scores(given, typedm):
-    regression = QuickRegression(typedm, "quick")
+    regression = QuickRegression(typedm)
     slot, nouns = Item("check-v", "patient", "", given), shipped_vocabulary().nouns.index[::500]
     plain = [fit.score for fit in regression.fits([slot._replace(noun=noun) for noun in nouns])]
     assert regression.scores(slot, slice(None, None, 500)) == pytest.approx(plain, abs=1e-6)
@@ -119,7 +150,7 @@ def test_vectors_and_pooled_weights_stored_in_format_1_score_as_they_did(monkeyp
     then = pd.read_csv(stored / "vectors-v1" / "scores.csv").fillna({"note": ""})
     now = ThematicFit(stored / "imported-space-v1", "quick").score_table(then)
     assert now["score"].tolist() == pytest.approx(then["score"].tolist(), abs=1e-6, nan_ok=True)
-    assert now["note"].tolist() == then["note"].tolist() and then["score"].count() == 5
+    assert now["note"][1] in then["note"][1] and then["score"].count() == 5
     judged = read_weights("consensus", stored / "pooled-weights-v1").table
     assert judged.query("role == 'event'")["signal"].tolist() == ["surprisal", "plausible", "roles"]
 
@@ -145,6 +176,8 @@ def test_an_older_method_keeps_its_score_and_advises(method, typedm):
         ("The boy picked up the coin in the garden.", {"verb": "pick up", "agent": "boy", "patient": "coin", "location": "garden"}, ""),
         ("The teacher gave the child a book.", {"verb": "give", "agent": "teacher", "patient": "book", "recipient": "child"}, ""),
         ("She began to cut the bread with a knife.", {"verb": "cut", "patient": "bread", "instrument": "knife"}, "'She' is a name or a pronoun"),
+        ("The tailor cut a piece of cloth with a pair of scissors.", {"verb": "cut", "agent": "tailor", "patient": "cloth", "instrument": "scissors"}, ""),
+        ("The men sharpened their axes.", {"verb": "sharpen", "agent": "man", "patient": "axes"}, ""),
         ("A fine day!", {}, "no main verb"),
         ("", {}, "missing"),
     ],
@@ -165,11 +198,6 @@ def test_a_sentence_beats_its_reversal(method, request):
     assert np.isnan(scored["score"][3]) == (method == "quick") and "zzyzx" in scored["note"][3]
     with pytest.raises(RolebookError, match="100 words"):
         model.score_sentences(["word " * 101])
-
-
-def test_the_judge_is_asked_about_the_whole_event():
-    item = Item("cut-v", "instrument", "axe-n", (("agent", "farmer-n"), ("patient", "log-n")))
-    assert question(item).startswith("Is it common for a farmer to cut a log with an axe?")
 
 
 @pytest.mark.parametrize("name", TEST_SETS)
@@ -200,5 +228,6 @@ def test_tuning_reads_no_test_set(needs, tmp_path, monkeypatch):
     out = pooled_weights.train(tmp_path / "pooled", 25)
     assert fetched == {"sp-10k", "dtfit", "tne"}
     weights = pd.read_csv(out / "weights.csv").query("idea == 'quick' and role == 'location'")
-    shares = (weights["weight"] * weights["spread"]).round(3)
-    assert shares[shares > 0].tolist() == [0.333] * 3
+    shares = (weights["weight"] * weights["spread"]).round(3).set_axis(weights["signal"])
+    assert shares["association"] == shares["related to verb"] == shares["like the phrase"]
+    assert shares["listed"] == shares["like the list"] > shares["prototype"] == 0

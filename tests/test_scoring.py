@@ -157,8 +157,8 @@ def test_the_default_for_a_space_scores_however_small_it_is(space_of, others):
     [
         (None, {"n": 20}, "centroid, onebest, 2clusters, kclusters, em, nmf"),
         ("quick", {"unit_length": True}, "kclusters"),
-        ("blend", {"unit_length": False}, "kclusters"),
-        ("kclusters", {"language_model": "mine"}, "blend, consensus"),
+        ("consensus", {"unit_length": False}, "kclusters"),
+        ("kclusters", {"language_model": "mine"}, "consensus"),
     ],
 )
 def test_an_option_that_the_method_would_ignore_is_refused(toy, method, option, takers):

@@ -14,7 +14,7 @@ from helpers.fit.regression.weights import IDEAS, LAST_IDEA, SHIPPED, read_weigh
 from helpers.memory import ROLES
 from rolebook.datasets.propbank import read_treebank
 from rolebook.training import held_out
-from rolebook.training.fit_weights import cross_validate, fit_weights, tuning_cases
+from rolebook.training.fit_weights import cross_validate, fit_weights, train, tuning_cases
 
 STORED = Path(__file__).parent / "stored" / "weights-v1"
 
@@ -128,8 +128,15 @@ def test_tuning_reads_no_test_set(typedm, needs, monkeypatch):
     assert not asked & {"saarland-ratings", "bicknell", "object-drop"}
 
 
+def test_a_trial_of_tuning_writes_weights_that_open(needs, tmp_path, monkeypatch):
+    needs("sp-10k", "dtfit", "ewt-text", "ewt-propbank")
+    monkeypatch.setattr(held_out, "read_treebank", lambda split: [read_treebank(split)[0][:500]])
+    weights = read_weights(LAST_IDEA, train(tmp_path / "fit", sample=40)).table
+    assert (weights.query("signal == 'prototype'")["weight"] > 0).tolist() == [True] * 4
+
+
 def test_weights_in_format_1_open_and_newer_ones_are_refused(tmp_path):
-    weights = read_weights(LAST_IDEA["smoothed"], STORED)
+    weights = read_weights(LAST_IDEA, STORED)
     features = weights.table.query("role == 'agent'").set_index("signal")["mean"].drop("constant")
     parts = weights.contributions((features + 1).to_frame().T, ["agent"]).iloc[0]
     assert parts.tolist() == pytest.approx(
@@ -138,4 +145,4 @@ def test_weights_in_format_1_open_and_newer_ones_are_refused(tmp_path):
     manifest = json.loads((STORED / "manifest.json").read_text()) | {"format_version": 2}
     (tmp_path / "manifest.json").write_text(json.dumps(manifest))
     with pytest.raises(RolebookError, match="version"):
-        read_weights(LAST_IDEA["smoothed"], tmp_path)
+        read_weights(LAST_IDEA, tmp_path)

@@ -21,17 +21,16 @@
 # # Experiment: how much text?
 #
 # The 2015 paper had over two billion words, and we have {glue:text}`millions:.0f` million. Would more help? **The methods
-# that only count are still climbing.** The last step, from a quarter of our corpus to the whole, adds
-# {glue:text}`kclusters:.2f` to kClusters' mean ρ, and {glue:text}`smoothed:.2f` to that of [`smoothed`](../smoothing.ipynb). It adds only
-# {glue:text}`blend:.2f` to `blend`, which has most of its knowledge from pretrained models. With a quarter of the
+# are still climbing.** The last step, from a quarter of our corpus to the whole, adds
+# {glue:text}`kclusters:.2f` to kClusters' mean ρ, and {glue:text}`smoothed:.2f` to that of [`smoothed`](../smoothing.ipynb). With a quarter of the
 # text, `smoothed` already passes what kClusters does with all of it.
 #
-# *A default run recomputes the last point of the three methods that only count (kClusters, the triple's LMI and `smoothed`), in under a minute.*
+# *A default run recomputes the last point of the three methods (kClusters, the triple's LMI and `smoothed`), in under a minute.*
 
 # %% tags=["parameters"]
-full = False  # also parse the fractions and score blend, in about half an hour
+full = False  # also parse the fractions, in about half an hour
 every = "64,16,4"  # the fractions of a full run; 4 is a quarter of the corpus
-methods = "kclusters,lmi,smoothed,blend"  # lmi is the baseline
+methods = "kclusters,lmi,smoothed"  # lmi is the baseline
 out = ""  # a folder that gets this run's table as a CSV file
 record = False  # replace the recorded table; only a full run can
 
@@ -57,18 +56,17 @@ from helpers.lessons import glue
 from helpers.results import recorded
 
 at = recorded("corpus_size", "curve").query("ratings == 'mean'")
-at = at.pivot_table("rho", "words", "method")
+at = at.pivot_table("rho", "words", "method")[["kclusters", "lmi", "smoothed"]]
 last = at.diff().iloc[-1]
-assert last.drop("blend").min() > 3 * last["blend"] > 0
+assert last.min() > 0.03
 assert at["smoothed"].iloc[-2] > at["kclusters"].iloc[-1]
-assert at["blend"].iloc[0] > at.drop(columns="blend").max(axis=None)
-glue(millions=at.index[-1] / 1e6, **last[["kclusters", "smoothed", "blend"]])
+glue(millions=at.index[-1] / 1e6, **last[["kclusters", "smoothed"]])
 
 # %% [markdown]
 # ## Method
 #
 # We cut the corpus into parts of about a million characters and take every *n*th, so each fraction has about the same mix
-# of sources as the whole. From each fraction we build TypeDM, pruned as the shipped one was. The weights of `smoothed` and `blend` stay
+# of sources as the whole. From each fraction we build TypeDM, pruned as the shipped one was. The weights of `smoothed` stay
 # as they were tuned on the whole corpus, as they would for a space of your own.
 #
 # A small corpus lacks many words. If we dropped their items, each point would rest on different items, and the smallest
@@ -76,12 +74,9 @@ glue(millions=at.index[-1] / 1e6, **last[["kclusters", "smoothed", "blend"]])
 
 # %% tags=["compute"]
 chosen = [one_of("method", name, [*METHODS, "lmi"]) for name in methods.split(",")]
-chosen = [method for method in chosen if full or method != "blend"]
 fractions = str(every).replace(",", " ").split()
 if not all(part.isdecimal() and int(part) for part in fractions):
     raise RolebookError(f"The parameter every must be whole numbers, not {every!r}.")
-if not chosen:
-    raise RolebookError("Only a full run scores blend. Add: -p full true")
 
 rated = pd.concat(
     [load_ratings(name).assign(ratings=name) for name in TEST_SETS], ignore_index=True
@@ -131,15 +126,16 @@ if full:
 
 # %% tags=["hide-input"]
 curve = tables["curve"]
+curve = curve[curve["method"].isin([*METHODS, "lmi"])]
 means = curve.query("ratings == 'mean'").drop(columns="ratings").replace(NAMES)
 growth(
     means,
-    "More text helps most where a method has nothing else",
+    "Every method still gains from more text",
     "Spearman's ρ in the mean of the five test sets, with 95% intervals.",
 )
 
 # %% [markdown]
-# Part of the climb is coverage, the share of items that get a score. `blend` can score a word that the space lacks.
+# Part of the climb is coverage, the share of items that get a score.
 
 # %% tags=["hide-input"]
 means["words of text"] = means["words"].map("{:,}".format)
@@ -149,7 +145,7 @@ show(covered.rename_axis(columns="coverage of"))
 # %% [markdown]
 # ## The record
 #
-# A full run needs the corpus, the parser and `blend`. To replace the record:
+# The record also has rows for `blend`, a method of release 0.2.0, which no run computes any more. A full run needs the corpus and the parser. To replace the record:
 #
 # ```bash
 # rolebook run experiments/corpus_size -p full true -p record true

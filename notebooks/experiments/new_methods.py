@@ -13,7 +13,7 @@
 #     language: python
 #     name: python3
 #   rolebook:
-#     needs: [saarland-ratings, bicknell, blend, consensus]
+#     needs: [saarland-ratings, bicknell, consensus]
 #     result: correlations
 # ---
 
@@ -23,15 +23,15 @@
 # Can we do better than kClusters with the same text? **Yes, but hardly by better clustering.** In the mean of
 # five test sets, soft clusters gain {glue:text}`nmf:.2f` in ρ at most. `smoothed`, which weighs several features of
 # the same counts, gains {glue:text}`smoothed:.2f` (95% interval {glue:text}`smoothed_low:.2f` to
-# {glue:text}`smoothed_high:.2f`), though that only brings it level with looking up the triple's LMI. `blend`, which adds
-# pretrained models, gains {glue:text}`blend:.2f`. The default method, `quick`, is ahead of `smoothed` on instruments and
-# locations by {glue:text}`quick:.2f` or more, but those sets informed its design. On those of another set, DTFit, which did not, its lead is
-# at most {glue:text}`quick_fresh:.2f`.
+# {glue:text}`smoothed_high:.2f`), though that only brings it level with looking up the triple's LMI. The default method,
+# `quick`, gains another {glue:text}`quick:.2f`, and {glue:text}`lists:.2f` of that is from model-written lists of typical fillers. But these sets
+# informed its design, and the lists' writer may have met them. On recipients, which had no part in its design, it has {glue:text}`recipients:.2f`, and
+# {glue:text}`no_lists:.2f` without the lists.
 #
-# *A default run recomputes `smoothed` and `quick` on the test sets, and four methods on Bicknell's pairs, in about a minute.*
+# *A default run recomputes `smoothed` and `quick` on the test sets, and three methods on Bicknell's pairs, in about a minute.*
 
 # %% tags=["parameters"]
-full = False  # every table, in about half an hour
+full = False  # every table, in about ten minutes
 out = ""  # a folder that gets this run's tables as CSV files
 record = False  # replace the recorded tables; only a full run can
 
@@ -46,19 +46,24 @@ from scipy.stats import false_discovery_control
 
 from helpers.charts import intervals
 from helpers.fit import TEST_SETS, ThematicFit, evaluate, lmi_baseline, load_ratings
+from helpers.fit.context import context_of
+from helpers.fit.items import Item
 from helpers.fit.ratings import (
     bicknell_pairs,
     dtfit_events,
     greenberg_design,
     reversals,
 )
+from helpers.fit.regression.consensus import Judge
+from helpers.fit.regression.scorer import QuickRegression
 from helpers.lessons import NAMES, say, show
 from helpers.memory import SPACES, open_space
 from helpers.results import recorded_tables
 from helpers.stats import contrast, mean_test, paired_test, share, slopes, spearman
 from rolebook.records import check_rows, report
 
-tables, pooled = recorded_tables("new_methods"), recorded_tables("pooled_methods")
+RECORDS = "new_methods", "pooled_methods"
+tables, pooled = ({} if full else recorded_tables(name) for name in RECORDS)
 
 # %% tags=["glue"]
 from helpers.lessons import glue
@@ -68,38 +73,40 @@ KEYS = ["first", "second", "ratings"]
 tests = recorded("new_methods", "comparisons").set_index(KEYS).sort_index()
 means = tests.xs("mean", level="ratings")
 over = means.xs("kclusters", level="second")
-of_quick = recorded("pooled_methods", "comparisons").set_index(KEYS).sort_index()
-of_quick = of_quick.loc["quick", "smoothed"]
-informed = of_quick.loc[["ferretti-instruments", "ferretti-locations"]]
+rho = recorded("pooled_methods", "correlations").query("role == 'all'")
+rho = rho.query("ratings == 'DTFit recipients'").set_index("method")["rho"]
 assert over.ci_low["smoothed"] > over.ci_high[["em", "nmf"]].max()
 assert means.ci_low["smoothed", "lmi"] < 0 < means.ci_high["smoothed", "lmi"]
-assert (informed["ci_low"] > 0).all()
+assert (means.ci_low["quick"] > 0).all()
 glue(
     nmf=over.difference[["em", "nmf"]].max(),
     smoothed=over.difference["smoothed"],
     smoothed_low=over.ci_low["smoothed"],
     smoothed_high=over.ci_high["smoothed"],
-    blend=over.difference["blend"],
-    quick=informed["difference"].min(),
-    quick_fresh=of_quick["difference"].filter(like="DTFit").max(),
+    quick=means.difference["quick", "smoothed"],
+    lists=means.difference["quick", "quick, no lists"],
+    recipients=rho["quick"],
+    no_lists=rho["quick, no lists"],
 )
 
 # %% [markdown]
 # ## Method
 #
-# [EM and NMF](../clustering.ipynb) make soft clusters. [`smoothed` and `blend`](../smoothing.ipynb) were tuned on [two other sets of ratings](../ratings.ipynb), SP-10K and DTFit, and on
-# held-out text, and frozen before they met a test set. All the methods read TypeDM, and we also try `smoothed` in the other spaces.
+# [EM and NMF](../clustering.ipynb) make soft clusters. [`smoothed`](../smoothing.ipynb) was tuned on [two other sets of ratings](../ratings.ipynb), SP-10K and DTFit, and on
+# held-out text, and frozen before it met a test set. All the methods read TypeDM, and we also try `smoothed` in the other spaces.
 #
-# **The five test sets flatter [`quick` and `consensus`](../design.ipynb).** An early version was scored on the instruments and
-# locations, and its features and their equal weights were kept. The other settings were chosen on SP-10K and held-out text. DTFit's
-# ratings are new to these two, whose training read only its words; there it is `smoothed` and `blend` that are flattered. DTFit's raters
-# saw whole events, so we score it with and without the other arguments.
+# **The five test sets flatter [`quick` and `consensus`](../design.ipynb).** Two early versions were scored on them: one with the vectors, and one with
+# a trial of [the model-written lists](../../book/lists.md). Their features and equal weights were kept. The other settings were chosen on SP-10K, DTFit's instruments
+# and locations, and held-out text, and then frozen. The model that wrote the lists saw no rated noun, but **it may have met the published ratings** in its own training, those of DTFit's recipients too.
+#
+# DTFit's raters saw whole events, so we score it with and without the other arguments. Without them `consensus` is `quick`. We also score the two parts of `quick`'s sum apart: the lists, and the rest.
 
 # %% tags=["compute"]
 memory = open_space("typedm")
 sets = {name: load_ratings(name) for name in TEST_SETS}
 if full:
-    for role, events in dtfit_events().groupby("role"):
+    dtfit = pd.concat(map(dtfit_events, ["dtfit", "dtfit-recipients"]))
+    for role, events in dtfit.groupby("role"):
         sets[f"DTFit {role}s"] = events[["verb", "role", "noun", "rating"]]
         sets[f"DTFit {role}s, in context"] = events
 items = pd.concat(sets, names=["ratings"]).reset_index(0).reset_index(drop=True)
@@ -113,7 +120,19 @@ def model(method, space="typedm"):
 
 
 @cache
+def parts_of_quick():
+    """What each feature adds to each item's sum."""
+    typed = map(Item, items["verb"], items["role"], items["noun"], context_of(items))
+    fits = QuickRegression(memory).fits(list(typed))
+    return pd.DataFrame([dict(fit.features) for fit in fits])
+
+
+@cache
 def scores(method):
+    if method == "quick, lists alone":
+        return parts_of_quick().filter(like="list").sum(axis=1, min_count=1)
+    if method == "quick, no lists":
+        return parts_of_quick().filter(regex="^(?!.*list)").sum(axis=1, min_count=1)
     if method == "lmi":
         return lmi_baseline(items, memory)["score"]
     if method == "smoothed, three spaces":
@@ -134,13 +153,14 @@ def rho_by_role(method, name):
 # Spearman's ρ, over the items that each method covers.
 
 # %% tags=["compute"]
-POOLED = ["smoothed", "blend", "quick", "consensus"]
-methods = [*POOLED, "lmi"] if full else ["smoothed", "quick"]
+POOLED = ["smoothed", "quick", "consensus"]
+HALVES = ["quick, no lists", "quick, lists alone"]
+methods = [*POOLED, *HALVES, "lmi"] if full else ["smoothed", "quick"]
 fresh = {
     "correlations": pd.concat(rho_by_role(m, s) for s, m in product(sets, methods))
 }
 if full:
-    methods = ["kclusters", "em", "nmf", "smoothed", "blend", "lmi"]
+    methods = ["kclusters", "em", "nmf", "smoothed", "lmi"]
     methods += [f"smoothed, {NAMES[space]}" for space in SPACES[1:]]
     cases = product([*methods, "smoothed, three spaces"], TEST_SETS)
     tables["correlations"] = pd.concat(rho_by_role(*case) for case in cases)
@@ -189,26 +209,28 @@ def compared(rivals, names, with_mean):
 
 
 if full:
-    rivals = [(method, "kclusters") for method in ("em", "nmf", "smoothed", "blend")]
-    rivals += [("smoothed", "lmi"), ("blend", "smoothed")]
-    rivals += [("smoothed, three spaces", "smoothed")]
+    rivals = [(method, "kclusters") for method in ("em", "nmf", "smoothed")]
+    rivals += [("smoothed", "lmi"), ("smoothed, three spaces", "smoothed")]
+    rivals += [("quick", "smoothed"), ("quick", "quick, no lists")]
     tables["comparisons"] = pd.DataFrame(compared(rivals, TEST_SETS, with_mean=True))
 
-    rivals = [("quick", "smoothed"), ("quick", "lmi")]
-    rivals += [("consensus", "blend"), ("consensus", "quick")]
-    found = pd.DataFrame(compared(rivals, sets, with_mean=False))
+    rivals = [("quick", rival) for rival in ("smoothed", "lmi", "quick, no lists")]
+    in_context = [name for name in sets if name.endswith("in context")]
+    rows = [*compared(rivals, sets, with_mean=False)]
+    rows += compared([("consensus", "quick")], in_context, with_mean=False)
+    found = pd.DataFrame(rows)
     corrected = false_discovery_control(found["p"].fillna(1))
     pooled["comparisons"] = found.assign(p_corrected=corrected)
 
 # %% tags=["hide-input"]
-leads = pooled["comparisons"].query("second in ['smoothed', 'blend']").replace(NAMES)
+leads = pooled["comparisons"].query("second == 'quick, no lists'").replace(NAMES)
 intervals(
-    leads.assign(methods=leads.pop("first") + " less " + leads.pop("second")),
+    leads.assign(methods="quick, less the same without lists"),
     "difference",
     "ratings",
     "methods",
-    "The newer methods gain most on the two sets that informed them",
-    "Paired differences with 95% intervals. Those two sets are Instruments and Locations.",
+    "The lists help where a verb stands alone",
+    "Paired differences with 95% intervals. They add nothing clear on Padó, or in context.",
     "difference in ρ",
 )
 
@@ -216,15 +238,14 @@ intervals(
 from helpers.lessons import glue
 from helpers.results import recorded
 
-older = recorded("pooled_methods", "comparisons").query(
-    "second in ['smoothed', 'blend']"
-)
-most = older.sort_values("difference").groupby("first").tail(2)
-assert most["ratings"].str.startswith("ferretti").all()
+gain = recorded("pooled_methods", "comparisons").query("second == 'quick, no lists'")
+unclear = gain["ratings"].str.contains("pado|in context")
+assert ((gain["ci_low"] <= 0) == unclear).all()
 
 right = recorded("pooled_methods", "pairs").set_index(["data", "method"])["accuracy"]
 added = recorded("pooled_methods", "gains").set_index("data")
-assert right["Bicknell"].idxmax() == "blend" and (added["ci_low"] > 0).all()
+assert 0 < right["Bicknell", "consensus"] - right["Bicknell", "quick"] < 0.05
+assert right["Bicknell"].idxmin() == "smoothed" and (added["ci_low"] > 0).all()
 assert right["unlikely"].nlargest(2).index.tolist() == ["people", "consensus"]
 
 gained = recorded("new_methods", "ideas").set_index("step")
@@ -243,7 +264,7 @@ glue(
     impossible=added.difference["impossible"],
     unlikely=added.difference["unlikely"],
     slope_kclusters=slope.slope["kclusters"],
-    slope_blend=slope.slope["blend"],
+    slope_quick=slope.slope["quick"],
     far=1 - far.share["near"],
     seen_high=far.seen["far too high"],
     seen_low=far.seen["far too low"],
@@ -254,7 +275,7 @@ glue(
 #
 # In each row of Bicknell and others (2010), one patient suits the agent and the verb better than its rival. In `events-adapt` (Kauf and
 # others 2023), a sentence stands against the same words with its two nouns swapped. The swap is either *impossible*, since it makes a
-# thing act on a person, or only *unlikely*. A tie, or a missing score, counts as half right. `consensus` consults two language models, SmolLM2 and FLAN-T5. We also ask each
+# thing act on a person, or only *unlikely*. A tie, or a missing score, counts as half right. `consensus` consults a language model, SmolLM2. We also ask that
 # alone, to see what the roles add.
 
 
@@ -276,16 +297,13 @@ def patient_wins(method, rows):
 
 
 def sentence_wins(swapped):
-    from helpers.fit.regression.consensus import Judges
-
     sides = [swapped["sentence"].tolist(), swapped["reversal"].tolist()]
     won = {
         method: wins(*(model(method).score_sentences(side)["score"] for side in sides))
-        for method in ("smoothed", "quick", "consensus")
+        for method in POOLED
     }
-    good, bad = map(Judges().of_sentences, sides)
-    won["SmolLM2 alone"] = wins(-good["surprisal"], -bad["surprisal"])
-    won["FLAN-T5 alone"] = wins(good["plausible"], bad["plausible"])
+    good, bad = map(Judge().surprisals, sides)
+    won["SmolLM2 alone"] = wins(bad, good)
     won["people"] = wins(swapped["rating"], swapped["reversal_rating"])
     return pd.DataFrame(won)
 
@@ -310,22 +328,22 @@ chosen = pooled["pairs"].pivot_table("accuracy", "method", "data", sort=False)
 show(chosen.rename_axis(columns="share right in"))
 
 # %% [markdown]
-# `blend` makes the best use of the agent in Bicknell's rows. On whole sentences `consensus` is ahead of
+# In Bicknell's rows `quick` makes far better use of the agent than `smoothed` does, and the language model adds little. On whole sentences `consensus` is ahead of
 # SmolLM2 alone, by {glue:text}`impossible:.2f` on impossible swaps and {glue:text}`unlikely:.2f` on unlikely ones, and both intervals
 # leave out zero. People are still well ahead on the unlikely ones.
 #
-# ## From kClusters to `blend`, one idea at a time
+# ## From kClusters to `smoothed`, one idea at a time
 #
 # Each step adds one idea to those above it, and is measured on the items that every step covers.
-# [The lesson on smoothing](../smoothing.ipynb) explains the ideas. `smoothed` is complete at *the words' frequencies*, and the last four steps use pretrained models.
+# [The lesson on smoothing](../smoothing.ipynb) explains the ideas.
 
 # %% tags=["compute", "hide-input"]
 if full:
     from rolebook.replication.ablation import ablation
 
-    steps, features = ablation(rated, memory)
+    steps = ablation(rated, memory)
     last = steps.iloc[:, -1]
-    assert np.allclose(last, scores("blend")[rated.index], atol=1e-4, equal_nan=True)
+    assert np.allclose(last, scores("smoothed")[rated.index], atol=1e-4, equal_nan=True)
     rows, before = [], None
     for step, values in steps.dropna().reindex(items.index).items():
         rho = {s: spearman(values[sets[s].index], sets[s]["rating"]) for s in TEST_SETS}
@@ -334,21 +352,6 @@ if full:
         before = values
     ideas = pd.DataFrame(rows).drop(columns=["covered", "p"])
     tables["ideas"] = ideas.rename(columns={"difference": "gain"})
-
-    # Each feature alone, for a lesson. The language model's two are less their corrections.
-    features["noun after verb"] -= features["noun alone"]
-    features["verb after noun"] -= features["verb alone"]
-    ALONE = ["prototype", "association", "borrowed", "pretrained prototype"]
-    ALONE += ["related to verb", "noun after verb", "verb after noun"]
-    tables["signals"] = pd.DataFrame(
-        {
-            "signal": name,
-            "role": role,
-            "rho": spearman(values[part.index], part["rating"]),
-        }
-        for name, values in features[ALONE].reindex(rated.index).items()
-        for role, part in rated.groupby("role")
-    )
 
 # %% tags=["hide-input"]
 ideas = tables["ideas"][["step", "mean", "gain", "ci_low", "ci_high"]].dropna()
@@ -368,9 +371,9 @@ intervals(
 # Greenberg, Demberg and Sayeed (2015) chose their verbs to differ in their number of senses, and their nouns in frequency. We turn
 # ratings and scores into percentiles, and regress each on the logarithms of the verb's frequency, the noun's, and the verb's senses in
 # WordNet. **The methods like frequent nouns, and people do not.** A doubling of the noun's frequency has no clear effect on a rating, but
-# adds {glue:text}`slope_kclusters:.1f` percentiles to kClusters' score and {glue:text}`slope_blend:.1f` to `blend`'s.
+# adds {glue:text}`slope_kclusters:.1f` percentiles to kClusters' score and {glue:text}`slope_quick:.1f` to `quick`'s.
 #
-# Over all five sets, {glue:text}`far:.0%` of `blend`'s scores are more than 50 percentiles from their rating. The corpus has the very
+# Over all five sets, {glue:text}`far:.0%` of `quick`'s scores are more than 50 percentiles from their rating. The corpus has the very
 # triple for {glue:text}`seen_high:.0%` of those that are far too high, and for {glue:text}`seen_low:.0%` of those far too low.
 
 
@@ -436,17 +439,18 @@ def by_context(method):
 
 
 if full:
-    STUDIED = ["kclusters", "smoothed", "blend"]
+    STUDIED = ["kclusters", "smoothed", "quick"]
     design, causes = designed_items()
     found = pd.DataFrame(effects(design, causes))
     tables["effects"] = found.rename(columns={"difference": "slope"})
     tables["senses"] = pd.DataFrame(by_senses(design))
-    tables["bicknell"] = pd.DataFrame(row for m in STUDIED for row in by_context(m))
+    rows = [row for method in [*STUDIED, "consensus"] for row in by_context(method)]
+    tables["bicknell"] = pd.DataFrame(rows)
 
-    judged = rated.assign(score=scores("blend")).dropna(subset="score")
+    judged = rated.assign(score=scores("quick")).dropna(subset="score")
     ranks = 100 * judged.groupby("ratings")[["score", "rating"]].rank(pct=True)
     judged["error"] = ranks["score"] - ranks["rating"]
-    judged["seen"] = features["association"] > 0
+    judged["seen"] = scores("lmi") > 0
     judged["frequency"] = [frequency(noun, "n") or 0 for noun in judged["noun"]]
     judged = judged.drop_duplicates(["verb", "role", "noun"])
     KINDS = ["far too low", "near", "far too high"]
@@ -459,14 +463,14 @@ if full:
     )
     tables["errors"] = errors.reset_index()
 
-    say("These are the worst errors of `blend` each way, in percentiles.")
+    say("These are the worst errors of `quick` each way, in percentiles.")
     worst = pd.concat([judged.nlargest(10, "error"), judged.nsmallest(10, "error")])
     show(worst[["verb", "role", "noun", "rating", "error"]], 1)
 
 # %% [markdown]
 # ## The record
 #
-# A full run also needs DTFit, `events-adapt`, WordNet and the parser. To replace the record:
+# A full run also needs `dtfit`, `dtfit-recipients`, `events-adapt`, WordNet and the parser. To replace the record:
 #
 # ```bash
 # rolebook run experiments/new_methods -p full true -p record true

@@ -12,8 +12,7 @@
 #     language: python
 #     name: python3
 #   rolebook:
-#     needs: [saarland-ratings, sp-10k, oanc-slate, allsides-news, ewt-text, parser, nltk_data, blend, consensus,
-#       encoder]
+#     needs: [saarland-ratings, sp-10k, dtfit, oanc-slate, allsides-news, ewt-text, parser, nltk_data, consensus, encoder]
 # ---
 
 # %% [markdown]
@@ -66,6 +65,7 @@ from helpers.fit import (
     evaluate,
     load_ratings,
 )
+from helpers.fit.ratings import dtfit_events
 from helpers.implicit import Linker, NeuralLinker, SecondLook, induce, load_induced
 from helpers.implicit.recipe import recipe_of
 from helpers.lessons import one_of, show
@@ -187,13 +187,12 @@ def everyday():
         ("quick", "quick", 10_000),
         ("smoothed", "smoothed", 10_000),
         ("baseline: kClusters", "kclusters", 10_000),
-        ("blend", "blend", 250),
-        ("consensus", "consensus", 250),
+        ("consensus, in context", "consensus", 250),
     ]:
-        scoring(
-            method, items[:1]
-        )  # the one-off SVD and the loading of models are not timed
-        seconds = timed(scoring, method, items[: scaled(count)], repeats=REPEATS)
+        asked = dtfit_events() if method == "consensus" else items
+        # The one-off SVD and the loading of models are not timed.
+        scoring(method, asked[:1])
+        seconds = timed(scoring, method, asked[: scaled(count)], repeats=REPEATS)
         rows[f"{work}, {count:,} items"] = {"seconds": seconds}
 
     articles = [each.text for each in islice(read_corpus("oanc-slate"), scaled(50))]

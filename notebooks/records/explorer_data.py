@@ -12,13 +12,13 @@
 #     language: python
 #     name: python3
 #   rolebook:
-#     needs: [blend]
+#     needs: []
 # ---
 
 # %% [markdown]
 # # The explorer's data
 #
-# The explorer works without Python, so all that it can show is computed here, in about five minutes:
+# The explorer works without Python, so all that it can show is computed here, in about three minutes:
 #
 # ```bash
 # rolebook run records/explorer_data -p record true
@@ -38,7 +38,7 @@ from helpers.fit import PAPER_METHODS, ThematicFit
 from helpers.memory import ROLES, SPACES, bare, open_space
 from rolebook.records import report
 
-METHODS = [*PAPER_METHODS, "em", "nmf", "smoothed", "blend"]
+METHODS = [*PAPER_METHODS, "em", "nmf", "smoothed", "quick"]
 EVERYDAY = """eat cut serve drink break check write read drive cook bake paint wash clean
 open close build buy sell teach arrest kill shoot stab attack hunt catch throw kick play
 sing dance swim sleep pray study draw dig plant feed ride fly wear repair measure stir
@@ -87,9 +87,7 @@ for name, space in spaces.items():
     table = items.assign(space=name)
     table["winner"] = [f.clusters.index(f.winner) if f.winner else -1 for f in fits]
     for method in METHODS:
-        # blend is slow, and most of what it knows is not from the space.
-        if method != "blend" or name == "typedm":
-            table[method] = ThematicFit(space, method).score_table(items)["score"]
+        table[method] = ThematicFit(space, method).score_table(items)["score"]
     scores.append(table)
 
 COLUMNS = ["space", "verb", "role", "filler", "weight", "cluster"]

@@ -117,7 +117,7 @@ def test_spacy_finds_the_linker_by_its_entry_point(run, tmp_path):
         ("run typedm", "python -m spacy download"),
         ("link mine.csv", "python -m "),
         ("induce mine.csv mine.csv", "python -m "),
-        ("fit eat patient soup --method blend", "install"),
+        ("fit eat patient soup --given agent=boy --method consensus", "install"),
     ],
 )
 def test_what_is_missing_is_said_in_one_line(run, line, advice):

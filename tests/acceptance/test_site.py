@@ -224,6 +224,7 @@ def test_the_page_scores_as_python_does_from_a_file_too(browser):
     ]
     nouns = [*random.choice(words.nouns.index, 20), "mice", "young police officers", "cup of tea"]
     nouns += ["ice-cream", "colour", "café", "knife", "constructor", "__proto__", "<b>"]
+    nouns += ["axes", "dry leaves", "a pair of scissors", "two slices of bread in a bag"]
     items = pd.DataFrame(product(verbs, ALL_ROLES, nouns), columns=["verb", "role", "noun"])
     tab = browser.new_page()
     tab.goto((SITE / "notebooks/explorer.html").as_uri())
@@ -291,7 +292,7 @@ def test_back_brings_the_clusters_and_their_menus_back_together(visit):
 def test_the_explorer_shows_what_the_package_computes(visit):
     tab = visit("notebooks/explorer")
     assert tab.locator("select[name=verb] option").count() >= 200
-    expect(tab.locator(".rolebook-explorer thead")).to_contain_text("blend")
+    expect(tab.locator(".rolebook-explorer thead")).to_contain_text("quick")
     for menu, choice in {"verb": "cut", "role": "patient", "space": "sddm"}.items():
         tab.select_option(f".rolebook-explorer select[name={menu}]", choice)
     shown = tab.locator(".cluster span").all_inner_texts()

@@ -11,7 +11,7 @@ from helpers.errors import RolebookError
 from helpers.fit.context import GIVEN
 from helpers.fit.regions import plain_sentence
 from helpers.fit.regression.scorer import Regression
-from helpers.fit.vocabulary import shipped_vocabulary
+from helpers.fit.vocabulary import QUANTITIES, TWO_LEMMAS, shipped_vocabulary
 from helpers.memory.roles import ALL_ROLES
 from helpers.text.corpus import Document
 from helpers.text.parser import parse_documents
@@ -56,17 +56,18 @@ def role_scores(events: pd.DataFrame, score_table: ScoreTable) -> pd.DataFrame:
 
 
 def scored_events(texts: Sequence[str], score_table: ScoreTable, scorer: object) -> pd.DataFrame:
-    """`read_events` with a `score`: the mean of the roles', which `consensus`'s judges revise."""
-    texts = list(map(plain_sentence, texts))  # for the judges too
+    """`read_events` with a `score`: the mean of the roles', which `consensus`'s judge revises."""
+    texts = list(map(plain_sentence, texts))  # for the judge too
     events = read_events(texts)
     roles = role_scores(events, score_table).groupby("event")
     scores = roles["score"].mean().reindex(events.index)
     of_roles = roles["note"].agg("; ".join).reindex(events.index, fill_value="")
     notes = events.pop("note") + "; " + of_roles.astype(str)
-    if isinstance(scorer, Regression) and scorer.judges and (asked := [*filter(None, texts)]):
+    if isinstance(scorer, Regression) and scorer.judge and (asked := [*filter(None, texts)]):
         is_asked = np.array(list(map(bool, texts)))
-        notes[is_asked & scores.isna()] += "; so the language models judge the sentence alone"
-        features = scorer.judges.of_sentences(asked).assign(roles=logit(scores[is_asked].values))
+        notes[is_asked & scores.isna()] += "; so the language model judges the sentence alone"
+        surprisals, fits = scorer.judge.surprisals(asked), logit(scores[is_asked].values)
+        features = pd.DataFrame({"surprisal": surprisals, "roles": fits})
         weights = scorer.weights.table.query("role == 'event'").set_index("signal")
         sums = (features[weights.index] - weights["mean"]).fillna(0) @ weights["weight"]
         scores[is_asked] = expit(sums.to_numpy())
@@ -110,7 +111,12 @@ def _arguments(verb: Token) -> list[tuple[str, Token]]:
 
 def _phrase(head: Token) -> str:
     """A noun's lemma, after the word before it if the vocabulary has the two as a compound."""
-    noun = head.lemma.lower()
+    noun, form = head.lemma.lower(), head.text.lower()
+    counted = [each for name, _, each in prepositional_objects(head) if name == "of"]
+    if noun in QUANTITIES.split("|") and counted and counted[0].pos == "NOUN":
+        return _phrase(counted[0])
+    if form in TWO_LEMMAS:
+        return form  # the scorer knows better than the parser which is meant
     for word in head.dependents("compound", "amod"):
         compound = f"{word.text.lower()} {noun}"
         if word.index == head.index - 1 and f"{compound}-n" in shipped_vocabulary().row:

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import pandas as pd
 
 from helpers.errors import RolebookError
-from helpers.fit.vocabulary import Vocabulary, variants
+from helpers.fit.vocabulary import NounFit, Vocabulary, variants
 from helpers.memory import ROLES, Space, bare
 from helpers.memory.lexicon import (
     ALSO_FORM_OF,
@@ -105,25 +106,35 @@ class Found(NamedTuple):
 
 
 def find(
-    words: Space | Vocabulary, typed: Item, elsewhere: Callable[[str], bool] | None = None
+    words: Space | Vocabulary,
+    typed: Item,
+    score: Callable[[str, str, str], float] | None = None,
+    any_given: bool = False,
 ) -> Found:
-    """Look up an item among some `words`. A noun that they lack may be known `elsewhere`."""
+    """Look up an item among some `words`.
+
+    The `score` of a verb, a role and a noun chooses between a plural's two lemmas. With
+    `any_given`, a given noun need not be among the words, since a language model will read it.
+    """
     role, given = any_role(typed.role), dict(typed.given)
     if role in given:
-        verb = bare(str(typed.verb))
-        raise RolebookError(f"The {role} of {verb!r} is scored, so it cannot also be given.")
+        name = bare(str(typed.verb))
+        raise RolebookError(f"The {role} of {name!r} is scored, so it cannot also be given.")
     known, notes = True, []
     if isinstance(words, Space) and not {role, *given} <= set(ROLES):
         known, notes = role in ROLES, [f"only {_POOLED} have the role recipient"]
         given = {other: noun for other, noun in given.items() if other in ROLES}
 
-    names = []
-    for text, pos in [(typed.verb, "v"), (typed.noun, "n"), *((n, "n") for n in given.values())]:
-        (word, note, _), name = look_up(words, text, pos), suffixed(text, pos)
-        if not word and pos == "n" and elsewhere and not fault_of(text, pos) and elsewhere(name):
-            word, note = name, f"{note}, so only the pretrained models know it"
-        known = known and word is not None
-        names.append(word or name)
+    verb, note, _ = look_up(words, typed.verb, "v")
+    known, names = known and verb is not None, [verb or suffixed(typed.verb, "v")]
+    notes.append(note)
+    for its_role, text in [(role, typed.noun), *given.items()]:
+        fit = partial(score, verb, its_role) if score and verb else None
+        noun, note, _ = look_up(words, text, "n", fit)
+        if not noun and any_given and its_role != role and not fault_of(text, "n"):
+            noun, note = suffixed(text, "n"), f"{note}, so only the language model reads it"
+        known = known and noun is not None
+        names.append(noun or suffixed(text, "n"))
         notes.append(note)
     if isinstance(words, Space):
         notes += map(_pooled_better, names[:2])
@@ -131,10 +142,10 @@ def find(
     return Found(item, known, tuple(filter(None, dict.fromkeys(notes))))
 
 
-def look_up(words: Space | Vocabulary, word: str, pos: str) -> Reading:
-    """The verb or noun that a typed `word` is read as."""
+def look_up(words: Space | Vocabulary, word: str, pos: str, fit: NounFit | None = None) -> Reading:
+    """The verb or noun that a typed `word` is read as. Only a vocabulary has a use for `fit`."""
     if isinstance(words, Vocabulary):
-        return words.look_up(word, pos)
+        return words.look_up(word, pos, fit)
     if fault := fault_of(word, pos):
         return Reading(None, fault)
     typed = suffixed(word, pos)

@@ -80,10 +80,10 @@ class TypicalFillers:
         readings = {noun: self._words.look_up(noun, "n") for noun in set().union(*lists["nouns"])}
         # A "food court" is no court, so a phrase without a vector of its own is left out.
         rows = {n: self._words.row[r.word] for n, r in readings.items() if r.word and not r.is_head}
-        return {
-            int(verb): list(dict.fromkeys(rows[noun] for noun in nouns if noun in rows))
-            for verb, nouns in zip(lists["verb"], lists["nouns"], strict=True)
-        }
+        ranked: dict[int, list[int]] = {verb: [] for verb in self._verbs.tolist()}
+        for verb, nouns in zip(lists["verb"], lists["nouns"], strict=True):
+            ranked[int(verb)] += dict.fromkeys(rows[noun] for noun in nouns if noun in rows)
+        return ranked
 
     def _weights_of(self, role: str) -> sparse.csr_array:
         """For each verb and noun, 1 / log₂(1 + rank): the first has 1, and the fifteenth 0.25."""

@@ -34,7 +34,6 @@ TABLE = {
     "em": Method("EM", _PROTOTYPES, _OF_FILLERS),
     "nmf": Method("NMF", _PROTOTYPES, _OF_FILLERS),
     "smoothed": Method("smoothed", _REGRESSION),
-    "blend": Method("blend", _REGRESSION, _OF_MODEL, rivals=100),
     "quick": Method("quick", _REGRESSION, reads_phrases=True, rivals=None),
     "consensus": Method("consensus", _REGRESSION, _OF_MODEL, reads_phrases=True, rivals=100),
 }

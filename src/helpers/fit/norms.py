@@ -1,12 +1,14 @@
 """What a score needs beside it: its percentile, and its noun's frequency and length."""
 
 from collections import defaultdict
+from functools import partial
+from operator import eq
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers.fit.items import Item, Scorer, find
+from helpers.fit.items import Fit, Item, Scorer
 from helpers.fit.regression.scorer import QuickRegression
 from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.io.progress import tracked
@@ -16,9 +18,9 @@ _ROUNDING = 1e-6  # a noun that is scored alone and among others may differ by s
 
 
 def with_norms(
-    scored: pd.DataFrame, items: list[Item], scorer: Scorer, sample: int | None
+    scored: pd.DataFrame, items: list[Item], fits: list[Fit], scorer: Scorer, sample: int | None
 ) -> pd.DataFrame:
-    """The `scored` table of some `items`, with `percentile`, `frequency` and `length`.
+    """The `scored` table of `items` and `fits`, with `percentile`, `frequency` and `length`.
 
     The percentile is among the vocabulary's `rivals`, in the same role of the same event. A slow
     method scores only a `sample` of them, evenly spread over their frequencies.
@@ -31,14 +33,18 @@ def with_norms(
         places[items[place]._replace(noun="")].append(place)
     percentile = np.full(len(items), np.nan)
     for slot, at in tracked(places.items(), "Ranking among common nouns"):
-        if isinstance(scorer, QuickRegression):
-            rivals = scorer.scores(find(vocabulary, slot).item, vocabulary.rival_rows)
+        if isinstance(scorer, QuickRegression) and not (scorer.judge and slot.given):
+            rivals = scorer.scores(scorer.find(slot).item, vocabulary.rival_rows)
         else:
-            fits = scorer.fits([slot._replace(noun=noun) for noun in nouns])
-            rivals = np.array([fit.score for fit in fits if not np.isnan(fit.score)])
+            others = scorer.fits([slot._replace(noun=noun) for noun in nouns])
+            rivals = np.array([fit.score for fit in others if not np.isnan(fit.score)])
         percentile[at] = percentiles(scores[at], rivals)
 
-    readings = [vocabulary.look_up(item.noun, "n") for item in items]
+    # Of a plural's two lemmas, the one that was scored is preferred.
+    readings = [
+        vocabulary.look_up(item.noun, "n", partial(eq, fit.noun))
+        for item, fit in zip(items, fits, strict=True)
+    ]
     # A phrase is far rarer than the head that stands in for it.
     words = [None if each.is_head else each.word for each in readings]
     frequency = vocabulary.nouns["frequency"].reindex(words).to_numpy()

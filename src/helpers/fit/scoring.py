@@ -26,9 +26,10 @@ class ThematicFit:
     `centroid`, `onebest`, `2clusters` and `kclusters` (Greenberg, Sayeed and Demberg 2015) give a
     noun's greatest cosine with a prototype of the role's top fillers; so do `em` and `nmf`, whose
     clusters are soft. A cluster that holds only the noun itself is skipped. `smoothed` weighs
-    several features of all the fillers into a score from 0 to 1, and `blend` adds pretrained ones.
-    `quick` pools the counts with shipped vectors, and `consensus` adds two language models. Those
-    two also read phrases, particle verbs, either spelling and the role `recipient`.
+    several features of all the fillers into a score from 0 to 1. `quick` pools the counts with
+    shipped vectors and model-written lists of typical fillers, and `consensus` adds a language
+    model, which reads the event's other arguments. Those two also read phrases, particle verbs,
+    either spelling and the role `recipient`.
 
     Args:
         space: A shipped space's name, the path of a folder or of a file of triples, or a `Space`.
@@ -37,7 +38,7 @@ class ThematicFit:
             the best that reads that corpus alone.
         n: For the methods with prototypes: how many fillers, from 1 to 1,000. By default 20.
         unit_length: For those too: scale each filler to length 1, which the paper does not.
-        language_model: For `blend` and `consensus`: a folder, or a name on the Hugging Face hub.
+        language_model: For `consensus`: a folder, or a name on the Hugging Face hub.
 
     An option that the method would not use is an error.
 
@@ -134,7 +135,7 @@ class ThematicFit:
             score=np.array([fit.score for fit in fits], float), note=[fit.note for fit in fits]
         )
         if norms:
-            return with_norms(scored, typed, self._scorer, TABLE[self._method].rivals)
+            return with_norms(scored, typed, fits, self._scorer, TABLE[self._method].rivals)
         return scored
 
     def score_sentences(self, sentences: Iterable[str]) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """The shipped vocabulary: each word's short vector and norms, and how typed words find theirs."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache, cached_property
 from pathlib import Path
@@ -39,9 +39,20 @@ PHRASES = {
 }
 _RIVALS = 3000  # for a percentile: rarer nouns fit nothing well, and would flatter every score
 OPENERS = {"n": r"^(the|an?|some|his|her|their) ", "v": r"^to "}
-AFTER_HEAD = r" (of|in|on|at|for|from|with|to|by|that|who|which) .*"
+# These only count or sort what follows: a pair of scissors is scissors.
+QUANTITIES = "pair|couple|dozen|bunch|handful|pile|piece|slice|loaf|herd|flock|kind|sort|type"
+AROUND_HEAD = rf"^(\S+ )?({QUANTITIES})s? of | (of|in|on|at|for|from|with|to|by|that|who|which) .*"
+# The vocabulary's other plurals have one lemma in common use, or two spellings of one.
+TWO_LEMMAS = {
+    "axes": ("axe", "axis"),
+    "bases": ("base", "basis"),
+    "ellipses": ("ellipse", "ellipsis"),
+    "leaves": ("leaf", "leave"),
+    "staves": ("staff", "stave"),
+}
 
 Vectors = NDArray[np.float32]
+NounFit = Callable[[str], float]  # how well a noun of the vocabulary suits its place
 
 
 class Vocabulary:
@@ -77,13 +88,20 @@ class Vocabulary:
         """The row of each word, among the nouns or among the verbs."""
         return np.array([self.row[word] for word in words], np.intp)
 
-    def look_up(self, word: str, pos: str) -> Reading:
-        """The verb or noun of the vocabulary that a typed word or phrase is read as."""
+    def look_up(self, word: str, pos: str, fit: NounFit | None = None) -> Reading:
+        """The verb or noun of the vocabulary that a typed word or phrase is read as.
+
+        A plural with two lemmas is read as the one with the better `fit`.
+        """
         if fault := fault_of(word, pos):
             return Reading(None, fault)
         text = " ".join(bare(suffixed(word, pos)).replace("_", " ").split())
         text = re.sub(OPENERS[pos], "", text)
         for part in _shorter(text, pos):
+            if fit and part in TWO_LEMMAS:
+                best, other = sorted(TWO_LEMMAS[part], key=lambda lemma: -fit(f"{lemma}-n"))
+                note = f"{text!r} is read as {best!r}, which fits better than {other!r}"
+                return Reading(f"{best}-n", note, is_head=part != text)
             for lemma in self._lemmas(part, pos):
                 if found := self._spelt(lemma, pos):
                     return Reading(found, _note(text, part, lemma, found), is_head=part != text)
@@ -138,7 +156,7 @@ def _shorter(phrase: str, pos: str) -> list[str]:
     """A phrase, and then ever less of it, down to its head."""
     if pos == "v":
         return [phrase, " ".join(phrase.split()[:2]), phrase.split()[0]]
-    words = re.sub(AFTER_HEAD, "", phrase).split()
+    words = re.sub(AROUND_HEAD, "", phrase).split()
     return [phrase, " ".join(words[-2:]), words[-1]]
 
 

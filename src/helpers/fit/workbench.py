@@ -10,7 +10,7 @@ import pandas as pd
 
 from helpers.errors import RolebookError, unknown
 from helpers.fit.context import given_pairs
-from helpers.fit.items import Item, check_columns, find
+from helpers.fit.items import Item, check_columns
 from helpers.fit.norms import percentiles
 from helpers.fit.regression.scorer import QuickRegression
 from helpers.fit.vocabulary import CLASSES, shipped_vocabulary
@@ -82,9 +82,10 @@ def suggest(
     True
     """
     top, allowed = checked_count(top, "top"), _allowed(frequency, length, compounds)
-    slot = _slot(verb, role, given)
+    quick = QuickRegression(space)
+    slot = _slot(quick, verb, role, given)
     classes = _classes(noun_class, slot.role)
-    nouns = _ranked(QuickRegression(space, "quick"), slot, allowed, classes)
+    nouns = _ranked(quick, slot, allowed, classes)
     return _shown(nouns[::-1].head(top) if worst else nouns.head(top))
 
 
@@ -125,11 +126,11 @@ def design(
     check_columns(verbs, "verb", "role")
     if not 0 < len(verbs) <= MOST_VERBS:
         raise RolebookError(f"Give from 1 to {MOST_VERBS} verbs, not {len(verbs):,}.")
-    slots = list(map(_slot, verbs["verb"], verbs["role"]))
+    quick, pools = QuickRegression(space), []
+    slots = [_slot(quick, verb, role) for verb, role in verbs[["verb", "role"]].to_numpy()]
     listed = [without] if isinstance(without, str) else without
     allowed = _allowed(frequency, length, compounds)
     allowed[shipped_vocabulary().rows(shipped_vocabulary().known(n, "n") for n in listed)] = False
-    quick, pools = QuickRegression(space, "quick"), []
     for slot in tracked(slots, "Finding nouns"):
         ranked = _ranked(quick, slot, allowed, _classes(noun_class, slot.role, _IN_DESIGN))
         pools.append(_pool(_of_one_class(ranked), len(slots) + _SPARE_HIGHS))
@@ -190,13 +191,15 @@ class _Pool(NamedTuple):
         return (mismatch - merit)[np.isfinite(mismatch)].sort_index()
 
 
-def _slot(verb: str, role: str, given: Mapping[str, str] | None = None) -> Item:
+def _slot(
+    quick: QuickRegression, verb: str, role: str, given: Mapping[str, str] | None = None
+) -> Item:
     """An item whose noun is still to be chosen."""
     typed = Item(verb, role, "thing", given_pairs((given or {}).items()))
     vocabulary = shipped_vocabulary()
     for word, pos in [(verb, "v"), *((noun, "n") for _, noun in typed.given)]:
         vocabulary.known(word, pos)
-    slot, _, notes = find(vocabulary, typed)
+    slot, _, notes = quick.find(typed)
     for note in notes:
         warnings.warn(f"{note[0].upper()}{note[1:]}.", stacklevel=3)
     return slot

@@ -2,6 +2,7 @@
 
 from helpers.fit.context import companion_links
 from helpers.fit.items import Item
+from helpers.fit.lists import TypicalFillers
 from helpers.fit.ratings import averaged
 from helpers.fit.regression.smoothed import CountFeatures
 from helpers.fit.regression.weights import LAST_IDEA, POOLED, read_weights
@@ -20,6 +21,7 @@ __all__ = [
     "POOLED",
     "CountFeatures",
     "Item",
+    "TypicalFillers",
     "averaged",
     "check_out",
     "companion_links",

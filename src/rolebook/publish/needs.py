@@ -38,15 +38,9 @@ def _lexicons() -> None:
 
 
 def _language_model() -> None:
-    from helpers.fit.regression.blend import open_model
+    from helpers.fit.regression.consensus import Judge
 
-    open_model()
-
-
-def _judges() -> None:
-    from helpers.fit.regression.consensus import Judges
-
-    Judges()
+    Judge().model  # noqa: B018 (which loads it)
 
 
 def _predictor() -> None:
@@ -65,8 +59,7 @@ _NEEDS: dict[str, tuple[str, Callable[[], object]]] = {
     "parser": ("the parser's model", require_model),
     "nltk_data": ("NLTK's data", _lexicons),
     "framenet": ("FrameNet", framenet_folder),
-    "blend": ("the extra of the method blend", _language_model),
-    "consensus": ("the language models of the method consensus", _judges),
+    "consensus": ("the language model of the method consensus", _language_model),
     "gpt2": ("the language model of the omission experiment", _predictor),
     "encoder": ("the neural linker's encoder", _encoder),
 }

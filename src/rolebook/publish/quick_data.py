@@ -10,9 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
+from helpers.fit import lists
 from helpers.fit.regression.quick import SIMILAR_VERBS
 from helpers.fit.regression.scorer import QuickRegression
-from helpers.fit.vocabulary import AFTER_HEAD, OPENERS, SHIPPED, variants
+from helpers.fit.vocabulary import AROUND_HEAD, OPENERS, SHIPPED, TWO_LEMMAS, variants
 from helpers.fit.workbench import ANIMATE
 from helpers.io.arrays import stored_arrays
 from helpers.memory.lexicon import ALSO_FORM_OF, ENDINGS, bare
@@ -20,12 +21,12 @@ from helpers.memory.roles import ALL_ROLES, ROLE_OF
 
 # These roundings move a score by a few thousandths, and keep the whole under 10 MB.
 _STEPS = 10  # to each unit of a damped weight
-_COARSER = dict.fromkeys(ALL_ROLES, 2) | {"agent": 6, "patient": 6}  # whose phrases weigh less
+_COARSER = 8  # for the phrases, which weigh little
 
 
 def write_quick_data(folder: Path) -> None:
     """Write `words.js`, which every question needs, and a script for each role."""
-    quick = QuickRegression("typedm", "quick")
+    quick = QuickRegression("typedm")
     words = quick.features.vocabulary
     # With the commonest nouns first, a verb's fillers lie close together and compress well.
     order = np.argsort(-words.nouns["frequency"].to_numpy(), kind="stable")
@@ -42,13 +43,19 @@ def write_quick_data(folder: Path) -> None:
         "alsoForms": ALSO_FORM_OF,
         "endings": ENDINGS,
         "openers": OPENERS,
-        "afterHead": AFTER_HEAD,
+        "aroundHead": AROUND_HEAD,
+        "twoLemmas": TWO_LEMMAS,
         "roles": ROLE_OF,
         "usualClasses": ANIMATE,
         "weights": quick.weights.table.to_dict("records"),
         "similarVerbs": SIMILAR_VERBS,
+        "lenders": lists.LENDERS,
+        "lenderPower": lists.LENDER_POWER,
+        "mostNouns": lists.MOST_NOUNS,
+        "sharpness": lists.SHARPNESS,
         "steps": _STEPS,
     }
+    places = np.argsort(order)
     folder.mkdir(parents=True)
     with stored_arrays("vocabulary", SHIPPED) as arrays:
         vectors = {"n": arrays["n"][order].tobytes(), "v": arrays["v"].tobytes()}
@@ -57,9 +64,11 @@ def write_quick_data(folder: Path) -> None:
             fillers = quick.features.fillers(role)[:, order].sorted_indices()
             # Gaps compress better than places, and their high bytes better apart from the low.
             gaps = np.diff(fillers.indices, prepend=0) % 2**16
+            ranked = quick.features.lists.ranked(role).items()
             _write(
                 folder / f"{role}.js",
-                phrases=np.rint(arrays[role] / _COARSER[role]).astype(np.int8).tobytes(),
+                lists=json.dumps([(verb, places[own].tolist()) for verb, own in ranked]).encode(),
+                phrases=np.rint(arrays[role] / _COARSER).astype(np.int8).tobytes(),
                 ends=fillers.indptr.astype("<u4").tobytes(),
                 gaps=np.concatenate([gaps % 256, gaps // 256]).astype(np.uint8).tobytes(),
                 weights=np.rint(fillers.data * _STEPS).clip(1, 255).astype(np.uint8).tobytes(),

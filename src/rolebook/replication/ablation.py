@@ -1,11 +1,13 @@
-"""The way from kClusters to `blend`, one idea at a time."""
+"""The way from kClusters to `smoothed`, one idea at a time."""
+
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 from sklearn.preprocessing import normalize
 
-from helpers.fit.regression.blend import MethodFeatures
+from helpers.fit.items import find
 from helpers.fit.regression.smoothed import CountFeatures, damped
 from helpers.fit.regression.weights import IDEAS, contributions, read_weights
 from helpers.fit.scoring import ThematicFit
@@ -13,21 +15,21 @@ from helpers.memory import Space
 from rolebook.training.tuning import known_rows
 
 
-def ablation(items: pd.DataFrame, space: Space) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A column of scores for each step, and `blend`'s features of the rows whose words it knows."""
-    blend = MethodFeatures(space, "blend")
-    known = known_rows(items, blend.find)["item"]
-    features = blend.of(known.tolist())
+def ablation(items: pd.DataFrame, space: Space) -> pd.DataFrame:
+    """A column of scores for each step."""
+    counts = CountFeatures(space)
+    known = known_rows(items, partial(find, space))["item"]
+    features = counts.of(known.tolist())
     plain, scaled = (ThematicFit(space, "kclusters", unit_length=each) for each in (False, True))
     steps = {
         "kClusters": plain.score_table(items)["score"],
         "unit-length vectors": scaled.score_table(items)["score"],
-        "every filler, damped": _sparse_prototype(known, blend.counts),
+        "every filler, damped": _sparse_prototype(known, counts),
     }
     for idea in IDEAS:
         parts = contributions(read_weights(idea), features, known.tolist())
         steps[idea] = expit(parts.sum(axis=1)).set_axis(known.index)
-    return pd.DataFrame(steps, items.index), features.set_axis(known.index)
+    return pd.DataFrame(steps, items.index)
 
 
 def _sparse_prototype(items: pd.Series, counts: CountFeatures) -> pd.Series:

@@ -13,8 +13,8 @@ from scipy.special import expit
 from helpers.fit.context import GIVEN
 from helpers.fit.items import find
 from helpers.fit.ratings import dtfit_events, load_ratings
-from helpers.fit.regression.blend import MethodFeatures, open_model
-from helpers.fit.regression.weights import CONTEXT, IDEAS, LAST_IDEA, WEIGHTS_FORMAT, Weights
+from helpers.fit.regression.smoothed import CountFeatures
+from helpers.fit.regression.weights import IDEAS, LAST_IDEA, WEIGHTS_FORMAT, Weights
 from helpers.io.manifests import check_replaceable
 from helpers.memory import ROLES, Space, open_space
 from helpers.stats import spearman
@@ -26,29 +26,23 @@ PENALTY = 1.0  # on the weights that all roles share
 ROLE_PENALTY = 30.0  # on a role's departures from them
 _FREE = 0.01  # the penalty on constants and spare slopes: just enough to keep them finite
 PAIR_WEIGHT = 0.3  # how much a pair counts beside a rating
-_OF_FREQUENCY = ("noun frequency", "noun alone")
+CONTEXT = ["seen together", "companions"]
 SOURCES = ["sp-10k", "dtfit", "ewt-text", "ewt-propbank"]
 
 
 def train(out: Path, sample: int | None = None) -> Path:
     """Tune the weights of every step of `IDEAS`, and write them with their figures."""
     check_replaceable(out, "weights", WEIGHTS_FORMAT)
-    model, space = open_model(), open_space("typedm")
-    cases = measured(tuning_cases(space, sample), MethodFeatures(space, "blend"))
+    space = open_space("typedm")
+    cases = measured(tuning_cases(space, sample), CountFeatures(space))
     weights, figures, features = [], [], list[str]()
     for idea, added in IDEAS.items():
         features += added
-        method = next((name for name, last in LAST_IDEA.items() if last == idea), "")
-        context = list(CONTEXT.get(method, ()))
+        context = CONTEXT if idea == LAST_IDEA else []
         weights.append(fit_weights(cases, features, context).table.assign(idea=idea))
         figures += [{"idea": idea, **row} for row in cross_validate(cases, features, context)]
     tables = {"weights": pd.concat(weights), "tuning": pd.DataFrame(figures)}
-    settings: dict[str, object] = {
-        "space": "typedm",
-        "sample": sample,
-        "language_model": model.name,
-        "pairs": PAIRS,
-    }
+    settings: dict[str, object] = {"space": "typedm", "sample": sample, "pairs": PAIRS}
     settings |= {"pair_weight": PAIR_WEIGHT, "penalties": [PENALTY, ROLE_PENALTY]}
     return write_weights(out, "fit", tables, sources=SOURCES, settings=settings)
 
@@ -73,7 +67,7 @@ def tuning_cases(space: Space, sample: int | None = None) -> pd.DataFrame:
     return cases[["data", "in_context", "verb", "role", "item", "rival", "target"]]
 
 
-def measured(cases: pd.DataFrame, features: MethodFeatures) -> pd.DataFrame:
+def measured(cases: pd.DataFrame, features: CountFeatures) -> pd.DataFrame:
     """The cases with their features. A pair has the true filler's less its rival's."""
     cases = cases.reset_index(drop=True)
     pairs = cases[cases["data"] != "ratings"]
@@ -92,7 +86,7 @@ def fit_weights(cases: pd.DataFrame, features: list[str], context: list[str]) ->
     levels = of_role * (plain["data"] == "ratings").to_numpy()[:, None]
     # Rivals are as frequent as true fillers by design, so pairs cannot say what frequency is worth
     # to a rater. They get slopes of their own for it, which are thrown away.
-    spare = values[:, np.isin(features, _OF_FREQUENCY)] * ~levels.any(axis=1, keepdims=True)
+    spare = values[:, np.isin(features, "noun frequency")] * ~levels.any(axis=1, keepdims=True)
     design = np.hstack([levels, values, *(values * role[:, None] for role in of_role.T), spare])
     sizes = [len(ROLES), len(features), len(ROLES) * len(features), spare.shape[1]]
     found = _regression(plain, design, np.repeat([_FREE, PENALTY, ROLE_PENALTY, _FREE], sizes))

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from helpers.fit.regression.clozes import forms_of
+from helpers.fit.regression.consensus import forms_of
 from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.memory import ROLE_LINKS, Space, bare
 from helpers.memory.links import typedm_links

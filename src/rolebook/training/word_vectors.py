@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
 
-from helpers.fit.regression.clozes import forms_of
+from helpers.fit.regression.consensus import forms_of
 from helpers.fit.vocabulary import PHRASES, VARIANTS, VECTORS_FORMAT, WORDS
 from helpers.io.arrays import ARRAYS
 from helpers.io.hub import PINS, located, require_extra

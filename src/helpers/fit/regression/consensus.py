@@ -1,88 +1,77 @@
-"""The two language models whose opinions `consensus` adds to those of `quick`."""
+"""The language model that `consensus` adds to `quick`, to read the rest of an event."""
 
-from collections.abc import Iterable, Sequence
-from functools import cache
+import os
+from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
-import pandas as pd
-
 from helpers.fit.items import Item
-from helpers.fit.regression.clozes import cloze_features, opened_model
-from helpers.io.hub import located, require_extra
+from helpers.io.hub import require_extra
 from helpers.memory import bare
+from helpers.text.language_model import Cloze, LanguageModel
 
-FLAN = "google/flan-t5-base"
-_INTRODUCED = {"patient": "", "recipient": "to ", "instrument": "with ", "location": "in "}
-_BATCH = 32  # questions at once: few enough that padding wastes little
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M"
+_PREPOSITIONS = {"agent": "by", "instrument": "with", "location": "in", "recipient": "to"}
+
+_opened = lru_cache(1)(LanguageModel)
 
 
-class Judges:
-    """FLAN-T5, which answers a question, and a left-to-right model, which completes sentences."""
+class Judge:
+    """A left-to-right model, by its folder or its name on the hub.
 
-    def __init__(self, language_model: str | Path | None = None) -> None:
+    `ROLEBOOK_LANGUAGE_MODEL` sets the default.
+    """
+
+    def __init__(self, name: str | Path | None = None) -> None:
+        self.name = name or os.environ.get("ROLEBOOK_LANGUAGE_MODEL") or DEFAULT_MODEL
+
+    @cached_property
+    def model(self) -> LanguageModel:
+        """It is loaded on first use, so that items without a context cost nothing."""
         require_extra("lemminflect")
-        self.model, self.answerer = opened_model(language_model), _answerer()
+        return _opened(os.path.expanduser(self.name))  # noqa: PTH111 (a hub's name keeps its slash)
 
-    def of(self, items: Sequence[Item]) -> pd.DataFrame:
-        """A row of features for each item. `noun in context` is 0 where nothing is given."""
-        means = cloze_features(self.model, items)
-        return pd.DataFrame(
-            {
-                "yes or no": self.answerer.log_odds(map(question, items)),
-                "noun after verb": means["noun after verb"] - means["noun alone"],
-                "verb after noun": means["verb after noun"] - means["verb alone"],
-                "noun in context": means["noun in context"],
-            }
-        )
+    def of(self, items: Sequence[Item]) -> dict[str, list[float]]:
+        """How much each item's given nouns raise the log probability of its noun."""
+        gains = {}
+        if in_context := [item for item in items if item.given]:
+            model = self.model  # first, so that a missing extra gets its own message
+            pairs = {item: (event(item), event(item._replace(given=()))) for item in in_context}
+            logs = model.log_probabilities(cloze for pair in pairs.values() for cloze in pair)
+            gains = {item: logs[full] - logs[plain] for item, (full, plain) in pairs.items()}
+        return {"noun in context": [gains.get(item, 0.0) for item in items]}
 
-    def of_sentences(self, sentences: Sequence[str]) -> pd.DataFrame:
-        """For each sentence: its mean surprisal for a word, in bits, and FLAN-T5's opinion."""
-        bits = [self.model.surprisals("", [[each]])[0][0] / len(each.split()) for each in sentences]
-        asked = [f"{each}\nIs this sentence plausible? Answer yes or no." for each in sentences]
-        return pd.DataFrame({"surprisal": bits, "plausible": self.answerer.log_odds(asked)})
+    def surprisals(self, sentences: Sequence[str]) -> list[float]:
+        """Each sentence's mean surprisal for a word, in bits."""
+        return [self.model.surprisals("", [[each]])[0][0] / len(each.split()) for each in sentences]
 
 
-def question(item: Item) -> str:
-    """*Is it common for a mechanic to check a brake? Answer yes or no.*"""
-    nouns = {role: _indefinite(bare(noun)) for role, noun in [item[1:3], *item.given]}
-    others = [f"{word}{nouns[role]}" for role, word in _INTRODUCED.items() if role in nouns]
-    clause = " ".join([nouns.get("agent", "people"), "to", bare(item.verb), *others])
-    return f"Is it common for {clause}? Answer yes or no."
+def event(item: Item) -> Cloze:
+    """One sentence with all of an item's given nouns: *The mechanic checked the*, *brake*."""
+    given = {role: bare(noun) for role, noun in item.given}
+    forms = forms_of(bare(item.verb))
+    opening = [
+        f"{_PREPOSITIONS[role]} the {given[role]},"
+        for role in ("location", "instrument", "recipient")
+        if role in given
+    ]
+    agent = f"the {given['agent']}" if "agent" in given else "they"
+    patient = f"the {given['patient']}" if "patient" in given else "it"
+    if item.role == "agent":
+        clause = f"{patient} was {forms['VBN']} by the"
+    elif item.role == "patient":
+        clause = f"{agent} {forms['VBD']} the"
+    else:
+        clause = f"{agent} {forms['VBD']} {patient} {_PREPOSITIONS[item.role]} the"
+    start = " ".join([*opening, clause])
+    return start[0].upper() + start[1:], bare(item.noun)
 
 
-def _indefinite(noun: str) -> str:
-    return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
+@cache
+def forms_of(verb: str) -> dict[str, str]:
+    """A verb's forms by their tags, with its particle if it has one."""
+    from lemminflect import getInflection
 
-
-class Answerer:
-    """FLAN-T5, asked for one word."""
-
-    def __init__(self) -> None:
-        import torch
-        import transformers
-
-        folder = located(FLAN)
-        self._tokenise = transformers.AutoTokenizer.from_pretrained(folder)
-        self._model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-            folder, dtype=torch.float32
-        )
-
-    def log_odds(self, questions: Iterable[str]) -> list[float]:
-        """ln P(yes) − ln P(no) for each question."""
-        import torch
-
-        asked = list(questions)
-        distinct = sorted(dict.fromkeys(asked), key=len)
-        found: dict[str, float] = {}
-        yes, no = (self._tokenise(word)["input_ids"][0] for word in ("yes", "no"))
-        for start in range(0, len(distinct), _BATCH):
-            batch = distinct[start : start + _BATCH]
-            inputs = self._tokenise(batch, padding=True, return_tensors="pt")
-            first = torch.full((len(batch), 1), self._model.config.decoder_start_token_id)
-            with torch.inference_mode():
-                logits = self._model(**inputs, decoder_input_ids=first).logits[:, 0]
-            found.update(zip(batch, (logits[:, yes] - logits[:, no]).tolist(), strict=True))
-        return [found[each] for each in asked]
-
-
-_answerer = cache(Answerer)
+    head, *particle = verb.split()
+    tags = ("VBZ", "VBD", "VBN", "VBG")
+    return {"VB": verb} | {t: " ".join([getInflection(head, t)[0], *particle]) for t in tags}

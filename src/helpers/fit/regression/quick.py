@@ -1,4 +1,4 @@
-"""The features of `quick`: what a space's counts and the shipped vectors say of an item."""
+"""The features of `quick`: what a space's counts, the vectors and the lists say of an item."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,7 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from helpers.fit.items import Found, Item, find
+from helpers.fit.items import Item
+from helpers.fit.lists import TypicalFillers
 from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.io.progress import tracked
 from helpers.memory import Space
@@ -24,6 +25,7 @@ class QuickFeatures:
 
     def __init__(self, space: Space) -> None:
         self.space, self.vocabulary = space, shipped_vocabulary()
+        self.lists = TypicalFillers(self.vocabulary)
         row, nouns = self.vocabulary.row, self.vocabulary.nouns
         # A phrase has its head's counts, since a space holds single words.
         self._counted = {
@@ -37,12 +39,8 @@ class QuickFeatures:
         self._likeness = (vectors * vectors[self._counted["n"]]).sum(axis=1).clip(0)
         self.fillers, self._lengths = cache(self._fillers), cache(self._lengths_of)
 
-    def find(self, typed: Item) -> Found:
-        """An item in the words of the vocabulary."""
-        return find(self.vocabulary, typed)
-
     def of(self, items: Sequence[Item]) -> pd.DataFrame:
-        """A row of features for each item. That of its context is 0 where it has none."""
+        """A row of features for each item. Those of its context are 0 where it has none."""
         places = defaultdict(list)
         for place, item in enumerate(items):
             places[item._replace(noun="")].append(place)
@@ -59,7 +57,6 @@ class QuickFeatures:
         verb, vectors = words.row[slot.verb], words.vectors["n"][nouns]
         fillers = self.fillers(slot.role)[[self._counted["v"][verb]]]
         prototype = (fillers @ words.vectors["n"])[0]
-        given = [words.vectors["n"][words.row[noun]] for _, noun in slot.given]
         heads, likeness = self._counted["n"][nouns], self._likeness[nouns]
         return {
             "association": fillers.toarray()[0, heads] * likeness,
@@ -68,12 +65,25 @@ class QuickFeatures:
             "prototype": vectors @ prototype / max(np.linalg.norm(prototype), 1e-9),
             "borrowed": self._borrowed(verb, slot.role, heads) * likeness,
             "noun frequency": self._frequencies[nouns],
-            "related to context": vectors @ np.mean(given, 0) if given else np.zeros(len(heads)),
+            **self.lists.of_nouns(slot, nouns),
+            **self._of_context(slot, nouns),
         }
 
     def has_fillers(self, verb: str, role: str) -> bool:
-        """Whether any noun of the vocabulary was seen in a verb's role."""
-        return bool(self._lengths(role)[self._counted["v"][self.vocabulary.row[verb]]])
+        """Whether any noun of the vocabulary was seen in a verb's role, or is listed for it."""
+        row = self.vocabulary.row[verb]
+        is_seen = self._lengths(role)[self._counted["v"][row]] > 0
+        return bool(is_seen or self.lists.ranked(role).get(row))
+
+    def _of_context(self, slot: Item, nouns: NDArray[np.intp] | slice) -> dict[str, NDArray]:
+        """Each feature is a mean over the given nouns that the vocabulary has."""
+        row, vectors = self.vocabulary.row, self.vocabulary.vectors["n"]
+        given = {role: row[noun] for role, noun in slot.given if noun in row}
+        related, shared = np.zeros((2, len(self._frequencies[nouns])))
+        for role, noun in given.items():
+            related += vectors[nouns] @ vectors[noun] / len(given)
+            shared += self.lists.shared_events(noun, role, slot.role)[nouns] / len(given)
+        return {"related to context": related, "listed with context": shared}
 
     def _borrowed(self, verb: int, role: str, nouns: NDArray[np.intp]) -> NDArray:
         """Each noun's weight with the most similar other verbs, as in `smoothed`."""

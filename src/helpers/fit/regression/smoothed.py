@@ -43,8 +43,8 @@ class CountFeatures:
         self.kinds = np.array([word[-1] for word in space.words] + ["n"])
         self.vectors = np.pad(embedding(space), ((0, 1), (0, 0)))
         self._sizes = np.append(space.sizes, 0)
-        self.common = commonest(self._sizes[:-1], self.kinds[:-1])
-        self._lenders = self.common[self.kinds[self.common] == "v"][:_LENDERS]
+        common = commonest(self._sizes[:-1], self.kinds[:-1])
+        self._lenders = common[self.kinds[common] == "v"][:_LENDERS]
         self._linked = cache(self._nouns_linked)
         self._companion_links = cache(lambda given, role: companion_links(space, given, role))
 

@@ -13,7 +13,7 @@ from helpers.io.manifests import read_manifest
 from helpers.io.paths import DATA
 
 WEIGHTS_FORMAT = 1
-SHIPPED = DATA / "models" / "fit"  # for smoothed and blend
+SHIPPED = DATA / "models" / "fit"  # for smoothed
 POOLED = DATA / "models" / "pooled"  # for quick and consensus
 CONSTANT = "constant"
 
@@ -23,16 +23,8 @@ IDEAS = {
     "the triple's association": ("association",),
     "similar verbs' fillers": ("borrowed",),
     "the words' frequencies": ("noun frequency", "verb frequency"),
-    "pretrained vectors": ("pretrained prototype", "related to verb"),
-    "the noun after the verb": ("noun after verb",),
-    "less the noun's frequency": ("noun alone",),
-    "the verb after the noun": ("verb after noun", "verb alone"),
 }
-LAST_IDEA = {"smoothed": "the words' frequencies", "blend": "the verb after the noun"}
-CONTEXT = {
-    "smoothed": ("seen together", "companions"),
-    "blend": ("seen together", "companions", "related to context", "noun in context"),
-}
+LAST_IDEA = "the words' frequencies"  # with which `smoothed` is complete
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-// The method `quick`, as helpers/fit/pooled has it. publish/quick_data.py writes what it loads.
+// The method `quick`, as helpers/fit/regression/quick.py has it. publish/quick_data.py writes what it loads.
 window.rolebookQuick = (() => {
   const folder = new URL("quick/", document.currentScript.src);
   const BASE_85 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
@@ -62,7 +62,8 @@ window.rolebookQuick = (() => {
     const nouns = Uint16Array.from(weights, (_, at) => (noun = (noun + gaps[at] + 256 * gaps[at + weights.length]) % 65536));
     const fillers = (verb) =>
       Array.from(nouns.subarray(ends[verb], ends[verb + 1]), (row, at) => [row, weights[ends[verb] + at] / words.steps]);
-    return { phrases: rowsOf(parts.phrases, ends.length - 1), fillers, hasFillers: (verb) => ends[verb + 1] > ends[verb] };
+    const lists = new Map(JSON.parse(new TextDecoder().decode(parts.lists)));
+    return { phrases: rowsOf(parts.phrases, ends.length - 1), lists, fillers, hasFillers: (verb) => ends[verb + 1] > ends[verb] };
   });
 
   function* lemmas(words, phrase, pos) {
@@ -78,13 +79,17 @@ window.rolebookQuick = (() => {
   }
 
   // A word's row and a note, as `Vocabulary.look_up` gives them.
-  function lookUp(words, typed, pos) {
+  function lookUp(words, typed, pos, fit) {
     const plain = typed.normalize("NFC").toLowerCase().replace(/[\s_]+/g, " ").trim();
     const text = plain.replace(new RegExp(`-${pos}$`), "").replace(new RegExp(words.openers[pos]), "");
     if (!text) return { note: `the ${KINDS[pos]} is missing` };
-    const parts = (pos === "v" ? text : text.replace(new RegExp(words.afterHead), "")).split(" ");
+    const parts = (pos === "v" ? text : text.replace(new RegExp(words.aroundHead, "g"), "")).split(" ");
     const shorter = pos === "v" ? [parts.slice(0, 2), parts.slice(0, 1)] : [parts.slice(-2), parts.slice(-1)];
     for (const part of [text, ...shorter.map((own) => own.join(" "))]) {
+      if (fit && Object.hasOwn(words.twoLemmas, part)) {
+        const [best, other] = words.twoLemmas[part].toSorted((a, b) => fit(words.rows.n.get(b)) - fit(words.rows.n.get(a)));
+        return { row: words.rows.n.get(best), note: `'${text}' is read as '${best}', which fits better than '${other}'` };
+      }
       for (const lemma of lemmas(words, part, pos)) {
         const joined = pos === "n" ? [" ", "-", ""].map((joint) => lemma.replace(/[ -]/g, joint)) : [];
         const plain = lemma.normalize("NFD").replace(/\p{M}/gu, "");
@@ -112,12 +117,32 @@ window.rolebookQuick = (() => {
     return sums.map((sum) => Math.log1p(words.similarVerbs * sum));
   }
 
+  // The weight of each noun of a verb's list and of its lenders' lists, as in `TypicalFillers.typical`.
+  function typical(words, data, verb) {
+    const cosines = [...data.lists.keys()].filter((row) => row !== verb).map((row) => [row, dot(words.vectors.v[row], words.vectors.v[verb])]);
+    const shares = cosines.sort((a, b) => b[1] - a[1]).slice(0, words.lenders).map(([row, cosine]) => [row, Math.max(cosine, 1e-6) ** words.lenderPower]);
+    const total = shares.reduce((sum, [, share]) => sum + share, 0), weights = new Map();
+    for (const [row, share] of [[verb, total], ...shares]) {
+      data.lists.get(row)?.forEach((noun, place) => weights.set(noun, (weights.get(noun) ?? 0) + share / total / Math.log2(2 + place)));
+    }
+    return new Map([...weights].sort((a, b) => b[1] - a[1]).slice(0, words.mostNouns));
+  }
+
+  function likeList(words, listed, noun) {
+    let sum = 0, total = 0;
+    for (const [row, weight] of listed) {
+      sum += weight * Math.exp(words.sharpness * dot(words.vectors.n[row], words.vectors.n[noun]));
+      total += weight;
+    }
+    return total && Math.log(sum / total) / words.sharpness;
+  }
+
   // What can be asked of one role of the verb in a row.
   async function slot(words, verb, role) {
     const data = await roleData(role, words), seen = new Map(data.fillers(words.counted.v[verb]));
     const sum = new Float32Array(words.vectors.n[0].length);
     for (const [noun, weight] of seen) words.vectors.n[noun].forEach((value, at) => (sum[at] += weight * value));
-    const prototype = unit(sum), lent = borrowed(words, data, verb);
+    const prototype = unit(sum), lent = borrowed(words, data, verb), listed = typical(words, data, verb);
     const features = {
       constant: () => 1,
       association: (noun) => (seen.get(words.counted.n[noun]) ?? 0) * words.likeness[noun],
@@ -126,26 +151,29 @@ window.rolebookQuick = (() => {
       prototype: (noun) => dot(words.vectors.n[noun], prototype),
       borrowed: (noun) => lent[words.counted.n[noun]] * words.likeness[noun],
       "noun frequency": (noun) => words.frequencies.n[noun],
+      listed: (noun) => listed.get(noun) ?? 0,
+      "like the list": (noun) => likeList(words, listed, noun),
     };
     const weights = words.weights.filter((own) => own.role === role && own.weight);
     const parts = (noun) => weights.map(({ signal, weight, mean }) => [signal, weight * (features[signal](noun) - mean)]);
     const score = (noun) => 1 / (1 + Math.exp(-parts(noun).reduce((total, [, part]) => total + part, 0)));
     const rivals = words.rivals.map(score);
     const percentile = (own) => (100 * rivals.filter((rival) => rival <= own).length) / rivals.length;
-    return { parts, score, percentile, hasFillers: seen.size > 0 };
+    return { parts, score, percentile, hasFillers: seen.size > 0 || data.lists.get(verb)?.length > 0 };
   }
 
   // A result for each of some items, which have a `verb`, a `role` and a `noun` as they were typed.
   async function scored(items) {
     const words = await vocabulary(), slots = new Map(), results = [];
     for (const item of items) {
-      const verb = lookUp(words, item.verb, "v"), noun = lookUp(words, item.noun, "n");
+      const verb = lookUp(words, item.verb, "v");
       const role = words.roles.get(item.role.trim().toLowerCase()), key = `${verb.row} ${role}`;
+      if (role && verb.row >= 0 && !slots.has(key)) slots.set(key, await slot(words, verb.row, role));
+      const own = slots.get(key), noun = lookUp(words, item.noun, "n", own?.score);
       const notes = [verb.note, noun.note, role ? "" : `'${item.role}' is no role`];
       let figures = {};
-      if (role && verb.row >= 0 && noun.row >= 0) {
-        if (!slots.has(key)) slots.set(key, await slot(words, verb.row, role));
-        const own = slots.get(key), score = own.score(noun.row);
+      if (own && noun.row >= 0) {
+        const score = own.score(noun.row);
         figures = { score, percentile: own.percentile(score), parts: own.parts(noun.row) };
         if (!own.hasFillers) notes.push(`the verb '${words.words.v[verb.row]}' has no ${role} fillers of its own`);
       }

@@ -1,16 +1,16 @@
-import json
-from importlib.util import find_spec
+"""The language model of `consensus`."""
 
+import json
+import math
+
+import pandas as pd
 import pytest
 
 from helpers.fit import ThematicFit
 from helpers.fit.items import Item
-from helpers.fit.regression import blend
-from helpers.fit.regression.clozes import clozes, event
-from helpers.fit.regression.weights import LAST_IDEA, read_weights
-from rolebook.training.fit_weights import train
+from helpers.fit.regression.consensus import Judge, event
 
-needs_extra = pytest.mark.skipif(not find_spec("torch"), reason="needs the extra blend")
+FIT = "fit", "cut", "obj", "pie", "--given", "agent=cook", "--method", "consensus"
 
 
 @pytest.fixture(scope="module")
@@ -32,16 +32,20 @@ def tiny_model(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("missing", ["torch", "transformers", "lemminflect", "en_core_web_lg"])
+@pytest.mark.parametrize("missing", ["torch", "transformers", "lemminflect"])
 def test_without_the_extra_one_line_says_how_to_get_it(missing, toy_file, rolebook, monkeypatch):
-    monkeypatch.setattr(blend, "find_spec", lambda name: name != missing)
-    status, out, err = rolebook(
-        "fit", "cut", "obj", "pie", "--space", toy_file, "--method", "blend"
-    )
-    assert (status, out) == (2, "") and "[blend]" in err and err.count("\n") == 1
+    monkeypatch.setattr("helpers.io.hub.find_spec", lambda name: name != missing)
+    status, out, err = rolebook(*FIT, "--space", toy_file)
+    assert (status, out) == (2, "") and "[neural]" in err and err.count("\n") == 1
 
 
-@needs_extra
+def test_without_a_context_it_is_quick_and_loads_no_model(toy, tmp_path):
+    items = pd.DataFrame({"verb": "eat", "role": ["obj", "with"], "noun": ["pie", "fork"]})
+    consensus = ThematicFit(toy, "consensus", language_model=tmp_path / "no model")
+    expected = ThematicFit(toy, "quick").score_table(items, norms=True)
+    pd.testing.assert_frame_equal(consensus.score_table(items, norms=True), expected)
+
+
 def test_batched_probabilities_are_those_of_the_librarys_own_loss(tiny_model):
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -52,7 +56,7 @@ def test_batched_probabilities_are_those_of_the_librarys_own_loss(tiny_model):
         ("They cut a", "bread"),
         ("A", "café"),
     ]
-    found = blend.open_model(tiny_model).log_probabilities(asked)
+    found = Judge(tiny_model).model.log_probabilities(asked)
     model = AutoModelForCausalLM.from_pretrained(tiny_model)
     for start, word in asked:
         ids = AutoTokenizer.from_pretrained(tiny_model)(f"{start} {word}")["input_ids"]
@@ -61,12 +65,8 @@ def test_batched_probabilities_are_those_of_the_librarys_own_loss(tiny_model):
         assert found[start, word] == pytest.approx(-loss * (len(ids) - len(start)), abs=1e-3)
 
 
-@needs_extra
 def test_the_sentences_are_english():
-    asked = clozes(Item("eat-v", "patient", "apple-n"))
-    assert asked["noun after verb"] == [("He wants to eat the", "apple"), ("They ate the", "apple")]
-    assert asked["verb after noun"] == [("An apple can be", "eaten"), ("The apple was", "eaten")]
-    assert asked["verb alone"][0] == ("A thing can be", "eaten")
+    assert event(Item("eat-v", "agent", "boy-n", (("patient", "pie-n"),))) == ("The pie was eaten by the", "boy")  # fmt: skip
     given = ("agent", "cook-n"), ("location", "kitchen-n")
     assert event(Item("cut-v", "instrument", "knife-n", given)) == (
         "In the kitchen, the cook cut it with the",
@@ -74,26 +74,22 @@ def test_the_sentences_are_english():
     )
 
 
-@needs_extra
-def test_blend_scores_a_real_noun_that_the_space_lacks_but_not_nonsense(toy, tiny_model):
-    model = ThematicFit(toy, "blend", language_model=tiny_model)
-    loaf, fee, nonsense = (model.explain("eat", "patient", n) for n in ("loaf", "levy", "zzorbq"))
-    assert "only the pretrained models know it" in loaf.note and 0 < loaf.score < 1
-    assert dict(loaf.features)["pretrained prototype"] > dict(fee.features)["pretrained prototype"]
-    assert nonsense.score != nonsense.score and "not in the space" in nonsense.note
+def test_a_given_noun_outside_the_vocabulary_is_read_by_the_model(toy, tiny_model):
+    model = ThematicFit(toy, "consensus", language_model=tiny_model)
+    fit = model.explain("eat", "patient", "pie", {"agent": "zzorbq"})
+    assert "only the language model reads it" in fit.note and 0 < fit.score < 1
+    assert math.isnan(model.score("eat", "patient", "zzorbq", {"agent": "cook"}))
+    assert math.isnan(ThematicFit(toy, "quick").score("eat", "patient", "pie", {"agent": "zzorbq"}))
 
 
-@needs_extra
 def test_the_model_is_named_by_a_flag_or_a_variable(toy_file, tiny_model, rolebook, monkeypatch):
-    fit = "fit", "cut", "obj", "pie", "--given", "agent=cook", "--space", toy_file, "--explain"
-    fit += "--method", "blend", "--format", "json"
+    fit = *FIT, "--space", toy_file, "--explain", "--format", "json"
     status, out, _ = rolebook(*fit, "--language-model", tiny_model)
     assert status == 0 and json.loads(out)[0]["noun in context"] != 0
     monkeypatch.setenv("ROLEBOOK_LANGUAGE_MODEL", str(tiny_model))
     assert rolebook(*fit)[1] == out
 
 
-@needs_extra
 @pytest.mark.parametrize("files", [None, [], ["config.json"]])
 def test_a_folder_that_is_no_model_is_named(files, toy_file, tiny_model, tmp_path, rolebook):
     folder = tmp_path / "model"
@@ -101,14 +97,5 @@ def test_a_folder_that_is_no_model_is_named(files, toy_file, tiny_model, tmp_pat
         folder.mkdir()
     for name in files or ():
         (folder / name).write_bytes((tiny_model / name).read_bytes())
-    fit = "fit", "cut", "obj", "pie", "--space", toy_file, "--method", "blend"
-    status, _, err = rolebook(*fit, "--language-model", folder)
+    status, _, err = rolebook(*FIT, "--space", toy_file, "--language-model", folder)
     assert status == 2 and f"{folder} cannot be loaded" in err and err.count("\n") <= 2
-
-
-@needs_extra
-def test_a_trial_of_tuning_writes_weights_that_open(needs, tiny_model, tmp_path, monkeypatch):
-    needs("sp-10k", "dtfit", "ewt-text", "ewt-propbank")
-    monkeypatch.setenv("ROLEBOOK_LANGUAGE_MODEL", str(tiny_model))
-    weights = read_weights(LAST_IDEA["smoothed"], train(tmp_path / "fit", sample=40)).table
-    assert (weights.query("signal == 'prototype'")["weight"] > 0).tolist() == [True] * 4
