@@ -11,6 +11,7 @@ from helpers import RolebookError
 from helpers.fit import TEST_SETS, ThematicFit, evaluate, load_ratings, suggest
 from helpers.fit.events import read_events
 from helpers.fit.items import Item
+from helpers.fit.ratings import dtfit_events
 from helpers.fit.regression.scorer import QuickRegression
 from helpers.fit.regression.weights import read_weights
 from helpers.fit.vocabulary import SHIPPED, TWO_LEMMAS, Vocabulary, shipped_vocabulary
@@ -206,6 +207,14 @@ def test_quick_has_its_recorded_correlation(name, quick, needs):
     record = recorded("pooled_methods", "correlations").set_index(["method", "ratings", "role"])
     fresh = evaluate(quick.score_table(load_ratings(name))).iloc[-1]
     assert fresh["rho"] == pytest.approx(record["rho"]["quick", name, "all"], abs=0.002)
+
+
+def test_quick_has_its_recorded_correlation_on_recipients(quick, needs):
+    needs("dtfit-recipients")
+    record = recorded("pooled_methods", "correlations").set_index(["method", "ratings", "role"])
+    fresh = evaluate(quick.score_table(dtfit_events("dtfit-recipients"))).iloc[0]
+    expected = record["rho"]["quick", "DTFit recipients, in context", "recipient"]
+    assert fresh["items"] == 210 and fresh["rho"] == pytest.approx(expected, abs=0.002)
 
 
 def test_the_vocabulary_is_chosen_by_counts_and_pools_spellings(space_of):
