@@ -28,10 +28,10 @@
 
 # %% tags=["parameters"]
 text = (
-    "The police stopped a van near the harbour. The driver was arrested, and soon "
-    "confessed. His wife wrote to the judge, but he never replied."
+    "We ate at a small restaurant near the station. The menu was short, and the "
+    "staff were kind. I would gladly return."
 )  # a short English text, of 400 words at most
-min_confidence = 0.6  # from 0 to 1; less sure links are left out
+min_confidence = 0.5  # from 0 to 1; less sure links are left out
 
 # %%
 import altair as alt
@@ -56,13 +56,15 @@ marked_links(story.text, links, "The neural linker")
 #
 # ## The task is to fill in a grid
 #
-# Take a shorter text: *Put the beans in a pot. Simmer for an hour, with the lid on.* Give a row to each word that could
+# Take a shorter text: *Put the beans in a pot. Then simmer for an hour, and remove the lid.* Give a row to each word that could
 # lack something, and a column to each phrase that could supply it. A linker's whole job is to put a number in every cell.
 
 # %% tags=["hide-input"]
-grid = link_grid(linker, "Put the beans in a pot. Simmer for an hour, with the lid on.")
+grid = link_grid(
+    linker, "Put the beans in a pot. Then simmer for an hour, and remove the lid."
+)
 assert (
-    grid.loc["Simmer"].idxmax() == "the beans"
+    grid.loc["simmer"].idxmax() == "the beans"
     and grid.loc["the lid"].idxmax() == "a pot"
 )
 heatmap(
@@ -72,8 +74,8 @@ heatmap(
 )  # fmt: skip
 
 # %% [markdown]
-# Read along the row of *Simmer*: its darkest cell is its missing object. Most rows are pale, since most words lack
-# nothing. To get those numbers we need three things:
+# Read along the row of *simmer*: its darkest cell is its missing object, and the next is where that simmers. Other rows are pale,
+# since most words lack nothing. To get those numbers we need three things:
 #
 # 1. a description of each word,
 # 2. a way to score two descriptions as a pair, and
@@ -118,7 +120,7 @@ heatmap(
 
 # %% [markdown]
 # Part I needed [clustering](clustering.ipynb) to keep a verb's senses apart. The encoder does it by reading. So the
-# vector of *Simmer* can record that it has no object, and that something was being cooked.
+# vector of *simmer* can record that it has no object, and that something was being cooked.
 #
 # ## Step 2: score a pair
 #
@@ -317,13 +319,29 @@ dots = results.query("data in @SETS and system in ['neural', 'linear', 'baseline
 dots = dots.replace(SETS).rename(columns={"f1_low": "ci_low", "f1_high": "ci_high"})
 intervals(
     dots[["data", "system", "f1", "ci_low", "ci_high"]], "f1", "system", "data",
-    "PEOPLE_TITLE",
+    "It leads on three of people's four tests, and loses on Conan Doyle",
     "F1 against people's labels, with its 95% interval. Each threshold was chosen on other texts.",
     "F1, from 0 to 1",
 )  # fmt: skip
 
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+f1 = recorded("neural_linking", "neural_linking").pivot_table("f1", "data", "system")
+f1 = f1.loc[["recipes", "semeval", "x-amr", "tne"], ["neural", "linear", "baseline"]]
+assert f1.idxmax(axis=1).eq("neural").tolist() == [True, False, True, True]
+assert f1.loc["semeval"].idxmin() == "neural"
+glue(recipes=f1.loc["recipes", "neural"], rule=f1.loc["recipes", "baseline"])
+
 # %% [markdown]
-# PEOPLE_TEXT
+# The recipes answer the question. No label by their annotators was used in training, and the linker's F1 is
+# {glue:text}`recipes:.2f`, where the best rule has {glue:text}`rule:.2f`. The two tests on news count mere settings as
+# links too, so there the head that learnt from TNE answers.
+#
+# On Conan Doyle, the test of [the 2013 paper](linker.ipynb), it loses even to a rule. That test has another idea of a
+# gap. It asks to whom a thing is *interesting* or *dangerous*, and our readers were told to pass over adjectives.
+# A linker learns the definition that its examples follow.
 #
 # ## How many links to believe
 #
@@ -361,12 +379,14 @@ assert verdicts["no gap"] > verdicts["another filler"]
 glue(
     best_at=best["threshold"], best_f1=best["f1"], wrong=1 - best["precision"],
     **default[["threshold", "precision", "recall"]],
+    readers=recorded("neural_linking", "neural_linking").set_index("system")["f1"]["second reader"],
     off=(bands["precision"] - bands["confidence"]).abs().max(),
     **verdicts.rename(lambda name: name.split()[0]),
 )  # fmt: skip
 
 # %% [markdown]
-# F1 is {glue:text}`best_f1:.2f` at its best threshold, which is {glue:text}`best_at:.2f`. But there
+# On the development passages, which are kept for choosing settings, F1 is best at a threshold of {glue:text}`best_at:.2f`.
+# There the test gives {glue:text}`best_f1:.2f`, but
 # {glue:text}`wrong:.0%` of the links are wrong, and a reader cannot tell which. So the default is {glue:text}`threshold`,
 # where {glue:text}`precision:.0%` are right, and they fill {glue:text}`recall:.0%` of the gaps.
 #
@@ -376,17 +396,39 @@ glue(
 #
 # ## Where it goes wrong
 #
+# Some kinds of text are easier than others. Instructions leave out the same few things again and again, and talk is full of
+# broken sentences.
+
+# %% tags=["hide-input"]
+GENRES = ["instructions", "web", "fiction", "news", "speech"]
+rows = results.set_index("data").loc[[f"gaps, default, {genre}" for genre in GENRES]]
+dots = pd.concat(
+    pd.DataFrame({"genre": GENRES, "measure": name}).assign(
+        share=rows[name].array, ci_low=rows[f"{name}_low"].array, ci_high=rows[f"{name}_high"].array
+    )
+    for name in ("precision", "recall")
+)  # fmt: skip
+assert rows["precision"].min() > 0.5 > rows["recall"].max()
+intervals(
+    dots, "share", "genre", "measure",
+    "In every genre most links are right, and most gaps stay open",
+    "At the default threshold, on 100 model-labelled passages of each, with 95% intervals.",
+    "share",
+)  # fmt: skip
+
+# %% [markdown]
 # Two model readers labelled each test passage. This is what they make of the links at the default.
 #
-# | the link | share | such as |
-# | --- | --- | --- |
-# | both readers have it | {glue:text}`both:.0%` | EX1 |
-# | one reader has it | {glue:text}`one:.0%` | EX2 |
-# | neither sees a gap there | {glue:text}`no:.0%` | EX3 |
-# | there is a gap, with another filler | {glue:text}`another:.0%` | EX4 |
+# | the link | share |
+# | --- | --- |
+# | both readers have it | {glue:text}`both:.0%` |
+# | one reader has it | {glue:text}`one:.0%` |
+# | neither sees a gap there | {glue:text}`no:.0%` |
+# | there is a gap, with another filler | {glue:text}`another:.0%` |
 #
-# So the harder question is not *which phrase?* but *is anything missing at all?* The readers differ over that too.
-# The larger fault is what no table of links shows: at the default, most gaps get no link.
+# Of the two kinds of error, the commoner is to fill a gap that is not there. But the larger fault is one that no table of
+# links can show: at the default, most gaps get no link. The readers themselves agree at an F1 of
+# {glue:text}`readers:.2f`, so there is far to go.
 #
 # ## Take-aways
 #

@@ -30,7 +30,7 @@ role = "patient"  # what it is done to; or agent, instrument, location
 nouns = "tea, lemonade, soup, ink, bread, table, idea"  # the candidates to score
 space = ""  # other counts to read: sddm, sddmx, or the path of your own
 method = "quick"  # or smoothed, from the counts alone, or the 2015 paper's kclusters
-text = "The minister landed in France. The visit lasted three days."  # a short English text that leaves something out
+text = "The prime minister landed in France on Monday. The visit lasted three days."  # a short English text that leaves something out
 
 # %% tags=["remove-cell"]
 import pandas as pd
@@ -103,14 +103,14 @@ recipe = recorded("induced_data", "precision").set_index(["recipe", "roles"])
 recipe = recipe.loc["without our guards", "all"]
 looked = recorded("neural_induction", "precision").set_index("model").loc["neural"]
 neural = recorded("neural_linking", "neural_linking").set_index(["system", "data"])
-default, story = neural.loc["neural", "tne, default"], recorded("linking", "linking")
+default, story = neural.loc["neural", "gaps, default"], recorded("linking", "linking")
 story = story.set_index("system")["f1"]
 fair = recorded("omission", "omission").set_index("system").loc["full"]
 
 assert rho["kclusters"] < rho["lmi"] < rho["smoothed"] < rho["quick"]
 assert verdicts.loc["kclusters-instruments", "verdict"] == "too little data"
 assert recipe["ci_high"] < 89 and recipe["precision"] < looked["precision"]
-assert neural.loc[("neural", "x-amr, default"), "recall"] < 0.2
+assert default["recall"] < 0.5 < default["precision"]
 assert story.idxmax() == "best" and story["best"] > neural["f1"]["neural", "semeval"]
 assert fair["ci_high"] < 0.6
 glue(
@@ -119,6 +119,7 @@ glue(
     most_gain=verdicts.loc["kclusters-overall", "ci_high"],
     recipe=recipe["precision"], looked=looked["precision"], instances=looked["instances"],
     precision=default["precision"], recall=default["recall"],
+    recipes=neural["f1"]["neural", "recipes"],
     our_linker=story["best"], their_linker=story["with induced"], fair=fair["f1"],
 )  # fmt: skip
 
@@ -135,11 +136,11 @@ glue(
 # - **Two reports of one event can fill each other's gaps,** but less cleanly than Roth and Frank (2013) found. By a
 #   model-labelled sample, their recipe is right {glue:text}`recipe:.0f`% of the time on our news. A second look by
 #   neural models keeps {glue:text}`instances:,.0f` instances, of which about {glue:text}`looked:.0f`% are right.
-# - **Filling a gap from one text takes a pretrained model, and people's labels.** In short news texts,
-#   {glue:text}`precision:.0%` of our neural linker's links for nouns are right, and it finds {glue:text}`recall:.0%`
-#   of their gaps. That is for nouns alone: it finds few of the gaps of verbs. Stories are still hard. Told where the
-#   gaps are, our linear linker does best there, with an F1 of {glue:text}`our_linker:.2f` out of 1, and our rebuild of
-#   Roth and Frank's has {glue:text}`their_linker:.2f`.
+# - **Filling a gap from one text takes a pretrained model, and thousands of examples.** In model-labelled passages of five
+#   genres, {glue:text}`precision:.0%` of our neural linker's links are right, and it finds {glue:text}`recall:.0%` of the
+#   gaps. On recipes that people labelled, its F1 is {glue:text}`recipes:.2f` out of 1. Roth and Frank's own test, on Conan
+#   Doyle, is still hard. Our linear linker does best there, with {glue:text}`our_linker:.2f`, and our rebuild of
+#   theirs has {glue:text}`their_linker:.2f`.
 # - **Whether a writer will leave an argument out is hard to predict.** On pairs that are drawn fairly, Roth and Frank's
 #   model is right {glue:text}`fair:.0%` of the time, where a coin gets half.
 #   [Data that was picked by a filter](coherence.ipynb) made it look far better.

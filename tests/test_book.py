@@ -77,15 +77,16 @@ def test_the_readme_repeats_the_recorded_figures():
     assert f"sample of 100, {right:.0f}% are" in readme
     prose = " ".join(readme.split())
     linked = recorded("neural_linking", "neural_linking").set_index(["data", "system"])
-    for data, name in {"tne": "TNE", "x-amr": "X-AMR", "semeval": "SemEval"}.items():
-        f1 = linked.loc[data, "f1"][["neural", "linear", "nearest"]]
+    names = {"recipes": "RISeC", "tne": "TNE", "x-amr": "X-AMR", "semeval": "SemEval"}
+    for data, name in (names | {"gaps": "model-labelled"}).items():
+        f1 = linked.loc[data, "f1"][["neural", "linear", "baseline"]]
         assert f"({name}) | {' | '.join(f'{each:.2f}' for each in f1)} |" in readme
-    default = linked.loc["tne, default", "neural"]
-    exact = linked.loc[("tne, default, with preposition", "neural"), "precision"]
-    assert f"in {default.precision:.0%} of its links ({exact:.0%} with" in prose
-    assert f"finds {default.recall:.0%} of the gaps" in prose
-    read = recorded("neural_linking", "genres").set_index("links")["precision"]
-    assert f"{read.news:.0%} are right in long news articles, and only {read.fiction:.0%}" in prose
+    for data in ("gaps", "recipes"):
+        default = linked.loc[f"{data}, default", "neural"]
+        assert (
+            f"{default.precision:.0%} of its links are right, and it finds {default.recall:.0%}"
+            in prose
+        )
     f1 = recorded("linking", "linking").set_index("system")["f1"]
     assert (
         f"{f1['SemEval alone']:.2f} on SemEval without it, and {f1['with induced']:.2f} with"
@@ -98,8 +99,6 @@ def test_the_readme_repeats_the_recorded_figures():
     )
     induced = recorded("coherence", "coherence").set_index(["system", "subset"])["f1"]
     assert f"induced data the paper's model scores {induced['full', 'all']:.2f}" in prose
-    lead = recorded("verdicts", "verdicts").set_index("name").loc["nearest subject"]
-    assert ("on SemEval is not significant" in prose) == (lead.p_corrected >= 0.05)
 
 
 def test_the_curve_over_corpus_size_ends_at_the_shipped_space():

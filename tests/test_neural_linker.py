@@ -19,7 +19,6 @@ from helpers.text import analyse, encoder
 from helpers.text.labeller.model import shipped_labeller
 from helpers.text.parser import parser_name
 from helpers.text.propositions import CORE
-from rolebook.datasets.judged import NEURAL_SAMPLE, judged_neural_links
 from rolebook.datasets.tne import Gaps, read_tne
 from rolebook.texts import files
 from rolebook.texts.models import ModelChoice
@@ -30,6 +29,7 @@ FIRE = (
     "A fire broke out at a paper mill near Bergen on Friday. The cause is not known, but the "
     "damage is severe. An investigation has begun. The owners hope that production can resume."
 )
+BEANS = "Put the beans in a pot and cover with water. Simmer for an hour, then drain."
 STORED = Path(__file__).parent / "stored"
 
 
@@ -54,8 +54,10 @@ def rows(json_of):
     [
         (VISIT, "The visit to France", "ARG1"),
         (VISIT, "The visit by the prime minister", "ARG0"),
-        (FIRE, "The cause of a fire", "ARG1"),
-        (FIRE, "The owners of a paper mill", "ARG1"),
+        (FIRE, "An investigation of a fire", "ARG1"),
+        (FIRE, "The owners of a paper mill", "ARGM"),
+        (BEANS, "Simmer the beans", "ARG1"),
+        (BEANS, "drain the beans", "ARG1"),
     ],
 )
 def test_plain_cases_are_linked(linker, text, phrase, role):
@@ -76,21 +78,44 @@ def test_a_higher_confidence_only_takes_rows_away_and_a_core_role_has_one_filler
     every = linker.link(text, 0)
     core = every[every["role"].isin(CORE)]
     assert len(core) > 3 and not core.duplicated(["predicate_start", "role"]).any()
-    assert (every["antecedent_sentence"] != every["sentence"]).all()
+    assert not every.duplicated(["predicate_start", "form"]).any()
     for least in np.quantile(every["confidence"], [0.5, 1]):
         kept = every[every["confidence"] >= least].reset_index(drop=True)
         assert linker.link(text, least).equals(kept)
 
 
-def test_a_noun_with_a_possessor_gets_no_second_one(linker):
+def test_a_filler_may_be_in_the_gaps_own_sentence_unless_the_link_is_broad(linker):
+    text = analyse("We ate at a small restaurant, and the staff were kind.")
+    (link,) = linker.link(text).query("predicate == 'staff'").itertuples()
+    assert (link.filler, link.roleset) == ("of a small restaurant", "")
+    assert linker.link(text, 0, broad=True).empty
+
+
+def test_broad_links_are_more_and_go_with_the_neural_linker(rolebook, rows, story):
+    story.write_text(FIRE)
+    assert len(rows(story, "--broad", "--min-confidence", 0.2)) > len(
+        rows(story, "--min-confidence", 0.2)
+    )
+    assert "goes with the neural" in rolebook("link", story, "--broad", "--model", "linear")[2]
+
+
+def test_an_empty_result_says_what_to_try_on_the_page_too(linker, rolebook, story):
+    story.write_text("The cat ate the fish.")
+    status, _, err = rolebook("link", story, "--out", story.with_suffix(".html"))
+    page = story.with_suffix(".html").read_text("utf-8")
+    assert status == 0 and "--min-confidence" in err and "--min-confidence" in page
+
+
+@pytest.mark.parametrize("broad", [False, True])
+def test_a_noun_with_a_possessor_gets_no_second_one(linker, broad):
     text = analyse("The director spoke to the Senate on Monday. He then answered his critics.")
-    assert "of" not in linker.link(text).query("predicate == 'critics'")["preposition"].tolist()
+    assert "of" not in set(linker.link(text, broad=broad).query("predicate == 'critics'")["form"])
 
 
 def test_a_gap_is_found_far_into_a_long_text_and_once(linker):
     filler = "Bread is made of flour, water and salt, and most kinds need yeast too. " * 40
-    table = linker.link(analyse(f"{filler}\n\n{FIRE}\n\n{filler}"), 0.5)
-    assert table["phrase"].tolist().count("The cause of a fire") == 1
+    table = linker.link(analyse(f"{filler}\n\n{FIRE}\n\n{filler}"), 0.3)
+    assert table["phrase"].tolist().count("The owners of a paper mill") == 1
 
 
 @pytest.mark.parametrize("model", ["neural", "linear"])
@@ -245,6 +270,13 @@ def test_a_neural_linker_of_format_1_opens(linker):
     assert table["confidence"].tolist() == pytest.approx(then["confidence"].tolist(), abs=0.01)
 
 
+def test_a_neural_linker_of_format_2_opens(linker):
+    stored = STORED / "neural-linker-v2"
+    table = NeuralLinker(stored).link(analyse(VISIT), 0)
+    then = pd.read_csv(stored / "links.csv")
+    pd.testing.assert_frame_equal(table[[*then]], then, atol=0.01, check_dtype=False)
+
+
 def test_the_shipped_head_is_small_and_of_these_models():
     manifest = json.loads((SHIPPED / "manifest.json").read_text())
     assert (manifest["parser"], manifest["labeller"]) == (parser_name(), shipped_labeller().digest)
@@ -264,13 +296,3 @@ def test_the_measure_has_its_published_size(needs):
     gaps = [Gaps(*each) for each in read_tne("dev", 200)]
     sizes = sum(len(g.predicates) for g in gaps), sum(len(g.prepositions) for g in gaps)
     assert sizes == pytest.approx((1120, 3581), rel=0.01)
-
-
-def test_the_judged_links_are_the_shipped_linkers(needs, linker):
-    needs("allsides-news", "litbank-novels", "ewt-text")
-    judged, texts = judged_neural_links()
-    assert judged["genre"].value_counts()["news"] == NEURAL_SAMPLE["news"][1]
-    columns = ["predicate_start", "antecedent_start"]
-    for _, link in judged.sort_values("confidence").groupby("genre").tail(1).iterrows():
-        found = linker.link(analyse(texts[link["document"]]))
-        assert link[columns].tolist() in found[columns].to_numpy().tolist()

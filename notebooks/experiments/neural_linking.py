@@ -20,16 +20,16 @@
 # %% [markdown]
 # # Experiment: how good is the neural linker?
 #
-# **It is good on what it learnt from, and weak elsewhere.** Against people's labels, at its best threshold, its F1 is {glue:text}`nouns:.2f` for
-# nouns in short news, where the linear linker has {glue:text}`linear_nouns:.2f`. For verbs in news it has
-# {glue:text}`verbs:.2f`. On Conan Doyle it has {glue:text}`doyle:.2f`, less than the linear linker's
-# {glue:text}`linear_doyle:.2f`.
+# **It finds the gaps of verbs in everyday text, but not those of SemEval.** On recipes that people labelled its F1 is
+# {glue:text}`recipes:.2f`, where the best simple rule has {glue:text}`recipes_rule:.2f`. On our model-labelled passages of five genres it has
+# {glue:text}`gaps:.2f`, and a second reader {glue:text}`readers:.2f`. On Conan Doyle it has {glue:text}`semeval:.2f`, less than the rule's
+# {glue:text}`semeval_rule:.2f`.
 #
-# [The lesson](../neural_linker.ipynb) explains the model, and [the manual](../../book/data.md#the-neural-linker) how to
-# retrain it. By default this page checks the shipped model against a known answer on 15 texts.
+# [The lesson](../neural_linker.ipynb) explains the model, and the manual how to [retrain it](../../book/data.md#the-neural-linker) and to
+# [score your own](../../book/commands.md#scoring-your-own-linker). By default this page checks the shipped model against a known answer on 15 recipes.
 
 # %% tags=["parameters"]
-full = False  # recompute every table: about an hour, and another to encode the training passages
+full = False  # recompute every table: about an hour
 data = ""  # recompute only some of these, with commas: recipes, semeval, x-amr, tne, gaps, learning, additions
 out = ""  # a folder that gets this run's tables as CSV files
 record = False  # put what this run computes in the record
@@ -56,14 +56,45 @@ def as_it_stands():
     return recorded_tables("neural_linking") | fresh
 
 
-# GLUE
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+f1 = recorded("neural_linking", "neural_linking").pivot_table("f1", "data", "system")
+heads = recorded("neural_linking", "settings").set_index("data")["head"]
+bands = recorded("neural_linking", "calibration")
+learnt = recorded("neural_linking", "learning").pivot_table(
+    "f1", "passages", "predicates"
+)
+added = recorded("neural_linking", "additions").set_index("features")
+
+ahead = (f1["neural"] > f1[["linear", "baseline"]].max(axis=1))[heads.index]
+assert list(ahead.index[~ahead]) == ["semeval"]
+assert list(heads.index[heads == "broad"]) == ["x-amr", "tne"]
+assert (learnt.diff().dropna() > 0).all(axis=None)
+assert added.iloc[-1]["ci_low"] < 0 < added.iloc[-1]["ci_high"]
+glue(
+    **f1["neural"][["recipes", "gaps", "semeval"]],
+    **f1["baseline"][["recipes", "semeval"]].add_suffix("_rule"),
+    readers=f1["second reader"]["gaps"], people=f1["second annotator"]["x-amr"],
+    off=(bands["precision"] - bands["confidence"]).abs().max(),
+)  # fmt: skip
 
 # %% [markdown]
-# METHOD
+# ## Method
+#
+# Each system reads raw text. Its settings are chosen on up to 250 of a set's development texts, and then it is scored on the test texts.
+#
+# - **neural** has two heads, and the one with the better F1 answers, at its best threshold. That is the *broad* one (`link --broad`) for X-AMR and TNE, and elsewhere
+#   the usual one. A row marked **default** is `rolebook link` with no option.
+# - **linear** is [the linear linker](../linker.ipynb), at its best threshold.
+# - **baseline** is the best of thirty rules: six ways to pick predicates, by five ways to pick their fillers.
+#
+# Intervals are 95%, from resampling texts, or in SemEval sentences.
 
 # %% tags=["compute"]
 from helpers.implicit import Linker, NeuralLinker
-from helpers.implicit.neural.model import MIN_CONFIDENCE
+from helpers.implicit.neural.model import MIN_BROAD_CONFIDENCE, MIN_CONFIDENCE
 from helpers.text import analyse
 from helpers.text.encoder import Encoder
 from rolebook.replication.linking.evaluation import judged, texts_to_link
@@ -85,7 +116,7 @@ def best_f1(verdicts):
 
 first = links_of(neural, texts_to_link("recipes", "dev", 15)).counts(0.3)
 fresh["first_texts"] = pd.DataFrame([scores(first)])[[*MEASURES]]
-OPENING = "The minister landed in France. The visit lasted three days."
+OPENING = "The prime minister landed in France on Monday. The visit lasted three days."
 fresh["examples"] = neural.link(analyse(OPENING, OPENING))
 
 # %% tags=["compute", "hide-input"]
@@ -124,7 +155,8 @@ def systems_on(name):
     ]
     if broad:
         rows.insert(
-            2, row("neural", f"{name}, default with --broad", MIN_CONFIDENCE, ours)
+            2,
+            row("neural", f"{name}, default with --broad", MIN_BROAD_CONFIDENCE, ours),
         )
     if name == "semeval":  # there the linear linker is given the slots too
         earlier = (
@@ -265,7 +297,109 @@ for name in (name for name in LINK_SETS if name in parts):
     more = MORE[name](ours, least) if name in MORE else []
     replace_rows("neural_linking", [*rows, *more])
 
-# RESULTS
+# %% tags=["hide-input"]
+tables = as_it_stands()
+summary = tables["neural_linking"]
+TESTS = {
+    "recipes": "verbs in recipes", "semeval": "Conan Doyle (SemEval)",
+    "x-amr": "verbs in news (X-AMR)", "tne": "nouns in news (TNE)",
+    "gaps": "five genres (model-labelled)",
+}  # fmt: skip
+dots = summary.query("data in @TESTS").replace(TESTS)
+dots = dots.rename(columns={"f1_low": "ci_low", "f1_high": "ci_high"})
+intervals(
+    dots[["data", "system", "f1", "ci_low", "ci_high"]], "f1", "system", "data",
+    "The neural linker leads the other systems everywhere but on SemEval",
+    "F1 with its 95% interval. People labelled the first four sets.",
+    "F1, from 0 to 1",
+)  # fmt: skip
+
+
+# %% tags=["hide-input"]
+def results_on(name):
+    rows = summary.query("data.str.startswith(@name)")
+    scored = rows["data"].str.partition(", ")[2].replace("", "best threshold")
+    rows = with_intervals(rows.assign(data=scored))
+    rows = rows[["system", "data", "threshold", *MEASURES]]
+    show(rows.rename(columns={"data": "scored by", "f1": "F1"}))
+
+
+rules = tables["settings"].replace(TESTS)[["data", "baseline"]]
+show(rules.rename(columns={"data": "set", "baseline": "the best rule links"}))
+
+# %% [markdown]
+# ## Recipes
+#
+# Jiang and others (2020) marked what each action of a recipe leaves out, mostly its object. Its fillers are the food and the tools that an earlier action
+# handled, and any phrase whose head is in the annotator's note on it. They did not mark every goal or tool, so a link is judged only if it is an
+# action's object, or if the action has a gap of its kind. Some of their *training* recipes are among our model-labelled passages, without their labels.
+
+# %% tags=["hide-input"]
+results_on("recipes")
+
+# %% [markdown]
+# ## Conan Doyle
+#
+# This is [the test of the 2013 paper](linking.ipynb), whose row for the linear linker we repeat. The open roles are listed, and the surest link of each is
+# judged: it is right if it holds the head of a mention of the filler. The neural linker is told only the listed predicates, and its link must get the listed role from the labeller.
+# It has not learnt from the training story, which serves as its development text. Some of the gaps are those of adjectives, which it never links.
+
+# %% tags=["hide-input"]
+results_on("semeval")
+
+# %% [markdown]
+# ## Verbs in news
+#
+# In X-AMR (Ahmed and others 2024), two people gave the agent, the patient and the place of each event, from the whole text. A gap is a verb's filler that the text names and
+# the verb's sentence does not. A link is right if it holds the last word of either annotator's filler; *with role*, its role must be right too. The place of an event is no gap by
+# [our guide](../../book/gaps.md#the-readers-guide), which is one reason why the default finds so few.
+#
+# One annotator's gaps have an F1 of {glue:text}`people:.2f` against the other's. A system has an easier test, since it is
+# right where either of them is.
+
+# %% tags=["hide-input"]
+results_on("x-amr")
+
+# %% [markdown]
+# ## Nouns in news
+#
+# In TNE (Elazar and others 2022), people linked the noun phrases of short news texts by prepositions.
+#
+# - The **predicates** are the annotated phrases whose last word our linear labeller takes for a nominal predicate.
+# - A **gap** is a predicate and an entity that people linked, where the predicate's sentence does not mention that entity. Many only give a setting, which the default does not look for.
+# - A link names the entity of the first annotated phrase that ends inside its antecedent, and
+#   is right if that makes a gap. A link to an entity of the predicate's own sentence is left out.
+#
+# *With preposition*, a link must have the right one too. The task's own measure is over every two annotated phrases, in one sentence or not, and needs the preposition.
+# Wikinews repeats itself, so [training leaves out](../../book/data.md#overlap-with-the-test-texts) the texts that share wording with a test text.
+
+# %% tags=["hide-input"]
+results_on("tne")
+
+# %% [markdown]
+# ## Five genres
+#
+# These are the 500 test passages of [our model-labelled gaps](../../book/gaps.md). A link is right if its antecedent holds a mention of the gap's filler, and a second link to one gap is left
+# out. *With form*, it must also be the reader's subject, object or preposition. Each link is judged against each of the two readers, and counts half each time.
+
+# %% tags=["hide-input"]
+results_on("gaps")
+
+# %% [markdown]
+# ### Is the confidence honest?
+#
+# Two logistic regressions, fitted on the development passages, turn the head's scores into a confidence. In each band of test links, the share that is right should equal the
+# mean confidence. It is never further off than {glue:text}`off:.2f`.
+
+# %% tags=["hide-input"]
+headings = ENDS | {"confidence": "mean confidence", "precision": "share right"}
+show(tables["calibration"].rename(columns=headings))
+
+# %% [markdown]
+# ### Would more labels help?
+#
+# Yes: F1 rises at every step. We train a gap head on the first few training passages, and score it on the development ones, at its best threshold and without calibration. With none, the
+# broad head answers. The first few hundred passages mix the genres evenly, and the later ones are mostly fiction and news.
 
 # %% tags=["compute", "hide-input"]
 from copy import copy
@@ -308,7 +442,15 @@ def learning_curve(dev):
 if "learning" in parts:
     fresh["learning"] = pd.DataFrame(learning_curve(texts_to_link("gaps", "dev")))
 
-# LEARNING
+# %% tags=["hide-input"]
+learning = as_it_stands()["learning"].pivot_table("f1", "passages", "predicates")
+show(learning.rename_axis(columns="F1 for"))
+
+# %% [markdown]
+# ### What coreference and thematic fit add
+#
+# Thematic fit adds nothing that we can measure. We add each kind of feature in turn to the head's score for an entity's best mention, in a regression that
+# is cross-validated over the development passages. The head has seen the coreference already. Thematic fit is the kClusters score, in SDDM, of the entity's noun.
 
 # %% tags=["compute", "hide-input"]
 from sklearn.linear_model import LogisticRegression
@@ -363,7 +505,8 @@ def additions(texts):
 if "additions" in parts:
     fresh["additions"] = pd.DataFrame(additions(texts_to_link("gaps", "dev")))
 
-# ADDITIONS
+# %% tags=["hide-input"]
+show(as_it_stands()["additions"].rename(columns=ENDS | {"f1": "F1"}), 3)
 
 # %% tags=["compute", "remove-input"]
 outcome = report(

@@ -23,7 +23,8 @@ from helpers.text.encoder import Encoder, Pretrained
 
 NAME, NEURAL_FORMAT = "neural-linker", 2
 SHIPPED = DATA / "models" / NAME
-MIN_CONFIDENCE = 0.6  # chosen on the development splits
+# Chosen on the development splits. A gap's link must be likelier right than wrong.
+MIN_CONFIDENCE, MIN_BROAD_CONFIDENCE = 0.5, 0.6
 # TNE's annotators accept "his critics of the director", which a reader does not.
 _IF_TAKEN = 0.5  # the greatest confidence of a broad link whose slot may be filled already
 
@@ -79,13 +80,14 @@ class NeuralLinker:
             ) from error
 
     def link(
-        self, text: Discourse, min_confidence: float = MIN_CONFIDENCE, broad: bool = False
+        self, text: Discourse, min_confidence: float | None = None, broad: bool = False
     ) -> pd.DataFrame:
         """A row for each gap of a verb or a noun that the text is likely to fill.
 
         Args:
             text: A text from `analyse`.
-            min_confidence: From 0 to 1. Less sure links are left out.
+            min_confidence: From 0 to 1. Less sure links are left out. By default 0.5, and for
+                broad links 0.6.
             broad: Link as TNE's annotators did: to anything in another sentence that a preposition
                 can join to the predicate, a mere setting too. A linker of format 1 always does.
 
@@ -94,19 +96,20 @@ class NeuralLinker:
             offsets are in characters. `phrase` is the predicate with its antecedent restored.
 
         >>> from helpers.text import analyse
-        >>> text = analyse("The minister landed in France. The visit lasted three days.")
-        >>> sorted(NeuralLinker().link(text)["phrase"])
-        ['The visit of the minister', 'The visit to France']
+        >>> text = analyse("Put the beans in a pot. Then simmer for an hour.")
+        >>> NeuralLinker().link(text)["phrase"][0]
+        'simmer the beans'
         """
         check_analysed(text)
-        least = checked_confidence(min_confidence)
         broad = broad or not self.network.gap_head
+        default = MIN_BROAD_CONFIDENCE if broad else MIN_CONFIDENCE
+        least = checked_confidence(default if min_confidence is None else min_confidence)
         candidates = self.network.candidates(text, broad)
         sure = [(self.calibration.confidence(each, broad), each) for each in candidates]
-        sure = [(confidence, each) for confidence, each in sure if confidence >= least]
+        sure = sorted((pair for pair in sure if pair[0] >= least), key=lambda pair: -pair[0])
         propositions = propositions_of(text, [each for _, each in sure])
         scored, filled = [], set()
-        for confidence, each in sorted(sure, key=lambda pair: -pair[0]):
+        for confidence, each in sure:
             proposition = propositions[each.predicate]
             if broad and may_be_taken(proposition, each.form):
                 confidence = min(confidence, _IF_TAKEN)

@@ -11,13 +11,14 @@ from helpers.implicit.links import COLUMNS, FoundLink, link_row
 from helpers.implicit.neural.candidates import MEMBER, CandidateLink
 from helpers.text import Chains, Discourse, Proposition, Token
 from helpers.text.coreference.agreement import is_plural_pronoun
-from helpers.text.lexicons import meaning_of
+from helpers.text.lexicons import meaning_of, propbank_lemmas
 from helpers.text.phrases import Phrase, in_full, with_conjuncts
 from helpers.text.propositions import CORE
 from helpers.text.sentences import Sentence
 
 MODIFIER = "ARGM"  # the role of a link that has no other
 _OF_ARGUMENTS = ("of", MEMBER, "by", "from", "for")  # those that mostly give a noun a core role
+_RELATION = "whole or other party"  # of a noun that has no roleset
 _USUAL_ROLES = {"subject": "ARG0", "object": "ARG1", "by": "ARG0"}  # of a verb
 
 
@@ -32,15 +33,29 @@ class Restoration(NamedTuple):
 def propositions_of(text: Discourse, links: Sequence[CandidateLink]) -> dict[Token, Proposition]:
     """A proposition for each link's predicate, whether or not the labeller had found it.
 
-    A noun that names no event gets no roleset: *the eyes* are nobody's eyeing.
+    A noun that names no event gets no roleset: *the eyes* are nobody's eyeing. The first of a
+    verb's links to an object decides its sense.
     """
     found = {each.predicate: Proposition(each.predicate, "", ()) for each in links}
     missed = [each for each in links if each.predicate not in text.proposition_of]
     new: dict[Token, str | None] = {e.predicate: None for e in missed if e.is_verbal or e.is_event}
     sentences = [text.sentences[n] for n in sorted({token.sentence for token in new})]
     for labelled in text.labeller.label(sentences, new):
-        found |= {each.predicate: each for each in labelled}
-    return found | text.proposition_of
+        for each in labelled:
+            if each.predicate.pos != "NOUN" or each.roleset[:-3] in propbank_lemmas():
+                found[each.predicate] = each
+    found |= {token: text.proposition_of.get(token, each) for token, each in found.items()}
+
+    # With its object back, *chill* is no longer taken to mean *relax*.
+    objects = [each for each in links if each.form == "object"]
+    grafts = [
+        _grafted(text, Restoration(found[e.predicate], e.form, e.antecedent)) for e in objects
+    ]
+    verbs: dict[Token, str | None] = {verb: None for _, verb, _ in grafts}
+    senses = text.labeller.label([sentence for sentence, _, _ in grafts], verbs)
+    for link, (sense,) in reversed([*zip(objects, senses, strict=True)]):
+        found[link.predicate] = replace(found[link.predicate], roleset=sense.roleset)
+    return found
 
 
 def link_table(
@@ -66,7 +81,7 @@ def link_table(
         )
         if is_plural_pronoun(candidate.name.head):
             name = _people(chains(), candidate.name.head) or name
-        meaning = meaning_of(proposition.roleset, role)
+        meaning = meaning_of(proposition.roleset, role) if proposition.roleset else _RELATION
         link = FoundLink(proposition, role, meaning, candidate.form, antecedent, name, confidence)
         rows[place] = link_row(text, link, "neural")
     return pd.DataFrame([*rows.values()], [*rows], COLUMNS)
@@ -95,8 +110,11 @@ def roles_of(text: Discourse, restorations: Sequence[Restoration]) -> list[str]:
     for (found,), (_, _, head), each in zip(labelled, grafts, restorations, strict=True):
         usual = _USUAL_ROLES.get(each.form) if found.predicate.pos == "VERB" else None
         role = next((a.role for a in found.arguments if a.head is head), usual or MODIFIER)
-        is_overt = any(a.role == role for a in each.proposition.arguments if a.role in CORE)
-        roles.append(MODIFIER if is_overt or not each.proposition.roleset else role)
+        overt = {a.role for a in each.proposition.arguments if a.role in CORE}
+        if role in overt and each.form == "object":  # the hearer, in "'Why?' she asked [him]"
+            free = (r for r in text.labeller.core_roles(found.roleset)[2:] if r not in overt)
+            role = next(free, MODIFIER)
+        roles.append(MODIFIER if role in overt or not each.proposition.roleset else role)
     return roles
 
 
