@@ -252,21 +252,6 @@ show(toy)
 # %%
 show(links[["phrase", "role", "meaning", "confidence"]])
 
-# %% tags=["glue"]
-from helpers.lessons import glue
-from helpers.results import recorded
-
-learnt = recorded("neural_linking", "learning").pivot_table(
-    "f1", "passages", "predicates"
-)
-assert (learnt.diff().dropna() > 0).all(axis=None)
-assert learnt.loc[0, "verbs"] < learnt.loc[0, "nouns"]
-glue(
-    before=learnt.loc[0, "verbs"],
-    few=learnt.loc[60, "verbs"],
-    after=learnt.loc[4000, "verbs"],
-)
-
 # %% [markdown]
 # ## Step 3: find the examples
 #
@@ -297,6 +282,21 @@ titled(
     band + line + points,
     "Each step of more labels helps, and the curve has not levelled off",
     "On 250 other model-labelled passages, with 95% intervals. At 0, the linker knows only TNE.",
+)
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+learnt = recorded("neural_linking", "learning").pivot_table(
+    "f1", "passages", "predicates"
+)
+assert (learnt.diff().dropna() > 0).all(axis=None)
+assert learnt.loc[0, "verbs"] < learnt.loc[0, "nouns"]
+glue(
+    before=learnt.loc[0, "verbs"],
+    few=learnt.loc[60, "verbs"],
+    after=learnt.loc[4000, "verbs"],
 )
 
 # %% [markdown]

@@ -9,7 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers.implicit.neural import windows
-from helpers.implicit.neural.candidates import entities_of, possible_forms
+from helpers.implicit.neural.candidates import (
+    PairScores,
+    candidates_of,
+    entities_of,
+    possible_forms,
+)
 from helpers.implicit.neural.grammar import FORMS, PATHS, STEPS, arguments_of, paths_of
 from helpers.implicit.neural.network import LinkNetwork
 from helpers.implicit.neural.restoring import Restoration, may_be_taken, roles_of
@@ -104,6 +109,17 @@ def test_no_score_can_join_a_pronoun_to_a_name_that_is_ruled_out():
     entities = entities_of(phrases, sure_of_all, Agreement(text))
     named = [{phrases[place].head.text for place in entity} for entity in entities]
     assert len(named) == 2 and not any({"Clinton", "He"} <= words for words in named)
+
+
+def test_one_of_two_people_is_not_given_the_others_name():
+    text = analyse("Smith and Jones left. The sale failed.")
+    (window,) = windows.windows_of(text, WORDS)
+    words = [phrase.head.text for phrase in window.phrases]
+    link, coreference = np.full((2, len(words), len(words)), -20, np.float32)
+    coreference[:2, :2], link[words.index("sale"), words.index("Jones")] = 20, 5
+    scores = PairScores(link, coreference, np.zeros((*link.shape, len(FORMS))), link, link[0] > 0)
+    (found,) = candidates_of(window, scores, range(len(words)), Agreement(text), broad=False)
+    assert (found.name.head.text, found.features[2]) == ("Jones", pytest.approx(np.log(2)))
 
 
 @pytest.mark.parametrize(
