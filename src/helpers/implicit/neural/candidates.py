@@ -150,7 +150,7 @@ def candidates_of(
                 links[mentions].max(),
                 np.log(len(mentions)),
                 min(mentions) > row,
-                np.log(max(abs(sentences[mentions] - predicate.sentence).min(), 0.5)),
+                np.log(abs(sentences[mentions] - predicate.sentence).clip(0.5).min()),
                 antecedent.head.pos == "PRON",
                 np.log(shares[number, form] + 1e-6),
                 joint[is_other, form].max(initial=0),

@@ -1,6 +1,6 @@
 """The five sets on which any linker is scored, and the counts that its links earn there."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ class TextToLink(NamedTuple):
 
     text: Discourse
     judge: Callable[[pd.DataFrame], pd.DataFrame]
-    gold: list[dict[str, object]]
+    gold: Sequence[Mapping[str, object]]
     readers: int = 1
     slots: Sequence[tuple[int, str]] = ()  # where a system is told them: a predicate and a role
 
