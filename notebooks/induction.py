@@ -269,7 +269,7 @@ glue(kept=samples["instances"]["neural"], rejudged=samples["precision"]["linear"
 # | --- | --- | --- |
 # | the [neural labeller](semantic_roles.ipynb) | the two sentences, again | a wrong label, or an argument that is there already |
 # | the encoder itself | the same two | different events, by comparing the predicates' vectors |
-# | the neural linker | the gap's text, without the other | a filler that no reader of that text would supply |
+# | a neural linker that learnt from TNE | the gap's text, without the other | a filler that no reader of that text would supply |
 #
 # Their scores join the regression, and on the judged sample each one raises precision. This is what `rolebook induce`
 # runs. In our news it keeps the {glue:text}`kept:,` surest instances. We chose its evidence by looking at the judged sample,

@@ -74,8 +74,8 @@ heatmap(
 )  # fmt: skip
 
 # %% [markdown]
-# Read along the row of *simmer*: its darkest cell is its missing object, and the next is where that simmers. Other rows are pale,
-# since most words lack nothing. To get those numbers we need three things:
+# Read along the row of *simmer*: its darkest cell is its missing object, and the next is where that simmers. The pot is also what
+# *the lid* belongs to. The other words lack nothing, so their rows are pale. To get those numbers we need three things:
 #
 # 1. a description of each word,
 # 2. a way to score two descriptions as a pair, and
@@ -234,11 +234,11 @@ show(toy)
 
 # %% [markdown]
 # Only the unseen nouns count, since 768 weights can memorise much of so few texts. There guessing would get half, and
-# the pair scorer is far ahead of the control. Nobody told it that a restaurant has a menu: that was in the encoder,
+# in these two dozen examples the pair scorer is well ahead of the control. Nobody told it that a restaurant has a menu: that was in the encoder,
 # and training only found where to look.
 
 # %% [markdown]
-# The part that we train on top of an encoder is called a **head**. The shipped one is this toy, grown up.
+# The part that we train on top of an encoder is called a **head**, which has nothing to do with the head of a phrase. The shipped one is this toy, grown up.
 #
 # | | the toy | the shipped linker |
 # | --- | --- | --- |
@@ -260,9 +260,9 @@ show(links[["phrase", "role", "meaning", "confidence"]])
 # For TNE (Elazar and others 2022), people read some five thousand news items and joined their nouns by prepositions: *the visit*
 # **to** *France*.
 #
-# Our linker learns from TNE first. But TNE has no verbs, and no stories or recipes. So we had a large language model read
-# [4,000 passages of five genres](../book/gaps.md) and list their gaps, and trained a second head on those. They are
-# **model-labelled**. A **learning curve** shows what they bought: train on more and more of them, and score each time.
+# Our linker learns from TNE first. But TNE has no stories or recipes, and a verb can only borrow the links of a noun such as *visit*.
+# So we had a large language model, which we call a *model reader*, list the gaps in [4,000 passages of five genres](../book/gaps.md), and trained
+# a second head on those. They are **model-labelled**. A **learning curve** shows what they bought: train on more and more of them, and score each time.
 
 # %% tags=["hide-input"]
 learning = recorded("neural_linking", "learning")
@@ -280,7 +280,7 @@ points = line.mark_point(filled=True, opacity=1, size=60).encode(
 )
 titled(
     band + line + points,
-    "Each step of more labels helps, and the curve has not levelled off",
+    "A few labels help much, and more help by less each time",
     "On 250 other model-labelled passages, with 95% intervals. At 0, the linker knows only TNE.",
 )
 
@@ -319,7 +319,7 @@ dots = results.query("data in @SETS and system in ['neural', 'linear', 'baseline
 dots = dots.replace(SETS).rename(columns={"f1_low": "ci_low", "f1_high": "ci_high"})
 intervals(
     dots[["data", "system", "f1", "ci_low", "ci_high"]], "f1", "system", "data",
-    "It leads on three of people's four tests, and loses on Conan Doyle",
+    "It leads on three of people's four tests, and fails on Conan Doyle",
     "F1 against people's labels, with its 95% interval. Each threshold was chosen on other texts.",
     "F1, from 0 to 1",
 )  # fmt: skip
@@ -335,13 +335,14 @@ assert f1.loc["semeval"].idxmin() == "neural"
 glue(recipes=f1.loc["recipes", "neural"], rule=f1.loc["recipes", "baseline"])
 
 # %% [markdown]
-# The recipes answer the question. No label by their annotators was used in training, and the linker's F1 is
-# {glue:text}`recipes:.2f`, where the best rule has {glue:text}`rule:.2f`. The two tests on news count mere settings as
-# links too, so there the head that learnt from TNE answers.
+# For recipes the answer is yes: the linker's F1 is {glue:text}`recipes:.2f`, where the best rule has {glue:text}`rule:.2f`. Some
+# other recipes of that collection are among our passages, but none of the people's labels was used in training.
 #
-# On Conan Doyle, the test of [the 2013 paper](linker.ipynb), it loses even to a rule. That test has another idea of a
-# gap. It asks to whom a thing is *interesting* or *dangerous*, and our readers were told to pass over adjectives.
-# A linker learns the definition that its examples follow.
+# The two tests on news say less about our labels. TNE and X-AMR, in which people gave the participants of events, count
+# even the place where something happens as a gap. Our passages do not, so there the head that learnt from TNE answers.
+#
+# On Conan Doyle, the test of [the 2013 paper](linker.ipynb), it finds few of the gaps, and is no better than a rule. We have not
+# shown why. One suspect is that SemEval asks for more than our passages do, such as to whom a thing is *dangerous*.
 #
 # ## How many links to believe
 #
@@ -387,7 +388,7 @@ glue(
 # %% [markdown]
 # On the development passages, which are kept for choosing settings, F1 is best at a threshold of {glue:text}`best_at:.2f`.
 # There the test gives {glue:text}`best_f1:.2f`, but
-# {glue:text}`wrong:.0%` of the links are wrong, and a reader cannot tell which. So the default is {glue:text}`threshold`,
+# {glue:text}`wrong:.0%` of the links are wrong, and a user cannot tell which. So the default is {glue:text}`threshold`,
 # where {glue:text}`precision:.0%` are right, and they fill {glue:text}`recall:.0%` of the gaps.
 #
 # A threshold is of use only if the confidence means what it says. It is **calibrated** if, of the links at 0.8, about
@@ -427,13 +428,13 @@ intervals(
 # | there is a gap, with another filler | {glue:text}`another:.0%` |
 #
 # Of the two kinds of error, the commoner is to fill a gap that is not there. But the larger fault is one that no table of
-# links can show: at the default, most gaps get no link. The readers themselves agree at an F1 of
-# {glue:text}`readers:.2f`, so there is far to go.
+# links can show: at the default, most gaps get no link. The two model readers agree at an F1 of
+# {glue:text}`readers:.2f`, so there is far to go. They are one model run twice, and two people might agree less.
 #
 # ## Take-aways
 #
 # - A linker fills in a grid of predicates and phrases. An encoder describes each, and a small head scores each pair.
-# - The head learns only what its examples show. Nouns in news did not teach it the gaps of verbs, and a few labelled passages did.
+# - The head learns only what its examples show. Nouns in news did not teach it what *simmer* leaves out, and labelled passages did.
 # - Labels by a model are cheap, so test what they taught against labels by people.
 # - The threshold with the best F1 is not the one to give a user. Calibrate the confidence, and choose the precision that the use needs.
 #

@@ -8,6 +8,7 @@ from openpyxl import Workbook
 
 from helpers import RolebookError
 from helpers.fit import ThematicFit, load_ratings
+from helpers.fit.events import read_events
 from helpers.fit.regions import plain_sentence
 from helpers.fit.responses import ratings_of, scores_of
 from helpers.fit.stimuli import read_sentences, read_stimuli
@@ -250,3 +251,24 @@ def test_a_doubtful_code_is_kept_and_named_and_a_score_is_never_one(saved):
     kept, said = read(saved, [1, 3, 5, 9])
     assert kept == [1, 3, 5, 9] and "line 5: the rating 9 is used, but may be" in said
     assert read(saved, [-2, -5, -99], scores_of) == ([-2, -5, -99], "")
+
+
+@pytest.mark.parametrize("time", ["at dawn", "on Sunday", "in 1990", "in the evenings"])
+def test_a_time_is_no_location(time):
+    rest = [f"{time}.", f"{time} in the kitchen.", f"in the kitchen {time}."]
+    events = read_events([f"The cook baked the bread {each}" for each in rest])
+    assert events["location"].tolist() == ["", "kitchen", "kitchen"]
+    assert set(events["note"]) == {""}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "verb", "patient", "note"),
+    [
+        ("He knew that the cook baked the bread.", "bake", "bread", ""),
+        ("The boy knew that the cook baked it.", "know", "", "the clause of 'baked' is not read"),
+        ("The cook began to bake the sliced bread.", "bake", "bread", ""),
+    ],
+)
+def test_no_clause_is_passed_over_in_silence(sentence, verb, patient, note):
+    event = read_events([sentence]).iloc[0]
+    assert event[["verb", "patient", "note"]].tolist() == [verb, patient, note]

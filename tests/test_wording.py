@@ -1,13 +1,14 @@
 """A restored filler is grammatical, and stands in its place."""
 
 import re
+from html import unescape
 
 import pandas as pd
 import pytest
 
 from helpers.charts import marked_links
 from helpers.implicit.links import FoundLink, link_row
-from helpers.implicit.wording import question_word, restored
+from helpers.implicit.wording import question_word, restored, without_command
 from helpers.text import Proposition, analyse
 
 
@@ -20,7 +21,7 @@ def filled(sentence, *gaps):
         link = FoundLink(Proposition(predicate, "", ()), "ARGM", "", form, words, words, 0.9)
         rows.append(link_row(text, link, "neural"))
     html = marked_links(text.text, pd.DataFrame(rows)).data.partition("display:block;height")[0]
-    return re.sub(r"<sub.*?</sub>|<[^>]*(>|$)", "", html), rows[0]["phrase"]
+    return unescape(re.sub(r"<sub.*?</sub>|<[^>]*(>|$)", "", html)), rows[0]["phrase"]
 
 
 @pytest.mark.parametrize(
@@ -36,6 +37,9 @@ def filled(sentence, *gaps):
         ("[him] Waiting was hard.", "Waiting", "subject", "him"),
         ("It was hard [for him] to leave.", "leave", "subject", "him"),
         ("Fry them until [the beans are] browned.", "browned", "subject", "the beans"),
+        ("Now stir in the flour [with the beans].", "stir", "with", "the beans"),
+        ('"Who is it?" asked Tom [to Ann].', "asked", "to", "Ann"),
+        ("The old boots [of his] fell.", "boots", "of", "him"),
         ("The old lid [of the oven] fell.", "lid", "of", "The oven"),
         ("The sale of the farm [to Ann] failed.", "sale", "to", "Ann"),
     ],
@@ -45,6 +49,15 @@ def test_a_filler_stands_where_a_writer_would_put_it(expected, word, form, fille
     page, phrase = filled(sentence, (word, form, filler))
     assert page == expected
     assert word in phrase and phrase in re.sub(r"[][]", "", expected)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "length", "kept"),
+    [("Pat dough flat.", 2, "dough"), ("Water pressure fell.", 2, "Water pressure")],
+)
+def test_a_filler_does_not_take_its_steps_verb_along(sentence, length, kept):
+    words = [token for each in analyse(sentence).sentences for token in each]
+    assert " ".join(token.text for token in without_command(words, words[:length])) == kept
 
 
 def test_an_object_comes_before_a_prepositional_phrase():
@@ -64,6 +77,7 @@ def test_an_object_comes_before_a_prepositional_phrase():
         ("ARG1", "of", "Iraq", "of Iraq", "what"),
         ("ARG2", "to", "Ann Zzyzx", "to Ann Zzyzx", "who"),
         ("ARGM", "on", "Monday", "on Monday", "when"),
+        ("ARGM", "of", "They", "of them", ""),
         ("ARG2", "to", "He", "to him", "who"),
         ("ARG1", "", "An offer", "an offer", "what"),
         ("ARGM", "member(s) of", "Theresa's army", "of Theresa's army", "who"),

@@ -375,7 +375,7 @@ intervals(
 # {glue:text}`small` or so links by people, the **gold** data, are about as many as the story's. Every threshold is chosen on 100 development texts. The
 # induced instances are those selected without the neural linker, which could have smuggled TNE's labels in.
 #
-# Beside the paper's linker we train the neural linker's **head**, the small network on top of its encoder, from random weights, first on the extra data and then on
+# Beside the paper's linker we train the neural linker's broad **head**, a small network on top of its encoder, from random weights, first on the extra data and then on
 # people's links. Any first training might help, so a control has the induced gaps with **random fillers** at the same distances.
 #
 # In this section's record, the heuristic data still has GUM's copy of one of the 500 test texts.

@@ -22,7 +22,7 @@
 #
 # **It finds the gaps of verbs in everyday text, but not those of SemEval.** On recipes that people labelled its F1 is
 # {glue:text}`recipes:.2f`, where the best simple rule has {glue:text}`recipes_rule:.2f`. On our model-labelled passages of five genres it has
-# {glue:text}`gaps:.2f`, and a second reader {glue:text}`readers:.2f`. On Conan Doyle it has {glue:text}`semeval:.2f`, less than the rule's
+# {glue:text}`gaps:.2f`, and a second run of the labelling model {glue:text}`readers:.2f`. On Conan Doyle it has {glue:text}`semeval:.2f`, and the rule
 # {glue:text}`semeval_rule:.2f`.
 #
 # [The lesson](../neural_linker.ipynb) explains the model, and the manual how to [retrain it](../../book/data.md#the-neural-linker) and to
@@ -86,7 +86,7 @@ glue(
 # Each system reads raw text. Its settings are chosen on up to 250 of a set's development texts, and then it is scored on the test texts.
 #
 # - **neural** has two heads, and the one with the better F1 answers, at its best threshold. That is the *broad* one (`link --broad`) for X-AMR and TNE, and elsewhere
-#   the usual one. A row marked **default** is `rolebook link` with no option.
+#   the *gap head*. A row marked **default** is `rolebook link` with no option.
 # - **linear** is [the linear linker](../linker.ipynb), at its best threshold.
 # - **baseline** is the best of thirty rules: six ways to pick predicates, by five ways to pick their fillers.
 #
@@ -332,7 +332,7 @@ show(rules.rename(columns={"data": "set", "baseline": "the best rule links"}))
 #
 # Jiang and others (2020) marked what each action of a recipe leaves out, mostly its object. Its fillers are the food and the tools that an earlier action
 # handled, and any phrase whose head is in the annotator's note on it. They did not mark every goal or tool, so a link is judged only if it is an
-# action's object, or if the action has a gap of its kind. Some of their *training* recipes are among our model-labelled passages, without their labels.
+# action's object, or if the action has a gap of its kind. Some of the recipes of their *training* split are among our model-labelled passages, without their labels.
 
 # %% tags=["hide-input"]
 results_on("recipes")
@@ -351,7 +351,7 @@ results_on("semeval")
 # ## Verbs in news
 #
 # In X-AMR (Ahmed and others 2024), two people gave the agent, the patient and the place of each event, from the whole text. A gap is a verb's filler that the text names and
-# the verb's sentence does not. A link is right if it holds the last word of either annotator's filler; *with role*, its role must be right too. The place of an event is no gap by
+# the verb's sentence does not. A link is right if it holds the last word of either annotator's filler; for the neural linker, the name that it gives a pronoun counts too. Links to times and to fillers that the sentence states are left out. *With role*, its role must be right too. The place of an event is no gap by
 # [our guide](../../book/gaps.md#the-readers-guide), which is one reason why the default finds so few.
 #
 # One annotator's gaps have an F1 of {glue:text}`people:.2f` against the other's. A system has an easier test, since it is
@@ -398,7 +398,7 @@ show(tables["calibration"].rename(columns=headings))
 # %% [markdown]
 # ### Would more labels help?
 #
-# Yes: F1 rises at every step. We train a gap head on the first few training passages, and score it on the development ones, at its best threshold and without calibration. With none, the
+# Probably a little: F1 rises at every step, but the last gain for verbs is within its interval, and each size was trained once. We train a gap head on the first few training passages, and score it on the development ones, at its best threshold and without calibration. With none, the
 # broad head answers. The first few hundred passages mix the genres evenly, and the later ones are mostly fiction and news.
 
 # %% tags=["compute", "hide-input"]

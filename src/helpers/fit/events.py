@@ -20,6 +20,12 @@ from helpers.text.syntax import is_passive, objects, prepositional_objects, subj
 
 MOST_WORDS = 100  # a longer cell is a passage, and only one event of it would be read
 _ROLE_AFTER = {"with": "instrument", "in": "location", "at": "location", "on": "location"}
+# After "in", "at" or "on", these say when.
+_TIMES = """time moment instant second minute hour day week weekend fortnight month year decade
+century morning afternoon evening night noon midday midnight dawn dusk sunrise sunset daytime
+bedtime lunchtime o'clock spring summer autumn winter season past future monday tuesday wednesday
+thursday friday saturday sunday january february march april may june july august september october
+november december christmas easter""".split()  # noqa: SIM905
 
 ScoreTable = Callable[[pd.DataFrame], pd.DataFrame]
 
@@ -79,21 +85,38 @@ def _event(trees: list[Sentence]) -> dict[str, str]:
     verbs = [token for tree in trees for token in tree if token.pos == "VERB"]
     if not verbs:
         return {"note": "the parser found no main verb"}
-    verb = next((token for token in verbs if token.head is token), verbs[0])
+    main = _lowest(next((token for token in verbs if token.head is token), verbs[0]))
+    clauses = [_lowest(v) for v in verbs if v.sentence == main.sentence and v.dep != "amod"]
+    with_nouns = [each for each in dict.fromkeys([main, *clauses]) if _has_noun(each)]
+    # In "she said that the thief opened the safe", only the opening can be scored.
+    verb, *unread = with_nouns or [main]
     notes = ["only one sentence of the cell is read"] * (len(trees) > 1)
-    # In "began to bake the bread", the event is the baking.
-    while not verb.dependents("dobj") and (lower := verb.dependents("xcomp")):
-        verb = lower[0]
+    notes += [f"the clause of {each.text!r} is not read" for each in unread]
     words = [verb.lemma, *(particle.text for particle in verb.dependents("prt")[:1])]
     event = {"verb": " ".join(words).lower()}
     for role, head in _arguments(verb):
-        if head.pos == "PRON" or (head.pos == "PROPN" and not head.text.islower()):
+        if not _is_common(head):
             notes.append(f"the {role} {head.text!r} is a name or a pronoun, and is not scored")
         elif role not in event:
             event[role] = _phrase(head)
     if len(event) == 1:
         notes.append("no common noun has a role")
     return event | {"note": "; ".join(notes)}
+
+
+def _lowest(verb: Token) -> Token:
+    """In "began to bake the bread", the event is the baking."""
+    while not verb.dependents("dobj") and (lower := verb.dependents("xcomp")):
+        verb = lower[0]
+    return verb
+
+
+def _is_common(head: Token) -> bool:
+    return head.pos != "PRON" and (head.pos != "PROPN" or head.text.islower())
+
+
+def _has_noun(verb: Token) -> bool:
+    return any(_is_common(head) for _, head in _arguments(verb))
 
 
 def _arguments(verb: Token) -> list[tuple[str, Token]]:
@@ -103,8 +126,12 @@ def _arguments(verb: Token) -> list[tuple[str, Token]]:
     found += [(subject, head) for head in subjects(verb)]
     found += [("agent", head) for by in verb.dependents("agent") for head in by.dependents("pobj")]
     found += [("recipient", head) for head in verb.dependents("dative") if head.pos != "ADP"]
-    for name, preposition, head in prepositional_objects(verb):
-        if role := "recipient" if preposition.dep == "dative" else _ROLE_AFTER.get(name):
+    phrases = list(prepositional_objects(verb))
+    for name, preposition, head in phrases:
+        role = "recipient" if preposition.dep == "dative" else _ROLE_AFTER.get(name)
+        if head.lemma.lower() in _TIMES or head.pos == "NUM":
+            phrases += prepositional_objects(head)  # the parser hangs "in the barn" on "at dawn"
+        elif role:
             found.append((role, head))
     return found
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 import pandas as pd
 
 from helpers.errors import RolebookError
-from helpers.implicit.wording import restored, worded, words_around
+from helpers.implicit.wording import restored, without_command, worded, words_around
 from helpers.text import Discourse, Proposition, Token
 
 QUOTED = ("predicate", "antecedent", "sentence", "antecedent_sentence")
@@ -50,11 +50,13 @@ def link_row(text: Discourse, link: FoundLink, model: str) -> dict[str, Any]:
     predicate, antecedent = link.proposition.predicate, link.antecedent
     sentence = text.sentences[predicate.sentence]
     speaker = text.meant_by(antecedent)
-    said = speaker or text.quote(antecedent)
+    said = speaker or text.quote(
+        without_command(text.sentences[antecedent[0].sentence], antecedent)
+    )
     around = words_around(sentence, predicate, link.form or "of")
     if link.form:
         is_plural = any(token.tag in ("NNS", "NNPS", "CC") for token in antecedent)
-        filler = shown = worded(around, link.form, said, is_plural)
+        filler = shown = worded(around, link.form, link.role, said, is_plural)
     else:
         filler = restored("", said)
         around, shown = (around if predicate.pos == "NOUN" else [predicate]), f"[{filler}]"

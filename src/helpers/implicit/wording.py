@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from helpers.implicit.linking.preferences import is_country, kind_of_phrase
 from helpers.text import Token
-from helpers.text.lexicons import first_names, supersense
+from helpers.text.lexicons import first_names, propbank_lemmas, supersense
 from helpers.text.phrases import Phrase, in_full, short_span, without_aside
 from helpers.text.sentences import Sentence
 from helpers.text.syntax import conjuncts, with_descendants
@@ -13,12 +13,13 @@ from helpers.text.syntax import conjuncts, with_descendants
 _AS_OBJECT = {"i": "me", "my": "me", "he": "him", "his": "him", "she": "her", "its": "it"}
 _AS_OBJECT |= {"we": "us", "our": "us", "they": "them", "their": "them", "your": "you"}
 _AS_SUBJECT = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
+_AS_OWNER = {"of me": "mine", "of us": "ours", "of you": "yours", "of him": "his", "of her": "hers"}
 _OPENING_WORD = re.compile(
     r"\A(The|An?|This|That|These|Those|His|Her|Its|Their|Our|My|Your|It|You"
     r"|Some|Several|Many|Both|All|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten)(?= |\Z)"
 )
-# These must come between a verb and a prepositional phrase.
-_COMPLEMENTS = ("prt", "dobj", "dative", "attr", "acomp", "oprd")
+# After a verb, these must come before a prepositional phrase.
+_COMPLEMENTS = ("nsubj", "prt", "dobj", "dative", "attr", "acomp", "oprd")
 _DIRECTIONS = "in out on off up down back away over through around about along inside".split()  # noqa: SIM905
 # What is left to say of a preposition after a particle: "slid the tray in [to the oven]".
 _AFTER = {("in", "into"): "to", ("on", "onto"): "to", ("out", "out of"): "of", ("in", "inside"): ""}
@@ -36,15 +37,18 @@ def words_around(sentence: Sentence, predicate: Token, form: str) -> Sequence[To
     if form == "subject":
         helpers = predicate.dependents("aux", "auxpass", "neg")
         return sentence[min(token.index for token in [predicate, *helpers]) : predicate.index + 1]
-    if form == "object":
-        return [predicate]
+    if form == "object":  # after the subject too, in "'Why?' asked Ann"
+        last = max(token.index for token in [predicate, *predicate.dependents("nsubj")])
+        return sentence[predicate.index : last + 1]
     if predicate.pos != "VERB":
         noun = Phrase(predicate, short_span(sentence, predicate))
         return noun.span if form == "of" else in_full(sentence, noun)
     last = predicate.index
     for child in predicate.children:
         is_stranded = child.dep == "prep" and all(c.index < child.index for c in child.children)
-        is_direction = child.dep == "advmod" and child.text.lower() in _DIRECTIONS
+        # The parser takes the particle of "stir in the flour" for a preposition.
+        is_close = child.dep == "advmod" or (child.dep, child.index) == ("prep", last + 1)
+        is_direction = is_close and child.text.lower() in _DIRECTIONS
         if child.index > last and (child.dep in _COMPLEMENTS or is_stranded or is_direction):
             under = sorted(with_descendants([child]), key=lambda token: token.index)
             words = without_aside(max(conjuncts(child), key=lambda token: token.index), under)
@@ -52,13 +56,25 @@ def words_around(sentence: Sentence, predicate: Token, form: str) -> Sequence[To
     return sentence[predicate.index : last + 1]
 
 
-def worded(around: Sequence[Token], form: str, antecedent: str, is_plural: bool) -> str:
+def without_command(sentence: Sentence, phrase: Sequence[Token]) -> Sequence[Token]:
+    """*Dough*, of a step such as *8) Pat dough*, which the parser takes for one noun phrase."""
+    first = next((token for token in sentence if token.text.isalpha()), phrase[0])
+    has_subject = any(token.dep.startswith("nsubj") for token in sentence)
+    if first in phrase[:-1] and first.text.lower() in propbank_lemmas() and not has_subject:
+        rest = phrase[phrase.index(first) + 1 :]
+        return rest if rest[0].text.islower() else phrase
+    return phrase
+
+
+def worded(around: Sequence[Token], form: str, role: str, antecedent: str, is_plural: bool) -> str:
     """A filler as it would read beside the `words_around` its predicate."""
     first, verb = around[0], around[-1]
     if form != "subject":
         last = around[-1].text.lower()
         preposition = "" if form in ("object", last) else _AFTER.get((last, form), form)
-        return restored(preposition, antecedent)
+        words = restored(preposition, antecedent)
+        # "The feet of yours", but "the murder of him".
+        return f"of {_AS_OWNER[words]}" if words in _AS_OWNER and role != "ARG1" else words
     if first.tag == "TO":
         return restored("for", antecedent)
     words = restored("", antecedent)
@@ -77,7 +93,7 @@ def restored(preposition: str, antecedent: str) -> str:
 
 
 def question_word(role: str, preposition: str, antecedent: str) -> str:
-    """*Who*, *what*, *where*, *when*, *why* or *how*; nothing, for a name of an unknown kind."""
+    """*Who*, *what*, *where*, *when*, *why* or *how*; nothing, for a filler of an unknown kind."""
     words = antecedent.split()
     is_land = is_country(words[-1]) or is_country("_".join(words[-2:]))
     kind = "place" if is_land else kind_of_phrase(words)
@@ -90,11 +106,12 @@ def question_word(role: str, preposition: str, antecedent: str) -> str:
     if is_placed or is_led_to or role in ("ARGM-LOC", "ARGM-DIR"):
         return "where"
     if kind in ("person", "group"):
-        return "" if _is_unknown_name(words) else "who"
+        return "" if _may_be_no_person(words) else "who"
     return _OF_MODIFIER.get(role, "what")
 
 
-def _is_unknown_name(words: Sequence[str]) -> bool:
-    """WordNet lacks most towns and most surnames alike."""
+def _may_be_no_person(words: Sequence[str]) -> bool:
+    """*They* may be things, and WordNet lacks most towns and most surnames alike."""
     known = (word.lower() in first_names() or supersense(word.lower()) for word in words)
-    return words[-1].istitle() and words[-1].lower() not in _AS_OBJECT and not any(known)
+    is_name = words[-1].istitle() and words[-1].lower() not in _AS_OBJECT
+    return words[-1].lower() in ("they", "them", "their") or (is_name and not any(known))

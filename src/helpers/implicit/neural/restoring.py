@@ -112,8 +112,7 @@ def roles_of(text: Discourse, restorations: Sequence[Restoration]) -> list[str]:
         role = next((a.role for a in found.arguments if a.head is head), usual or MODIFIER)
         overt = {a.role for a in each.proposition.arguments if a.role in CORE}
         if role in overt and each.form == "object":  # the hearer, in "'Why?' she asked [him]"
-            free = (r for r in text.labeller.core_roles(found.roleset)[2:] if r not in overt)
-            role = next(free, MODIFIER)
+            role = "ARG2" if "ARG2" in text.labeller.core_roles(found.roleset) else MODIFIER
         roles.append(MODIFIER if role in overt or not each.proposition.roleset else role)
     return roles
 
