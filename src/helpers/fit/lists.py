@@ -50,7 +50,7 @@ class TypicalFillers:
         nearest = np.argsort(-cosines)[:LENDERS]
         shares = cosines[nearest].clip(1e-6) ** LENDER_POWER
         lists = self._weights(role)[[verb, *self._verbs[nearest]]]
-        weights = np.append(1, shares / shares.sum()) @ lists
+        weights = np.concatenate([[1.0], shares / shares.sum()]) @ lists
         nouns = np.flatnonzero(weights)
         nouns = nouns[np.argsort(-weights[nouns], kind="stable")[:MOST_NOUNS]]
         return nouns, weights[nouns]

@@ -122,7 +122,7 @@ class NeuralLinker:
 def _upgraded(arrays: Mapping[str, NDArray]) -> dict[str, NDArray]:
     """Format 1 has the broad head alone, so its regressions give the gap head no weight."""
     unused = np.zeros(1 + len(FEATURES))
-    regressions = {name: np.append(arrays[name], 0) for name in ("nouns", "verbs")}
+    regressions = {name: np.pad(arrays[name], (0, 1)) for name in ("nouns", "verbs")}
     return regressions | {"gaps_of_nouns": unused, "gaps_of_verbs": unused}
 
 
