@@ -93,12 +93,12 @@ def _write_matrix(db: duckdb.DuckDBPyConnection, file: TripleFile, folder: Path)
     if not sizes.any():
         raise RolebookError(f"Every weight in {file.path} is zero.")
     _append(folder, "contexts", np.asarray(contexts))
-    _append(folder, "starts", np.append(0, sizes.cumsum()))
+    _append(folder, "starts", np.concatenate([[0], sizes.cumsum()]))
 
 
 def _differs(values: NDArray, before: float) -> NDArray[np.bool_]:
     """Whether each value differs from the last. `before` is the one before the first."""
-    return values != np.append(before, values[:-1])
+    return values != np.concatenate([[before], values[:-1]])
 
 
 def _append(folder: Path, name: str, values: NDArray) -> None:

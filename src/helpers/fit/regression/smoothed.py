@@ -42,7 +42,7 @@ class CountFeatures:
         self._row = {word: row for row, word in enumerate(space.words)}
         self.kinds = np.array([word[-1] for word in space.words] + ["n"])
         self.vectors = np.pad(embedding(space), ((0, 1), (0, 0)))
-        self._sizes = np.append(space.sizes, 0)
+        self._sizes = np.concatenate([space.sizes, [0]])
         common = commonest(self._sizes[:-1], self.kinds[:-1])
         self._lenders = common[self.kinds[common] == "v"][:_LENDERS]
         self._linked = cache(self._nouns_linked)

@@ -77,7 +77,7 @@ class Lexicon:
         ]
         rows = self._words.get_indexer(combined(forest.lemma, np.select(kinds, codes("nvj"))))
         coarse, fine = (
-            np.where(rows < 0, forest.tag, combined(forest.pos, np.append(column, 0)[rows]))
+            np.where(rows < 0, forest.tag, combined(forest.pos, np.r_[column, [0]][rows]))
             for column in self._arrays["word_classes"].T
         )
         return coarse, fine
