@@ -8,7 +8,7 @@ from helpers.text import Token
 from helpers.text.lexicons import first_names, propbank_lemmas, supersense
 from helpers.text.phrases import Phrase, in_full, short_span, without_aside
 from helpers.text.sentences import Sentence
-from helpers.text.syntax import conjuncts, with_descendants
+from helpers.text.syntax import conjuncts, subjects, with_descendants
 
 _AS_OBJECT = {"i": "me", "my": "me", "he": "him", "his": "him", "she": "her", "its": "it"}
 _AS_OBJECT |= {"we": "us", "our": "us", "they": "them", "their": "them", "your": "you"}
@@ -46,8 +46,9 @@ def words_around(sentence: Sentence, predicate: Token, form: str) -> Sequence[To
     last = predicate.index
     for child in predicate.children:
         is_stranded = child.dep == "prep" and all(c.index < child.index for c in child.children)
-        # The parser takes the particle of "stir in the flour" for a preposition.
-        is_close = child.dep == "advmod" or (child.dep, child.index) == ("prep", last + 1)
+        # In a command such as "stir in the flour", the parser takes the particle for a preposition.
+        is_particle = (child.dep, child.index) == ("prep", last + 1) and not subjects(predicate)
+        is_close = child.dep == "advmod" or is_particle
         is_direction = is_close and child.text.lower() in _DIRECTIONS
         if child.index > last and (child.dep in _COMPLEMENTS or is_stranded or is_direction):
             under = sorted(with_descendants([child]), key=lambda token: token.index)
