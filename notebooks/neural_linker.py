@@ -74,8 +74,8 @@ heatmap(
 )  # fmt: skip
 
 # %% [markdown]
-# Read along the row of *simmer*: its darkest cell is its missing object, and the next is where that simmers. The pot is also what
-# *the lid* belongs to. The other words lack nothing, so their rows are pale. To get those numbers we need three things:
+# Read along the row of *simmer*: its largest number is its missing object, and the next is where that simmers. The pot is also what
+# *the lid* belongs to, and is removed from. The other words lack nothing, so their rows are zeros. To get those numbers we need three things:
 #
 # 1. a description of each word,
 # 2. a way to score two descriptions as a pair, and
@@ -266,7 +266,8 @@ show(links[["phrase", "role", "meaning", "confidence"]])
 
 # %% tags=["hide-input"]
 learning = recorded("neural_linking", "learning")
-kinds = alt.Color("predicates", title="gaps of")
+scale = alt.Scale(domain=["verbs", "nouns"])
+kinds = alt.Color("predicates", title="gaps of", scale=scale).legend(symbolOpacity=1)
 base = alt.Chart(learning, width=440, height=240).encode(
     alt.X("passages:O", title="labelled passages, about four times as many at each step")
     .axis(labelAngle=0, format=","),
@@ -275,12 +276,12 @@ base = alt.Chart(learning, width=440, height=240).encode(
 band = base.mark_area(opacity=0.12).encode(y="f1_low", y2="f1_high")
 line = base.mark_line().encode(alt.Y("f1", title="F1"))
 points = line.mark_point(filled=True, opacity=1, size=60).encode(
-    alt.Shape("predicates", title="gaps of"),
+    alt.Shape("predicates", title="gaps of", scale=scale),
     tooltip=["predicates", "passages", alt.Tooltip("f1", format=".2f")],
 )
 titled(
     band + line + points,
-    "A few labels help much, and more help by less each time",
+    "The first few hundred labelled passages help most",
     "On 250 other model-labelled passages, with 95% intervals. At 0, the linker knows only TNE.",
 )
 
@@ -358,7 +359,8 @@ line = alt.Chart(curve, width=440, height=260).mark_line().encode(
     kinds, order="threshold",
 )  # fmt: skip
 points = line.mark_point(filled=True, opacity=1, size=45).encode(
-    alt.Shape("predicates", title="gaps of"), tooltip=["predicates", *figures]
+    alt.Shape("predicates", title="gaps of", scale=scale),
+    tooltip=["predicates", *figures],
 )
 titled(
     line + points,
