@@ -49,7 +49,7 @@ def show_timings(record):
 # uses `quick`. A method's time for a table includes opening the space, but not the one-off SVD or the loading of pretrained
 # models. The roles are the linear labeller's. `link` reads 1,000 or 10,000 words of news from a cold start.
 #
-# This page's timings are older than `quick`'s lists, which slow it somewhat. `consensus` then had two language models and asked them about every item, and `blend` is a method that has since gone.
+# The timings under the later headings are older than `quick`'s lists and the linker's gap head, which slow them somewhat.
 
 # %% tags=["remove-input"]
 show_timings("everyday")
