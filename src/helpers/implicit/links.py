@@ -86,6 +86,11 @@ def link_row(text: Discourse, link: FoundLink, model: str) -> dict[str, Any]:
     return row
 
 
+def surest_first(links: pd.DataFrame) -> pd.DataFrame:
+    """Some links by falling confidence, numbered afresh. Equals keep their order."""
+    return links.sort_values("confidence", ascending=False, kind="stable", ignore_index=True)
+
+
 def checked_confidence(confidence: float) -> float:
     """A confidence, if it is a probability."""
     if not (isinstance(confidence, Real) and 0 <= float(confidence) <= 1):

@@ -38,13 +38,12 @@ class Phrase(NamedTuple):
 
 def phrases_of(text: Discourse) -> list[Phrase]:
     """Each noun phrase, pronoun and verbal predicate, in the order of their heads."""
-    predicates = {proposition.predicate for proposition in text.propositions}
     found = []
     for sentence in text.sentences:
         for token in sentence:
             if _heads_a_phrase(token):
                 found.append(Phrase(token, short_span(sentence, token)))
-            elif token in predicates and token.pos in ("VERB", "AUX"):
+            elif token in text.proposition_of and token.pos in ("VERB", "AUX"):
                 found.append(Phrase(token, (token,)))
     return found
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from helpers.implicit.links import surest_first
 from helpers.io.manifests import check_replaceable, read_manifest, write_manifest
 from helpers.io.paths import DATA, staged_folder
 from helpers.text import Discourse, Labeller, RoleLabeller
@@ -41,7 +42,7 @@ class Passage(NamedTuple):
         A link is right if its antecedent holds a mention of a gap's filler. A second link to one
         gap is left out. `is_verb` is the reader's word on a right link, and else the parser's.
         """
-        surest = links.sort_values("confidence", ascending=False, kind="stable", ignore_index=True)
+        surest = surest_first(links)
         places, verdicts = [], []
         for reading in self.readings:
             unfound = list(reading)

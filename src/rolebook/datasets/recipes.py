@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from helpers.errors import unknown
+from helpers.implicit.links import surest_first
 from helpers.sources import fetch
 from helpers.text import Discourse, Labeller, RoleLabeller
 from helpers.text.corpus import Document
@@ -46,7 +47,7 @@ class Steps:
         an action's object, or if the action has a gap of its kind. A second right one does not.
         """
         found, verdicts = set(), {}
-        surest = links.sort_values("confidence", ascending=False, kind="stable", ignore_index=True)
+        surest = surest_first(links)
         for place, link in enumerate(surest.to_dict("records")):
             # Of "stir in", the verb is the first word.
             action = next((a for a in self.actions if a[0] <= link["predicate_start"] < a[1]), None)

@@ -15,6 +15,7 @@ from typing import Any
 import pandas as pd
 
 from helpers.errors import unknown
+from helpers.implicit.links import surest_first
 from helpers.sources import fetch
 from helpers.text import Discourse, Labeller, RoleLabeller, Token
 from helpers.text.corpus import Document
@@ -86,7 +87,7 @@ class Gaps:
         the latter is wrong.
         """
         seen, kept, right, exact = set(), [], [], []
-        surest = links.sort_values("confidence", ascending=False, kind="stable", ignore_index=True)
+        surest = surest_first(links)
         for place, link in enumerate(surest.to_dict("records")):
             anchor = self.predicates.get(link["predicate_start"])
             phrase = self._annotation.named_by(link["antecedent_start"], link["antecedent_end"])

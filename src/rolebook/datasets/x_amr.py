@@ -14,6 +14,7 @@ from typing import Any
 import pandas as pd
 
 from helpers.errors import unknown
+from helpers.implicit.links import surest_first
 from helpers.sources import fetch
 from helpers.text import Discourse, Labeller, RoleLabeller
 from helpers.text.corpus import Document
@@ -65,7 +66,7 @@ class Events:
         """
         unfound = {verb: [*gaps] for verb, gaps in self._gaps.items()}
         verdicts = {}
-        surest = links.sort_values("confidence", ascending=False, kind="stable", ignore_index=True)
+        surest = surest_first(links)
         for place, link in enumerate(surest.to_dict("records")):
             verb = link["predicate_start"]
             if verb not in unfound or link["role"] == "ARGM-TMP":

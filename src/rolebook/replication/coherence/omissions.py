@@ -83,7 +83,7 @@ def omissions(text: Discourse, annotation: Annotation) -> Iterator[Omission]:
     """Each link of a text that could be either spoken or left out, once for each entity."""
     tokens = tokens_of(text)
     phrases = [[t for t in tokens if start <= t.start < end] for start, end in annotation.spans]
-    entities, predicates = annotation.entities, {each.predicate for each in text.propositions}
+    entities, predicates = annotation.entities, text.proposition_of
     links = {(a, entities[c], p) for (a, c), given in annotation.links.items() for p in given}
     for anchor, entity, preposition in sorted(links):
         if preposition in _UNUSED or not _can_stand_alone(phrases[anchor], preposition):

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.errors import unknown
+from helpers.implicit.links import surest_first
 from helpers.text import Discourse
 from rolebook.datasets.annotated import Linked
 from rolebook.datasets.labelled_gaps import read_passages
@@ -117,7 +118,7 @@ def _story(story: Linked) -> TextToLink:
 def _judged_slots(story: Linked, links: pd.DataFrame) -> pd.DataFrame:
     """The surest link of each listed role. It is right if it holds the head of a true mention."""
     cases = {(case.slot.predicate.start, case.slot.role): case for case in story.cases}
-    surest = links.sort_values("confidence", ascending=False, kind="stable", ignore_index=True)
+    surest = surest_first(links)
     verdicts = {}
     for place, link in enumerate(surest.to_dict("records")):
         if case := cases.pop((link["predicate_start"], link["role"]), None):

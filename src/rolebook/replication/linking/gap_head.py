@@ -17,7 +17,7 @@ from rolebook.training.neural_head import marginal_loss, new_head
 # All of these were chosen on TNE's dev split.
 _ON_EXTRA = Schedule(epochs=2, rate=5e-4, decay=0.1)
 _ON_GOLD = Schedule(epochs=8, rate=5e-4, decay=0.1)
-_SHAPE = {"coreference": False, "roles": len(CORE)}
+_SHAPE = {"coreference": False, "roles": len(CORE)}  # unread, but a seed's weights depend on it
 _BATCH = 2
 _LINKS_A_PREDICATE = 8
 
