@@ -1,5 +1,6 @@
 """The rating page must neither lose a rating nor invent one."""
 
+import json
 import shutil
 from dataclasses import replace
 
@@ -47,6 +48,7 @@ def press(page, keys):
 def test_a_swipe_that_starts_on_the_slider_leaves_the_rating(opened):
     page = opened(viewport={"width": 390, "height": 600}, has_touch=True, is_mobile=True)
     press(page, "PageDown " * 4)
+    page.evaluate("$('slider').scrollIntoView({block: 'end'})")
     box, tools = page.locator("#slider").bounding_box(), page.context.new_cdp_session(page)
     x, y = box["x"] + 0.87 * box["width"], box["y"] + box["height"] / 2
     for kind, step in [("touchStart", 0), *(("touchMove", n) for n in range(1, 9))]:
@@ -74,15 +76,93 @@ def test_two_tabs_share_their_ratings_and_a_fresh_start(opened):
     assert "1 rated" in second.inner_text("#progress")
 
 
-def test_skip_enter_and_withdraw_leave_no_rating(opened):
+def saved(page):
+    with page.expect_download() as download:
+        page.click("#save")
+    content = json.loads(download.value.path().read_text())
+    return content["rater"], [each["slider"] for each in content["ratings"]]
+
+
+def name(page, rater):
+    page.fill("#rater", rater)
+    page.click("h1")
+
+
+def test_only_withdraw_takes_a_rating_back_and_enter_invents_none(opened):
     page = opened()
     press(page, "PageUp")
     page.click("#skip")
     press(page, "PageUp Enter Enter")
-    assert page.inner_text("#progress") == "Text 3 of 4; 1 rated"
+    assert page.inner_text("#progress") == "Text 3 of 4; 2 rated"
     page.click("#back")
     page.click("#withdraw")
-    assert page.inner_text("#progress") == "Text 2 of 4; 0 rated"
+    assert page.inner_text("#progress") == "Text 2 of 4; 1 rated"
+
+
+def test_each_name_has_its_own_ratings(opened):
+    page = opened()
+    press(page, "PageUp Enter PageUp")
+    name(page, "Ada")
+    page.reload()
+    assert "Ada" in page.inner_text("#message")
+    name(page, "Bo")
+    assert page.inner_text("#progress") == "Text 1 of 4; 0 rated"
+    page.click("#save")
+    assert "no rating" in page.inner_text("#message")
+    press(page, "ArrowLeft")
+    name(page, " ")
+    assert saved(page) == ("Bo", [-1])
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.click("#clear")
+    name(page, "ada ")
+    assert saved(page) == ("ada", [10, 10])
+
+
+def test_what_a_browser_kept_of_the_first_page_still_opens(opened):
+    page = opened()
+    kept = {"at": 2, "rater": "Ada ", "sliders": {"0": 7, "3": 7}}
+    page.evaluate("(kept) => localStorage.setItem(key, kept)", json.dumps(kept))
+    page.reload()
+    assert page.inner_text("#progress") == "Text 3 of 4; 2 rated"
+    page.fill("#rater", "Bo")
+    press(page, "Enter")
+    assert "0 rated" in page.inner_text("#progress") and "apart" in page.inner_text("#message")
+    name(page, "Ada")
+    assert saved(page) == ("Ada", [7, 7])
+
+
+def test_start_again_warns_of_ratings_that_no_file_holds(opened):
+    page, asked = opened(), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    press(page, "PageUp")
+    name(page, "Ada")
+    page.click("#clear")
+    assert saved(page) == ("Ada", [10])
+    page.click("#clear")
+    assert ["not saved" in question for question in asked] == [True, False]
+
+
+def test_the_keys_work_after_a_click_but_not_in_the_name(opened):
+    page = opened()
+    for place in ("#withdraw", "#neither", "#before", "#left", "#next", "#back"):
+        page.locator(place).click(force=True)
+        press(page, "0 ArrowRight")
+        assert page.inner_text("#value") == "1 to the right", place
+        page.click("#withdraw")
+    page.click("label")
+    press(page, "0")
+    assert page.input_value("#rater") == "0" and page.inner_text("#value") == "not rated"
+
+
+@pytest.mark.parametrize(("width", "height"), [(375, 600), (740, 360)])
+def test_a_phone_shows_the_whole_lead_in_and_nothing_covers_the_pair(width, height, opened):
+    page = opened(viewport={"width": width, "height": height})
+    before, pair, controls = (
+        page.locator(part).bounding_box() for part in ("#before", ".versions", "#controls")
+    )
+    assert page.evaluate("$('before').scrollHeight") <= before["height"]
+    assert pair["y"] + pair["height"] <= controls["y"]
+    assert page.evaluate("document.documentElement.scrollWidth") == width
 
 
 def test_a_held_enter_saves_once_and_a_change_is_not_saved(opened):
@@ -101,7 +181,7 @@ def test_a_held_enter_saves_once_and_a_change_is_not_saved(opened):
 
 def test_a_text_starts_at_its_top_with_the_slider_in_view(opened):
     page = opened(viewport={"width": 1366, "height": 650})
-    page.evaluate("document.querySelector('#before').scrollTop = 99; scrollTo(0, 99)")
+    page.evaluate("document.querySelector('#after').scrollTop = 99; scrollTo(0, 99)")
     page.click("#skip")
-    assert page.evaluate("document.querySelector('#before').scrollTop + scrollY") == 0
+    assert page.evaluate("document.querySelector('#after').scrollTop + scrollY") == 0
     assert 0 < page.locator("#slider").bounding_box()["y"] < 620
