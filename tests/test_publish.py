@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from helpers import RolebookError, results
+from helpers.charts.texts import links_page
 from helpers.errors import BuildFailed
 from helpers.lessons import em
 from rolebook import records
@@ -38,6 +39,18 @@ CHART = """
 import pandas as pd
 from helpers.charts import bars
 bars(pd.Series({verb: 1.0}), "A point", "How to read it.", "size")
+"""
+WIDE = f"""
+# %%
+pd.DataFrame([range(20)])
+
+# %% [markdown]
+# $$x = {" + ".join("abcdefghijklmnop")}$$
+#
+# `{"long" * 30}`
+#
+# {"| heading " * 12}|
+# {"| --- " * 12}|
 """
 EXPERIMENT = """\
 # ---
@@ -149,6 +162,31 @@ def test_a_page_keeps_markup_as_text(book, rolebook):
     assert em("<b>_$*-n") == "*&#60;b&#62;&#95;&#36;&#42;*"
 
 
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+def test_one_file_pages_fit_a_phone_and_keep_a_lists_items_apart(book, rolebook):
+    (book / "notebooks/lesson.py").write_text(LESSON + CHART + WIDE)
+    assert rolebook("run", "lesson", "--out", "lesson.html")[0] == 0
+    lines = [
+        "Do this, and do",
+        "it. Then:",
+        "1. Boil it.",
+        "2) Stir.",
+        "• Eat.",
+        "ANN: " + "o" * 90,
+    ]
+    no_links = pd.DataFrame(columns=["document", "model"])
+    Path("links.html").write_text(links_page({"a" * 90: "\r\n".join(lines)}, no_links), "utf-8")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        tab = browser.new_page(viewport={"width": 375, "height": 700})
+        for page in ("lesson.html", "links.html"):
+            tab.goto((book / page).as_uri())
+            tab.evaluate("() => window.MathJax?.startup.promise")
+            assert tab.evaluate("document.documentElement.scrollWidth") == 375
+        shown = [line.strip() for line in tab.inner_text(".rolebook-texts").splitlines()]
+    assert shown[1:] == [" ".join(lines[:2]), *lines[2:]]
+
+
 def test_a_plain_build_draws_an_experiment_from_its_record(book, rolebook, monkeypatch):
     monkeypatch.setattr("helpers.sources._download", lambda *_: pytest.fail("a download"))
     (book / "notebooks/lesson.py").write_text(LESSON + CHART)
@@ -156,7 +194,7 @@ def test_a_plain_build_draws_an_experiment_from_its_record(book, rolebook, monke
     site = book / "_build/html"
     lesson = (site / "notebooks/lesson.html").read_text()
     assert "rolebook-chart" in lesson and "('eat', 'cake', 20, False)" in unescape(lesson)
-    assert 'src="http' not in lesson
+    assert 'src="http' not in lesson and "mathjax/tex-svg.js" in lesson
     trial = (site / "notebooks/experiments/trial.html").read_text()
     assert "21 from the record" in trial and "are the recorded ones" in trial
     sentence = f"We rated {len(results.recorded('thematic_fit', 'sets'))} sets, and lost −0.26."

@@ -23,10 +23,17 @@ from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.memory import bare, open_space
 from helpers.memory.roles import ALL_ROLES
 from rolebook.notebooks import read_notebook
+from rolebook.publish.hosting import free_links
+from rolebook.publish.site import build_site
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build/html"
 PAGES = list(parse_toc_yaml(ROOT / "_toc.yml"))
+# The pages that a build draws in one way with --experiments, and in another without.
+COMPUTED = [
+    p for p in PAGES if "/experiments/" in p and '"compute"' in (ROOT / f"{p}.py").read_text()
+]
+PHONE = {"width": 375, "height": 700}
 HEAVIEST = 3_000_000
 
 FAULTS = """() => {
@@ -47,10 +54,13 @@ FAULTS = """() => {
     ...all(".output.stderr, .output.traceback").map((output) => `warning: ${output.textContent}`),
   ];
 }"""
-SHRUNKEN = """() => [...document.querySelectorAll(".rolebook-chart:not(.scrolls)")].filter((chart) => {
+SHRUNKEN = """() => [...document.querySelectorAll(".rolebook-chart")].filter((chart) => {
   const width = chart.querySelector("svg").getAttribute("width");
   return chart.clientWidth && (width > 1.25 * chart.clientWidth || chart.scrollWidth > chart.clientWidth + 1);
 }).map((chart) => JSON.parse(chart.dataset.spec).description)"""
+
+CUT = """() => [...document.querySelectorAll("div.math, div.math mjx-container, div.exercise, div.exercise pre")]
+  .filter((each) => each.scrollWidth > each.clientWidth + 2).map((each) => each.textContent)"""
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -59,9 +69,26 @@ class Quiet(SimpleHTTPRequestHandler):
 
 
 @pytest.fixture(scope="session")
-def address():
-    assert SITE.is_dir(), "run first: make book"
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=SITE)) as server:
+def plain_site(tmp_path_factory):
+    """What a build without --experiments makes of the experiments. The rest would be the same."""
+    root = tmp_path_factory.mktemp("plain")
+    shutil.copy(ROOT / "_config.yml", root)
+    (root / "notebooks/experiments").mkdir(parents=True)
+    for page in COMPUTED:
+        notebook = read_notebook(ROOT / f"{page}.py")
+        free_links(notebook, "notebooks/experiments")
+        nbformat.write(notebook, root / f"{page}.ipynb")
+    chapters = [{"file": page} for page in COMPUTED[1:]]
+    contents = {"format": "jb-book", "root": COMPUTED[0], "chapters": chapters}
+    (root / "_toc.yml").write_text(json.dumps(contents))
+    return build_site(root)
+
+
+@pytest.fixture(scope="session")
+def address(request):
+    site = request.getfixturevalue(request.param) if hasattr(request, "param") else SITE
+    assert site.is_dir(), "run first: make book"
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
@@ -116,14 +143,39 @@ def encodings(spec):
         yield from encodings(part)
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_a_page_draws_its_charts_and_maths_and_fits_a_phone(page, visit):
-    tab = visit(page)
+def assert_whole(tab):
     assert tab.evaluate(FAULTS) == []
-    tab.set_viewport_size({"width": 390, "height": 800})
-    tab.wait_for_function("document.documentElement.scrollWidth <= 390", timeout=5000)
+    tab.set_viewport_size(PHONE)
+    tab.wait_for_function("document.documentElement.scrollWidth <= innerWidth", timeout=5000)
     # A chart is drawn again for the room that it has, and may shrink only a little after that.
     tab.wait_for_function(f"({SHRUNKEN})().length === 0", timeout=30_000)
+    assert tab.evaluate(CUT) == []
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_draws_its_charts_and_maths_and_fits_a_phone(page, visit):
+    assert_whole(visit(page))
+
+
+@pytest.mark.parametrize("address", ["plain_site"], indirect=True)
+@pytest.mark.parametrize("page", COMPUTED)
+def test_so_does_an_experiment_that_is_drawn_from_its_record(page, visit):
+    tab = visit(page)
+    expect(tab.locator("article .note").first).to_contain_text("are the recorded ones")
+    assert_whole(tab)
+
+
+def test_a_sentence_breaks_into_lines_and_loses_no_word_or_label(visit):
+    tab = visit("notebooks/semantic_roles")
+    chart = tab.locator(".rolebook-chart", has_text="as grammar")
+    texts = chart.locator(".role-mark text")
+    whole, height = texts.all_text_contents(), chart.bounding_box()["height"]
+    tab.set_viewport_size(PHONE)
+    tab.wait_for_function(f"({SHRUNKEN})().length === 0", timeout=30_000)
+    assert set(texts.all_text_contents()) == set(whole)
+    assert chart.bounding_box()["height"] > height
+    boxes = texts.evaluate_all("(all) => all.map((text) => text.getBoundingClientRect())")
+    assert all(box["height"] >= 10 and box["left"] >= 0 and box["right"] <= 375 for box in boxes)
 
 
 def test_the_faults_are_seen_when_they_are_there(visit):
@@ -173,15 +225,24 @@ def test_each_chart_has_a_point_tooltips_and_labelled_axes():
             assert not drawn or any(each.get("title") for each in drawn), spec["description"]
 
 
-def test_a_tooltip_answers_a_pointer_and_a_tap_in_words(visit, browser, address):
-    tab = visit("notebooks/coherence")
+def test_a_tooltip_answers_a_pointer_and_a_tap_stays_on_the_screen_and_closes(
+    visit, browser, address
+):
+    tab = visit("notebooks/results")
     tab.locator(".role-mark [aria-roledescription=point]").first.hover()
     expect(tab.locator("#vg-tooltip-element")).to_contain_text("interval from")
-    phone = browser.new_page(viewport={"width": 390, "height": 800}, has_touch=True)
-    phone.goto(f"{address}notebooks/coherence.html")
+    phone = browser.new_page(viewport=PHONE, has_touch=True)
+    phone.goto(f"{address}notebooks/results.html")
     phone.wait_for_function("!document.querySelector('.rolebook-chart > img')")
-    phone.locator(".role-mark [aria-roledescription=point]").first.tap()
-    expect(phone.locator("#vg-tooltip-element.visible")).to_contain_text("interval from")
+    tooltip = phone.locator("#vg-tooltip-element.visible")
+    for point in phone.locator(".role-mark [aria-roledescription=point]").all()[-4:]:
+        point.tap()
+        expect(tooltip).to_contain_text("interval from")
+        box = tooltip.bounding_box()
+        assert 0 <= box["x"] <= 376 - box["width"] and 0 <= box["y"] <= 701 - box["height"]
+    finger = {"type": "touchStart", "touchPoints": [{"x": 5, "y": 600}]}
+    phone.context.new_cdp_session(phone).send("Input.dispatchTouchEvent", finger)
+    expect(tooltip).to_have_count(0)
     phone.close()
 
 
@@ -210,6 +271,14 @@ def test_a_wide_table_keeps_its_first_column_and_shows_its_verdict(visit):
         "(table) => (table.parentNode.scrollLeft = 60, table.parentNode.scrollLeft)"
     )
     assert table.locator("td").first.bounding_box()["x"] == pytest.approx(before, abs=2)
+
+
+def test_a_pinned_cell_is_never_of_the_second_column(visit):
+    tab = visit("notebooks/results")
+    rows = pd.MultiIndex.from_product([["eat", "cut"], ["agent", "patient"]])
+    table = pd.DataFrame({"n": range(4)}, rows).to_html(table_id="nested")
+    tab.locator("article").first.evaluate("(page, table) => (page.innerHTML = table)", table)
+    expect(tab.locator("#nested th", has_text="patient").first).to_have_css("position", "static")
 
 
 def test_the_page_scores_as_python_does_from_a_file_too(browser):
@@ -283,6 +352,7 @@ def test_back_brings_the_clusters_and_their_menus_back_together(visit):
     tab.goto(tab.url.replace("explorer", "api").replace("notebooks", "book"))
     api = tab.inner_text("article")
     assert "Alias for field" not in api and "TEST_SETS" in api and not re.search(r" –[a-z]", api)
+    assert "Ellipsis" not in api and "link(text[, min_confidence])" in api
     for verb in ("cut", "eat"):
         tab.go_back()
         expect(tab.locator(".rolebook-explorer [name=verb]")).to_have_value(verb)

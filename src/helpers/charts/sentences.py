@@ -64,7 +64,9 @@ def parse_and_roles(
         "Above the words, the parse: an arrow runs from a head to its dependent. Below them, the "
         "roles: a row for each predicate."
     )
-    chart = chart.properties(width=width, height=bottom - top, usermeta={"scrolls": True})
+    # Where a page is too narrow, its script breaks the sentence into lines at these places.
+    breaks = {"wordEnds": words["right"].tolist()}
+    chart = chart.properties(width=width, height=bottom - top, usermeta=breaks)
     return titled(chart, title, reading)
 
 
@@ -110,4 +112,6 @@ def _arcs(sentence: Sequence[Token], places: Sequence[float]) -> pd.DataFrame:
         start = places[token.head.index] + (6 if token.index > token.head.index else -6)
         names = (token.head.text, token.dep, token.text)
         rows.append((*names, start, end, (start + end) / 2, -8 - _LEVEL * level))
-    return pd.DataFrame(rows, columns=["head", "label", "dependent", "start", "end", "x", "y"])
+    arcs = pd.DataFrame(rows, columns=["head", "label", "dependent", "start", "end", "x", "y"])
+    edges = arcs[["start", "end"]]
+    return arcs.assign(left=edges.min(axis=1), right=edges.max(axis=1))

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 Row = Mapping[Hashable, Any]
 
+# A wrapped line runs on, but a list's item or a speaker's turn starts anew.
+_BEFORE_ITEM = re.compile(r"\n(?=[ \t]*([^\w\s]|\(?\d{1,3}[.)]|\(?[a-z]\)|[A-Z]\w*:)[ \t])")
 # Styles alone, so that it works in a notebook as on a page.
 _STYLE = """\
 .rolebook-gap{font-style:italic;cursor:help;border-radius:3px}
@@ -182,6 +184,7 @@ def _mark(row: Row, part: str, colour: str, label: str, group: int) -> Mark:
 def _tinted(
     text: str, start: int, end: int, marks: list[Mark], gaps: Sequence[Bracket] = ()
 ) -> str:
+    text = _BEFORE_ITEM.sub("\f", text)  # one character for another, so that offsets hold
     inside = [mark for mark in marks if start <= mark.start and mark.end <= end]
     edges = sorted(
         {start, end}
@@ -242,5 +245,5 @@ def _heading(name: str) -> str:
 
 
 def _plain(text: str) -> str:
-    paragraphs = (escape(re.sub(r"\s+", " ", each)) for each in re.split(r"\n\s*\n", text))
+    paragraphs = (escape(re.sub(r"\s+", " ", each)) for each in re.split(r"\n\s*[\n\f]|\f", text))
     return '<span style="display:block;height:0.6em"></span>'.join(paragraphs)

@@ -9,6 +9,8 @@ _NEEDED_BY = {"rolebook-chart": ["vega.js"], "rolebook-question": ["quick.js", "
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Sphinx calls this for each extension in _config.yml."""
+    # As a picture, a formula can shrink to fit a phone. sphinx-mathjax-offline ignores _config.yml.
+    app.config.mathjax_path = "mathjax/tex-svg.js"
     app.connect("html-page-context", _drop_scripts, priority=900)
     app.connect("autodoc-skip-member", _is_bare_field)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

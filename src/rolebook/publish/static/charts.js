@@ -40,6 +40,7 @@ document.addEventListener("DOMContentLoaded", () => {
         }
       }
       if (view.columns) view.columns = 1;
+      delete view.encoding?.color?.legend?.columns;
       if (view.title?.text) view.title.text = wrapped(view.title.text, room / 8.3);
       if (view.title?.subtitle) view.title.subtitle = wrapped(view.title.subtitle, room / 6);
       const x = view.encoding?.x;
@@ -55,6 +56,23 @@ document.addEventListener("DOMContentLoaded", () => {
     spec.config.title.frame = "bounds";
   }
 
+  // A sentence cannot be squeezed, so its diagram is broken into lines, between two words.
+  function breakLines(spec, room) {
+    const lines = [[0, 0]], { layer, height } = spec;
+    for (const end of spec.usermeta.wordEnds) {
+      if (end - lines.at(-1)[0] > room) lines.push([lines.at(-1)[1], end]);
+      else lines.at(-1)[1] = end;
+    }
+    for (const key of ["layer", "width", "height"]) delete spec[key];
+    spec.vconcat = lines.map(([from, to]) => ({ width: to - from, height, layer: structuredClone(layer).map((part) => {
+      part.mark.clip = part.mark.type !== "text";
+      part.encoding.x.scale.domain = [from, to];
+      const middle = { calculate: `(max(datum.left, ${from}) + min(datum.right, ${to})) / 2`, as: "x" };
+      return { ...part, transform: [{ filter: `datum.left < ${to} && datum.right > ${from}` }, middle] };
+    }) }));
+    spec.resolve = { scale: { x: "independent" } };
+  }
+
   function shrink(spec, excess, room) {
     const less = (width) => Math.max(LEAST_PLOT, Math.min(width, width - excess));
     spec.config.view.continuousWidth = less(spec.config.view.continuousWidth);
@@ -68,6 +86,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const spec = { ...JSON.parse(inked(chart.dataset.spec)), background: "transparent" };
     const tooltip = { theme: page.dataset.theme === "dark" ? "dark" : "light" };
     const room = (chart.room = roomFor(chart)), turn = (chart.turn = Symbol());
+    if (spec.usermeta?.wordEnds) breakLines(spec, (chart.clientWidth || room) - 20);
     let live, drawn;
     for (let attempt = 0; ; attempt++) {
       drawn?.finalize();
@@ -76,7 +95,7 @@ document.addEventListener("DOMContentLoaded", () => {
       const excess = live.querySelector("svg").getAttribute("width") - room;
       if (room >= NARROW || excess <= 0 || attempt === 3) break;
       const labels = [...live.querySelectorAll(".role-axis-label text")];
-      if (attempt && spec.usermeta?.scrolls) break;
+      if (attempt && spec.usermeta?.wordEnds) break;
       if (attempt) shrink(spec, excess, room);
       else stack(spec, room, labels.some((label) => label.textContent.length > LABEL));
     }
@@ -84,7 +103,6 @@ document.addEventListener("DOMContentLoaded", () => {
     chart.drawn?.finalize();
     chart.drawn = drawn;
     chart.replaceChildren(live);
-    chart.classList.toggle("scrolls", Boolean(spec.usermeta?.scrolls));
   }
 
   // A chart in a folded solution has no width yet.
@@ -92,6 +110,15 @@ document.addEventListener("DOMContentLoaded", () => {
   const charts = [...document.querySelectorAll(".rolebook-chart")];
   new MutationObserver(() => charts.forEach(draw)).observe(page, { attributeFilter: ["data-theme"] });
   addEventListener("resize", () => charts.filter((chart) => Math.abs(roomFor(chart) - chart.room) > 20).forEach(draw));
+  // Vega lets a tooltip run off a narrow screen, and leaves it open under a finger that scrolls.
+  const tooltip = () => document.querySelector("#vg-tooltip-element.visible");
+  addEventListener("pointerdown", () => tooltip()?.classList.remove("visible"));
+  addEventListener("pointermove", () => {
+    const box = tooltip();
+    if (!box) return;
+    box.style.left = `${Math.max(0, Math.min(box.offsetLeft, page.clientWidth - box.offsetWidth))}px`;
+    box.style.top = `${Math.max(0, Math.min(box.offsetTop, innerHeight - box.offsetHeight))}px`;
+  });
   for (const chart of charts) {
     // Vega shows a tooltip when the pointer moves, and a finger that taps does not.
     chart.addEventListener("click", (event) => event.target.dispatchEvent(new PointerEvent("pointermove", event)));
