@@ -159,7 +159,7 @@ def test_a_page_draws_its_charts_and_maths_and_fits_a_phone(page, visit):
 
 @pytest.mark.parametrize("address", ["plain_site"], indirect=True)
 @pytest.mark.parametrize("page", COMPUTED)
-def test_so_does_an_experiment_that_is_drawn_from_its_record(page, visit):
+def test_an_experiment_is_whole_when_drawn_from_its_record(page, visit):
     tab = visit(page)
     expect(tab.locator("article .note").first).to_contain_text("are the recorded ones")
     assert_whole(tab)
