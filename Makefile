@@ -8,7 +8,7 @@ RUN := PATH="$(ENV)/bin:$$PATH"
 PYTEST := $(RUN) OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 pytest
 SCRIPTS := $(wildcard notebooks/*.py notebooks/experiments/*.py)
 
-.PHONY: book test test-lessons test-site test-install lint lab sync env packages corpora clean
+.PHONY: book test test-lessons test-site test-plain-site test-install lint lab sync env packages corpora clean
 
 book: env  ## execute the lessons and build _build/html; FLAGS=--strict is what CI does
 	$(RUN) rolebook build $(FLAGS)
@@ -20,7 +20,10 @@ test-lessons: env  ## every lesson over a grid of parameters, and every exercise
 	$(PYTEST) --numprocesses auto --maxprocesses 4 tests/lessons $(FLAGS)
 
 test-site: env  ## after `make book`
-	$(PYTEST) tests/acceptance/test_site.py $(FLAGS)
+	$(PYTEST) tests/acceptance/test_site.py -k "not plain_site" $(FLAGS)
+
+test-plain-site: env  ## the pages that differ without --experiments, which it builds itself
+	$(PYTEST) tests/acceptance/test_site.py -k plain_site $(FLAGS)
 
 test-install: packages  ## downloads the dependencies
 	$(PYTEST) tests/acceptance/test_install.py $(FLAGS)

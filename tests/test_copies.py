@@ -21,14 +21,17 @@ from rolebook.publish.hosting import free_links
         ({"ROLEBOOK_SITE": "https://example.org/b/"}, "https://example.org/b"),
     ],
 )
-def test_a_link_leads_to_the_site_or_is_plain_text(setting, site, monkeypatch):
+def test_a_link_leads_to_the_site_or_names_its_page(setting, site, monkeypatch):
     for name in ("GITHUB_REPOSITORY", "ROLEBOOK_SITE"):
         monkeypatch.setenv(name, setting.get(name, ""))
     outside = "[c](https://example.org/c.md) [d](#here)"
-    cell = nbformat.v4.new_markdown_cell(f"[a\nb](../book/data.md#spaces) {outside}")
+    cell = nbformat.v4.new_markdown_cell(
+        f"[a\nb](../book/data.md#spaces) [Data](data.md) {outside}"
+    )
     free_links(nbformat.v4.new_notebook(cells=[cell]), "notebooks")
-    link = f"[a\nb]({site}/book/data.html#spaces)" if site else "a\nb"
-    assert cell.source == f"{link} {outside}"
+    link = f"[a\nb]({site}/book/data.html#spaces)" if site else "a\nb (`data` in the book)"
+    named = f"[Data]({site}/notebooks/data.html)" if site else "Data"
+    assert cell.source == f"{link} {named} {outside}"
 
 
 @pytest.mark.parametrize("student", [[], ["--student"]])

@@ -47,12 +47,17 @@ def site_address() -> str | None:
 
 
 def free_links(notebook: NotebookNode, folder: str) -> None:
-    """For a copy that leaves the book's `folder`: its links lead to the site, or are plain text."""
+    """For a copy that leaves the book's `folder`: its links lead to the site, or name a page."""
     site = site_address()
 
     def freed(link: re.Match[str]) -> str:
         page = posixpath.normpath(f"{folder}/{link[2]}")
-        return f"[{link[1]}]({site}/{page}.html{link[3] or ''})" if site else link[1]
+        if site:
+            return f"[{link[1]}]({site}/{page}.html{link[3] or ''})"
+        name = page.partition("/")[2] or page
+        # "The next lesson" leads nowhere without its link, but "Centroid" still does.
+        is_named = name.replace("_", " ") in link[1].lower()
+        return link[1] if is_named else f"{link[1]} (`{name}` in the book)"
 
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
