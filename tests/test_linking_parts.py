@@ -131,7 +131,7 @@ def test_no_step_2_learns_from_the_nominal_slots(needs, knowledge):
     found = []
     for text in (tiger, Linked(tiger.discourse, cases)):
         ours = LinkerTrainer(examples_of({"SemEval": [text]}, knowledge)).fit().of_role
-        svm = conditions.trained_svm(text, knowledge)
+        svm = conditions.trained_svm(text.cases, knowledge)
         found.append((ours, conditions.svm_margins(svm, [c.slot for c in cases], knowledge)))
     assert found[0] == found[1]
 

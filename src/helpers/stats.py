@@ -138,7 +138,7 @@ def contrast(
         parts = np.array_split(drawn, 1 + len(drawn) * scored.sum() // _CELLS_AT_ONCE)
         rhos = [_spearman(x[scored], y[scored], part[:, group[scored[used]]]) for part in parts]
         total += weight * np.concatenate(rhos)
-    return _difference(int(used.sum()), total)
+    return difference_of(int(used.sum()), total)
 
 
 def mean_test(differences: ArrayLike, groups: ArrayLike, *, seed: int = 0) -> Difference:
@@ -154,7 +154,7 @@ def mean_test(differences: ArrayLike, groups: ArrayLike, *, seed: int = 0) -> Di
     """
     values = np.asarray(differences, float)
     drawn, group = _resamples(np.asarray(groups), seed)
-    return _difference(len(values), _ratios(drawn, np.bincount(group, values), np.bincount(group)))
+    return difference_of(len(values), _ratios(drawn, np.bincount(group, values), np.bincount(group)))
 
 
 def slopes(
@@ -166,7 +166,7 @@ def slopes(
     drawn, group = _resamples(np.asarray(groups), seed)
     roots = np.sqrt(drawn[:, group])
     found = np.array([np.linalg.lstsq(x * root[:, None], y * root)[0] for root in roots])
-    return [_difference(len(y), column) for column in found.T[:-1]]
+    return [difference_of(len(y), column) for column in found.T[:-1]]
 
 
 def share(part: ArrayLike, whole: ArrayLike, *, seed: int = 0) -> tuple[float, float, float]:
@@ -182,7 +182,7 @@ def share(part: ArrayLike, whole: ArrayLike, *, seed: int = 0) -> tuple[float, f
     """
     parts, wholes = np.asarray(part, float), np.asarray(whole, float)
     drawn, _ = _resamples(np.arange(len(parts)), seed)
-    found = _difference(len(parts), _ratios(drawn, parts, wholes))
+    found = difference_of(len(parts), _ratios(drawn, parts, wholes))
     return found.difference, found.ci_low, found.ci_high
 
 
@@ -212,7 +212,7 @@ def randomisation_test(
     """
     a, b = np.asarray(first, float), np.asarray(second, float)
     drawn, _ = _resamples(np.arange(a.shape[1]), seed)
-    found = _difference(a.shape[1], _ratios(drawn, *a) - _ratios(drawn, *b))
+    found = difference_of(a.shape[1], _ratios(drawn, *a) - _ratios(drawn, *b))
     # Only the groups in which they differ can change anything.
     change = (b - a)[:, (a != b).any(axis=0)]
     moved = np.random.default_rng(seed).integers(2, size=(SHUFFLES, change.shape[1])) @ change.T
@@ -239,7 +239,8 @@ def _resamples(groups: NDArray, seed: int) -> tuple[NDArray, NDArray]:
     return np.concatenate([sample, drawn]), group
 
 
-def _difference(covered: int, values: Floats) -> Difference:
+def difference_of(covered: int, values: Floats) -> Difference:
+    """The first of some `values` is the measured difference, and the rest are its resamples."""
     draws = values[1:][~np.isnan(values[1:])]
     if not len(draws):
         return Difference(covered, float(values[0]), np.nan, np.nan, np.nan)

@@ -46,13 +46,15 @@ class Case:
     """A slot and the head of each mention of its filler. A slot that has none is not resolvable.
 
     `hidden` are the tokens of an argument that was taken out to make the slot. `kind` is the
-    predicate's part of speech as SemEval's source has it, which no system sees.
+    predicate's part of speech as SemEval's source has it, which no system sees. `is_elsewhere`
+    says that the slot's source admits no filler in its own sentence, so none there is a candidate.
     """
 
     slot: Slot
     heads: frozenset[Token] = frozenset()
     hidden: frozenset[Token] = frozenset()
     kind: str = ""
+    is_elsewhere: bool = False
 
 
 @dataclass(frozen=True, eq=False)

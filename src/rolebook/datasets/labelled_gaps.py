@@ -69,11 +69,12 @@ def _is_link_of(gap: LabelledGap, link: Mapping[Any, Any]) -> bool:
 
 
 def read_passages(
-    split: str, sample: int | None = None, labeller: RoleLabeller | None = None
+    split: str, sample: int | None = None, labeller: RoleLabeller | None = None, genre: str = ""
 ) -> list[Passage]:
-    """The shipped passages of a split, or its first `sample`. This fetches their sources."""
+    """A split's passages, of any `genre` or of one, or the first `sample`. This fetches sources."""
     passages, readings = read_gaps()
-    chosen = passages[passages["split"] == split][:sample]
+    chosen = passages[passages["split"] == split]
+    chosen = (chosen[chosen["genre"] == genre] if genre else chosen)[:sample]
     documents = [Document("gaps", str(name), text) for name, text in texts_of(chosen).items()]
     texts = analyse_all(documents, labeller or Labeller())
     return [Passage(text, chosen["genre"][text.name], readings[text.name]) for text in texts]

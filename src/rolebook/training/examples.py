@@ -61,7 +61,7 @@ def _induced(discourse: Discourse, instances: pd.DataFrame) -> Linked:
         # Another processor may parse a sentence differently, and then the instance is lost.
         if (proposition := at.get(row["predicate_start"])) and (found := chains.at(head_of(span))):
             heads = frozenset(mention.head for mention in chains.of(found))
-            cases.append(Case(Slot(proposition, row["role"]), heads))
+            cases.append(Case(Slot(proposition, row["role"]), heads, is_elsewhere=True))
     return Linked(discourse, cases, f"event {instances['event'].iloc[0]}")
 
 

@@ -76,7 +76,7 @@ def examples_of(texts: Mapping[str, Sequence[Linked]], knowledge: Knowledge) -> 
         for scene, case, fold in folded(texts[source]):
             choice = knowledge.choice(scene, case.slot, case.hidden)
             # Induction drops a gap if its filler is in the same sentence. That must not be learnt.
-            choice = choice.between(1, math.inf) if source == "induced" else choice
+            choice = choice.between(1, math.inf) if case.is_elsewhere else choice
             found.append(SlotExample(case, choice, source, fold))
     return found
 

@@ -1,5 +1,6 @@
 """Run the paper's linker, and the baseline, on texts whose slots are listed."""
 
+import random
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -11,8 +12,13 @@ from helpers.implicit.linking import paper
 from helpers.implicit.linking.candidates import Candidate
 from helpers.implicit.linking.model import Knowledge
 from helpers.implicit.linking.open_roles import Slot
-from rolebook.datasets.annotated import Linked
+from helpers.text import Token
+from rolebook.datasets.annotated import Case, Linked
+from rolebook.replication.linking.slots import is_near
 from rolebook.training.linker import folded
+
+FOUR = paper.FEATURES[:4]  # those that the paper's cross-validation picked
+_REFUSED = 100.0  # more than any log odds
 
 
 def constituent_table(texts: Sequence[Linked], knowledge: Knowledge) -> pd.DataFrame:
@@ -22,6 +28,8 @@ def constituent_table(texts: Sequence[Linked], knowledge: Knowledge) -> pd.DataF
         slot, role = case.slot, knowledge.role(case.slot)
         expectation = knowledge.preferences.of(role.verb, role.name)
         for each in scene.constituents(slot, case.hidden):
+            if case.is_elsewhere and each.head.sentence == slot.predicate.sentence:
+                continue
             rows.append(
                 {
                     "slot": slot,
@@ -74,11 +82,11 @@ def nearest_subjects(test: pd.DataFrame) -> dict[Slot, Candidate]:
     return _as_links(paper.picks(subjects, -subjects["remoteness"]))
 
 
-def trained_svm(text: Linked, knowledge: Knowledge) -> Pipeline:
-    """Step 2, trained on the verbal slots alone, so that it cannot learn the part of speech."""
-    verbal = [case for case in text.cases if case.kind == "verbal"]
-    features = [paper.slot_features(case.slot, knowledge.role(case.slot)) for case in verbal]
-    return paper.resolvability_svm().fit(features, [bool(case.heads) for case in verbal])
+def trained_svm(cases: Sequence[Case], knowledge: Knowledge) -> Pipeline:
+    """Step 2. It is not shown SemEval's nominal slots, since nearly all of those have a filler."""
+    fair = [case for case in cases if case.kind != "nominal"]
+    features = [paper.slot_features(case.slot, knowledge.role(case.slot)) for case in fair]
+    return paper.resolvability_svm().fit(features, [bool(case.heads) for case in fair])
 
 
 def svm_margins(svm: Pipeline, slots: Sequence[Slot], knowledge: Knowledge) -> Mapping[Slot, float]:
@@ -89,3 +97,35 @@ def svm_margins(svm: Pipeline, slots: Sequence[Slot], knowledge: Knowledge) -> M
 
 def _as_links(picked: pd.DataFrame) -> dict[Slot, Candidate]:
     return dict(zip(picked["slot"], picked["candidate"], strict=True))
+
+
+class PapersLinker:
+    """Both steps of the paper's linker, for many runs over the slots of a `constituent_table`.
+
+    Step 3 learns from the first `most` gold links, or from all.
+    """
+
+    def __init__(self, knowledge: Knowledge, table: pd.DataFrame, most: int | None = None) -> None:
+        self._knowledge, self._table, self._most = knowledge, table, most
+
+    def primed(self, extra: Sequence[Case], seed: int) -> Sequence[Case]:
+        """Naive Bayes only counts, so it can wait for the gold data."""
+        return extra
+
+    def picks(
+        self, primed: Sequence[Case], gold: Sequence[Case], slots: Sequence[Slot], seed: int
+    ) -> dict[Slot, tuple[Token, float]]:
+        """Each slot's likeliest filler and its log odds. Those that the SVM refuses come last."""
+        gaps = [case for case in gold if is_near(case)]
+        random.Random(seed).shuffle(gaps)
+        heads = {case.slot: case.heads for case in (*primed, *gaps[: self._most])}
+        training = self._table[self._table["slot"].isin(heads)]
+        pairs = zip(training["candidate"], training["slot"], strict=True)
+        training = solvable(training.assign(right=[c.head in heads[slot] for c, slot in pairs]))
+        test = self._table[self._table["slot"].isin(slots)]
+        odds = paper.evidence(training, test, FOUR).sum(axis=1)
+        best = paper.picks(test, odds)
+        svm = trained_svm(gold, self._knowledge)
+        margins = svm_margins(svm, best["slot"].tolist(), self._knowledge)
+        rows = zip(best["slot"], best["candidate"], odds[best.index], strict=True)
+        return {slot: (c.head, odd - _REFUSED * (margins[slot] <= 0)) for slot, c, odd in rows}
