@@ -13,6 +13,7 @@ dependencies:
   - jupytext=1.19
   - papermill=2.7
   - jupyterlab=4
+  - nbgrader>=0.9.5,<0.10
   - ipykernel
   - nbconvert
   - altair=6

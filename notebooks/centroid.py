@@ -42,6 +42,7 @@ from helpers.charts import bars, dots, plane
 from helpers.checks import check
 from helpers.fit import ThematicFit
 from helpers.lessons import choose, em, known_nouns, listing, say
+from helpers.memory import bare
 
 memory, verb, role = choose(space, verb, role, n)
 candidates = known_nouns(memory, nouns)
@@ -139,8 +140,8 @@ if unseen := scores.index.difference(memory.fillers(verb, role, None).index).tol
 # ## Which fillers count most?
 #
 # A filler's LMI only decides whether it is among the top `n`. In the sum, long vectors count most, and frequent
-# words have long vectors. A filler's share is how far its vector reaches along the prototype (its
-# *projection*), divided by the prototype's length. The shares add up to 1.
+# words have long vectors. Add the fillers (1, 0) and (0, 3), and the prototype (1, 3) points almost the way of the second.
+# Their dot products with it are 1 and 9, so we say that their shares of it are 10% and 90%. Here are the real shares.
 
 # %%
 shares = memory.vectors(fillers.index) @ prototype / (prototype @ prototype)
@@ -148,13 +149,13 @@ shares = pd.Series(shares, fillers.index)
 assert np.isclose(shares.sum(), 1)
 bars(
     shares,
-    "Long vectors outvote short ones",
-    "Each filler's part in the prototype.",
+    f"“{bare(shares.idxmax())}” alone makes {shares.max():.0%} of the prototype",
+    f"If all counted alike, each filler would make {1 / len(shares):.0%}.",
     "share of the prototype",
 )
 
 # %% [markdown]
-# With equal shares, the bars would all be equally long. We leave them unequal because the 2015 paper does, and an
+# We leave the shares unequal because the 2015 paper does, and an
 # exercise tries the other way.
 #
 # ## Where one prototype fails
@@ -216,13 +217,19 @@ with check() as expect:
     expect(fair_prototype(np.array([[30, 0], [0, 4]])), [1, 1])
     expect(fair_prototype(np.array([[3, 4], [0, 2]])), [0.6, 1.8])
 
+# %% tags=["hidden-check"]
+with check() as expect:
+    expect(fair_prototype(np.array([[1, 2, 2], [0, 0, 9]])), [0.333, 0.667, 1.667])
+    expect(fair_prototype(np.array([[5, 12], [8, 6], [2, 0]])), [2.185, 1.523])
+
 # %% tags=["solution"]
 fair = fair_prototype(memory.vectors(fillers.index).toarray())
 both = pd.DataFrame({"as in the paper": by_hand}).rename_axis("noun")
 both["unit length"] = [cosine(v, fair) for v in memory.vectors(candidates).toarray()]
+moved = (both["unit length"] - both["as in the paper"]).abs().max()
 dots(
     both,
-    "Unit-length fillers move the scores",
+    f"With fillers of length 1, a score moves by {moved:.2f} at most",
     "Click the legend to pick out one.",
     "score",
 )

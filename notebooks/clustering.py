@@ -86,6 +86,7 @@ while len(clusters) > 1:
 # %% [markdown]
 # Each number is a merge's *height*: the distance between its two clusters. Three low merges find food, money
 # and hair. The merges form a tree, the **dendrogram**, and cutting across it gives any number of clusters.
+# We draw it on its side, so a higher merge lies further right.
 
 # %%
 toy_tree = Dendrogram(toy)
@@ -158,7 +159,7 @@ dots(
 )
 
 # %% [markdown]
-# ## Clusters also quarantine noise
+# ## Clusters also keep noise apart
 #
 # The paper's second example is *eat with*. There, the clusters were less senses of *eat* than senses of *with*:
 # cutlery in one, company in another, side dishes in a third, and *gusto* and *relish* in a fourth. Keeping them
@@ -195,18 +196,31 @@ hard = np.array([[1, 1, 1, 0, 0], [0, 0, 0, 1, 1]])  # a row for food, and one f
 
 # %% [markdown]
 # The paper ends by proposing **soft clustering**, which gives a filler a share in each cluster.
-# *Expectation maximisation* (EM) finds the shares by repeating two steps. Given the shares, it sums the fillers
-# into prototypes. Given the prototypes, it shares out each filler again, in favour of the nearer and the larger
-# cluster. `CONCENTRATION` says how sharply a filler prefers the nearer one.
+# How much of *dough* should go to each? More to the nearer cluster, and more to the larger. So we multiply its cosine with each
+# prototype by a constant, `CONCENTRATION`, and raise *e* (about 2.72) to that power, which turns a small lead into a large
+# one. We multiply by the cluster's size, and scale the two results to add up to 1.
 
 # %%
 directions = mixed.to_numpy() / np.linalg.norm(mixed, axis=1, keepdims=True)
+cosines = cosine_similarity(hard @ directions, mixed.loc[["dough"]])[:, 0]
+
+dough = pd.DataFrame({"cosine": cosines}, ["food", "money"])
+dough["power"] = np.exp(CONCENTRATION * dough["cosine"])
+dough["size"] = hard.sum(axis=1)
+dough["weight"] = dough["power"] * dough["size"]
+show(dough.assign(share=dough["weight"] / dough["weight"].sum()))
+
+# %% [markdown]
+# New shares make new prototypes, since each filler now counts by its share. And new prototypes make new shares.
+# **Expectation maximisation** (EM) repeats those two steps, for all the fillers, until nothing moves.
+
+# %%
 shares = hard
 for _ in range(50):
     prototypes = shares @ directions
-    pull = np.exp(CONCENTRATION * cosine_similarity(prototypes, directions))
-    pull *= shares.sum(axis=1, keepdims=True)
-    shares = pull / pull.sum(axis=0)
+    weights = np.exp(CONCENTRATION * cosine_similarity(prototypes, directions))
+    weights *= shares.sum(axis=1, keepdims=True)  # the clusters' sizes
+    shares = weights / weights.sum(axis=0)
 
 assert np.allclose(shares, em_shares(cosine_similarity(mixed), hard))
 show(pd.DataFrame(shares, ["food", "money"], mixed.index))
@@ -293,6 +307,12 @@ with check() as expect:
     expect(single_linkage(np.array([[0, 1, 8], [1, 0, 4], [8, 4, 0]])), [1, 4])
     expect(single_linkage(abs(np.subtract.outer(range(4), range(4)))), [1, 1, 1])
 
+# %% tags=["hidden-check"]
+with check() as expect:
+    places = np.array([12, 0, 30, 2, 7, 11])
+    expect(single_linkage(abs(np.subtract.outer(places, places))), [1, 2, 4, 5, 18])
+    expect(single_linkage(np.array([[0, 0.3], [0.3, 0]])), [0.3])
+
 # %% [markdown] tags=["solution"]
 # <details><summary>Solution</summary>
 #
@@ -309,14 +329,22 @@ with check() as expect:
 # %% tags=["answer"]
 def share_out(cosines, sizes, concentration):
     """A filler's shares, from arrays of its cosine with each cluster and of their sizes."""
-    pull = sizes * np.exp(concentration * cosines)
-    return pull / pull.sum()
+    weights = sizes * np.exp(concentration * cosines)
+    return weights / weights.sum()
 
 
 # %% tags=["check"]
 with check() as expect:
     expect(share_out(np.array([0.5, 0.5]), np.array([3, 1]), 10), [0.75, 0.25])
     expect(share_out(np.array([0.6, 0.4]), np.array([2, 2]), 10), [0.881, 0.119])
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    expect(
+        share_out(np.array([0.9, 0.7, 0.1]), np.array([1, 4, 2]), 5),
+        [0.399, 0.587, 0.015],
+    )
+    expect(share_out(np.array([0.2, 0.8]), np.array([4, 1]), 0), [0.8, 0.2])
 
 # %% tags=["solution"]
 in_food = {c: em_shares(cosine_similarity(mixed), hard, c)[0] for c in (1, 5, 100)}

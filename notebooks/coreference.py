@@ -73,11 +73,10 @@ mentions = Chains([toy], sieves=[]).mentions
 # %%
 def sift(mentions, test):
     for place, mention in enumerate(mentions):
-        earlier = (
-            other for other in reversed(mentions[:place]) if test(mention, other)
-        )
-        if antecedent := next(earlier, None):
-            yield mention.text, antecedent.text
+        for other in reversed(mentions[:place]):
+            if test(mention, other):
+                yield mention.text, other.text
+                break
 
 
 def same_string(mention, other):
@@ -164,7 +163,7 @@ say(
 # %% [markdown]
 # ## What each sieve adds
 #
-# [An experiment](experiments/alignment_accuracy.ipynb) checks the sieves against two annotated corpora:
+# [An experiment](experiments/alignment_accuracy.ipynb) checks the sieves against two corpora in which people marked the chains:
 # GUM (Zeldes 2017) for links within a text, and ECB+ for links across two.
 
 # %% tags=["hide-input"]
@@ -195,7 +194,8 @@ glue(
 )  # fmt: skip
 
 # %% [markdown]
-# One wrong link joins two whole chains, so we also score every pair of mentions that end up in one chain.
+# One wrong link joins two whole chains. Join the two mentions of one ferry to the two of another, and four pairs of mentions
+# wrongly corefer. So we also score every pair that ends up in one chain.
 #
 # | sieves | links | precision | recall |
 # | --- | --- | --- | --- |
@@ -256,6 +256,11 @@ with check() as expect:
     true = [{1, 2, 3}, {4, 5, 6}]
     expect(pair_scores([{1, 2}, {3}, {4, 5, 6}], true), (1, 0.667))
     expect(pair_scores([{1, 2, 3, 4, 5, 6}], true), (0.4, 1))
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    expect(pair_scores([{1, 2, 3}, {4, 5}], [{1, 2}, {3, 4, 5}]), (0.5, 0.5))
+    expect(pair_scores([{1, 2, 5}, {3}, {4}], [{1, 2, 3, 4}, {5}]), (0.333, 0.167))
 
 # %% [markdown] tags=["solution"]
 # <details><summary>Solution</summary>

@@ -35,7 +35,7 @@ space = "typedm"  # or sddm, sddmx, or the path of your own
 import numpy as np
 import pandas as pd
 
-from helpers.charts import bars, heatmap
+from helpers.charts import bars, heatmap, plane
 from helpers.checks import check
 from helpers.lessons import show
 from helpers.memory import Space, bare, lmi, open_space
@@ -94,12 +94,15 @@ show(counts.head(6))
 #
 # Counts favour frequent words. In a real corpus *thing* is the object of nearly every verb, which tells us
 # nothing about any of them. What matters is whether a triple occurs **more often than chance** would have it.
-# If the dependent $i$, the link $j$ and the head $k$ were picked independently, then among $N$ triples we would
-# expect to see this one
+# Take (*car*, `obj`, *drive*). Of our 24 triples, a twelfth have *car*, half have `obj` and a quarter have *drive*. If the
+# three parts were picked independently, we would expect them to meet 24 · 1/12 · 1/2 · 1/4 = 0.25 times. They
+# meet twice, which is eight times as often.
+#
+# In general, among $N$ triples the expected count of the dependent $i$, the link $j$ and the head $k$ is
 #
 # $$E = N \cdot P(i) \cdot P(j) \cdot P(k)$$
 #
-# times, where each $P$ is a share of all the triples.
+# where each $P$ is a share of all the triples.
 
 # %%
 N = len(triples)
@@ -108,12 +111,12 @@ expected = N * share["dependent"] * share["link"] * share["head"]
 
 # %% [markdown]
 # The logarithm of the observed count $O$ over $E$ is the *pointwise mutual information* (PMI): how surprising
-# the triple is. It favours flukes, such as two rare words that meet once. **Local Mutual Information**
-# multiplies PMI by the count,
+# the triple is. We use the natural logarithm, ln, so our triple has ln 8 = 2.08. PMI favours flukes, such as two rare
+# words that meet once. So **Local Mutual Information** multiplies it by the count, which gives 2 · 2.08 = 4.16:
 #
-# $$\mathrm{LMI} = O \cdot \ln \frac{O}{E},$$
+# $$\mathrm{LMI} = O \cdot \ln \frac{O}{E}$$
 #
-# and drops any triple that does no better than chance.
+# That is the triple's **weight**. A triple that does no better than chance is dropped.
 
 # %%
 by_hand = counts.assign(
@@ -142,21 +145,32 @@ show(
 vectors = weighted.assign(
     context=weighted["link"] + " " + weighted["head"]
 ).pivot_table(index="dependent", columns="context", values="weight", fill_value=0)
+by_kind = ["apple", "soup", "stew", "car", "truck", "chef", "child", "farmer"]
 heatmap(
-    vectors.rename_axis("noun"),
+    vectors.loc[[f"{word}-n" for word in by_kind]].rename_axis("noun"),
     "Foods, vehicles and people have different rows",
     "Each row is one noun's vector.",
     "LMI",
 )
 
 # %% [markdown]
+# To picture a vector, keep just two dimensions, and draw a line from zero to the word's two weights.
+
+# %% tags=["hide-input"]
+foods = vectors.loc[["apple-n", "soup-n", "stew-n"], ["obj eat-v", "obj stir-v"]]
+plane({"noun": foods.rename(index=bare)}, "Soup points between apple and stew")
+
+# %% [markdown]
 # Two words are similar when their vectors point the same way, however long they are. The **cosine**
-# of the angle between them measures that: 1 for the same direction, 0 for no context in common.
+# of the angle between them measures that: 1 for the same direction, 0 for no context in common. It takes three steps, here for *soup* (2.2, 1.1) and *stew* (1.1, 1.8).
+#
+# 1. Multiply their matching numbers and add up: 2.2 · 1.1 + 1.1 · 1.8 = 4.4. This is the *dot product*, $a \cdot b$.
+# 2. Find each one's length, $\lVert a \rVert$, by Pythagoras: √(2.2² + 1.1²) = 2.46, and √(1.1² + 1.8²) = 2.11.
+# 3. Divide by both lengths: 4.4 / (2.46 · 2.11) = 0.85.
 #
 # $$\cos(a, b) = \frac{a \cdot b}{\lVert a \rVert \, \lVert b \rVert}$$
 #
-# Here $a \cdot b$ multiplies the two vectors' matching numbers and adds them up, and $\lVert a \rVert$ is the length of
-# $a$, which is $\sqrt{a \cdot a}$.
+# The same steps work with any number of dimensions, so now we use them all. Python writes the dot product as `a @ b`, and the length as `np.linalg.norm(a)`.
 
 
 # %%
@@ -257,6 +271,13 @@ with check() as expect:
     drinks = {"dependent": ["tea", "mead", "thing"], "count": [40, 1, 60]}
     drinks = pd.DataFrame(drinks).assign(expected=[2, 0.01, 50])
     expect(most_surprising(drinks, 2), ["mead", "tea"])
+    expect(most_surprising(drinks, 1), ["mead"])
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    meals = {"dependent": ["it", "bread", "gruel", "rice"], "count": [90, 30, 2, 12]}
+    meals = pd.DataFrame(meals, [7, 3, 5, 1]).assign(expected=[100, 5, 0.1, 1])
+    expect(most_surprising(meals, 3), ["gruel", "rice", "bread"])
 
 # %% tags=["solution"]
 from helpers.memory import space_counts
@@ -287,6 +308,11 @@ def terms(a, b):
 with check() as expect:
     expect(terms(np.array([3, 4, 0]), np.array([0, 4, 3])), [0, 0.64, 0])
     expect(terms(np.array([1, 1]), np.array([5, 5])), [0.5, 0.5])
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    expect(terms(np.array([1, 2, 2, 0]), np.array([2, 0, 4, 4])), [0.111, 0, 0.444, 0])
+    expect(terms(np.array([0, 7]), np.array([5, 12])), [0, 0.923])
 
 # %% tags=["solution"]
 shared = {other: terms(soup, vectors.loc[other]) for other in ("stew-n", "truck-n")}

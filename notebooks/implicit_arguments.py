@@ -23,7 +23,7 @@
 # **How do you know where the visit went?** Read this: *The prime minister landed in France. The visit
 # lasted three days.* The second sentence says neither who visited nor what, and you did not notice that
 # anything was missing. A role that a sentence leaves out, and that the reader fills from the text around
-# it, is an **implicit argument**. Part II is about finding them, after Roth and Frank (2013).
+# it, is an **implicit argument**. The second half of the book is about finding them, after Roth and Frank (2013).
 #
 # *Assumes [semantic roles](semantic_roles.ipynb). About 15 minutes.*
 
@@ -128,7 +128,7 @@ say(f"Of the {len(roles)} core roles in this text, {len(gaps)} are unfilled{such
 # 2. [Find which phrases name the same thing.](coreference.ipynb)
 # 3. [Put the two together.](induction.ipynb)
 #
-# With those examples we then [train a linker](linker.ipynb), which needs no second text, and later
+# Making examples in this way is called **induction**, and each example is an *instance*. With them we then [train a linker](linker.ipynb), which needs no second text, and later
 # [one that does far better](neural_linker.ipynb), from thousands of labelled texts. Here are the rolesets whose
 # gaps the three steps filled most often in news.
 
@@ -208,6 +208,13 @@ with check() as expect:
     few = {"role": ["ARG0"] * 3 + ["ARG1"], "sentence": [2, 5, 30, 9]}
     few = pd.DataFrame(few).assign(antecedent_sentence=[1, 3, 0, 4])
     expect(typical_distance(few), {"ARG0": 2, "ARG1": 5})
+    expect(typical_distance(few.head(1)), {"ARG0": 1})
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    more = {"role": ["ARG2", "ARGM-TMP"] * 3, "sentence": [4, 20, 6, 9, 40, 12]}
+    more = pd.DataFrame(more).assign(antecedent_sentence=[3, 0, 3, 1, 2, 0])
+    expect(typical_distance(more), {"ARG2": 3, "ARGM-TMP": 12})
 
 # %% tags=["solution"]
 typical_distance(induced)

@@ -74,7 +74,7 @@ heatmap(
 )  # fmt: skip
 
 # %% [markdown]
-# Read along the row of *simmer*: its largest number is its missing object, and the next is where that simmers. The pot is also what
+# Read along the row of *simmer*: its largest number is its missing object, and the next is where that simmers. Less surely, the pot is also what
 # *the lid* belongs to, and is removed from. The other words lack nothing, so their rows are zeros. To get those numbers we need three things:
 #
 # 1. a description of each word,
@@ -83,11 +83,15 @@ heatmap(
 #
 # ## Step 1: describe a word in its sentence
 #
-# In Part I a word had one vector, counted from a corpus. An **encoder** gives a word a new vector each time that it meets
-# it, computed from all the words around. Ours is RoBERTa (Liu and others 2019), a neural network that was **pretrained** to guess
-# hidden words in a very large corpus. We never change it. Here is *bank* in four sentences.
+# So far a word has had one vector, whatever its sentence. Suppose that its two numbers stand for *money* and *water*, so that
+# *bank* is (1, 1), *loan* (2, 0) and *river* (0, 2). Now add to *bank* the vector of a word near it. Beside *loan* it
+# becomes (3, 1), and beside *river* (1, 3). The context has picked its sense.
+#
+# An **encoder** does this on a large scale. It is a **neural network**: many rounds of weighted sums, whose weights were learnt. Each round
+# mixes into every word's vector some of the others'. Ours is RoBERTa (Liu and others 2019), which was **pretrained** by
+# others to guess hidden words in a very large corpus. We never change it. It gives each word 768 numbers, and here we compare those of *bank* in four sentences.
 
-# %%
+# %% tags=["hide-input"]
 BANKS = [
     "The bank raised its interest rates.",
     "She asked the bank for a loan.",
@@ -95,31 +99,22 @@ BANKS = [
     "We fished from the muddy bank.",
 ]
 banks = pd.DataFrame([word_vectors(linker, each).loc["bank"] for each in BANKS], BANKS)
-banks.shape
-
-# %% [markdown]
-# That is four vectors of 768 numbers, all for one word. They have much in common, so we subtract their mean, and take the
-# cosines of what is left.
-
-# %%
 centred = banks - banks.mean()
 unit = centred.div(np.linalg.norm(centred, axis=1), axis=0)
 cosines = unit @ unit.T
 assert (
     cosines.iloc[0, 1] > cosines.iloc[0, 2] and cosines.iloc[2, 3] > cosines.iloc[1, 3]
 )
-
-# %% tags=["hide-input"]
 named = cosines.set_axis(["rates", "loan", "river", "fished"], axis=1)
 heatmap(
     named.rename_axis(index="sentence", columns="the other sentence"),
     "Each “bank” is nearest to the other one of its sense",
-    "The cosine of two vectors of “bank”, after the mean of the four is taken from each.",
+    "Cosines of the four vectors, less their mean, which is what they share. Below 0, two point apart.",
     "cosine", digits=2,
 )  # fmt: skip
 
 # %% [markdown]
-# Part I needed [clustering](clustering.ipynb) to keep a verb's senses apart. The encoder does it by reading. So the
+# Earlier we needed [clustering](clustering.ipynb) to keep a verb's senses apart. The encoder does it by reading. So the
 # vector of *simmer* can record that it has no object, and that something was being cooked.
 #
 # ## Step 2: score a pair
@@ -131,25 +126,41 @@ heatmap(
 lid = pd.Series({"kitchen": 2, "container": 1, "subject": 3})
 nouns = pd.DataFrame([[2, 2, 0], [1, 0, 3]], ["pot", "cook"], lid.index)
 products = nouns * lid
-products
+show(products)
 
 # %% [markdown]
 # A product is large where both words have much of the same thing. Add up each row, and *cook* beats *pot* by 11 to 6.
 # That is wrong: *lid* and *cook* both happen to be subjects of their sentences, which has nothing to do with the
-# question. So give each product a **weight** before adding.
-
-# %%
-weights = pd.Series({"kitchen": 1, "container": 1, "subject": 0})
-(products * weights).sum(axis=1)
-
-# %% [markdown]
-# Now *pot* wins. That weighted sum is our **score** of a pair.
+# question. So give each product a **weight** before adding. With weights of 1, 1 and 0, *pot* wins by 6 to 2. That weighted sum is our **score** of a pair.
 #
 # ### Let examples choose the weights
 #
-# Nobody knows what an encoder's 768 numbers mean, so we cannot set their weights by hand. We need examples. Each of ours
-# names two things, and then a part of one of them. The two sentences are encoded apart: if the encoder read them
-# together, it would notice the connection itself, and leave our weights nothing to do.
+# Nobody knows what an encoder's 768 numbers mean, so we cannot set their weights by hand. But a mistake can set them. Start
+# with every weight at zero. Whenever the right noun fails to win, add its products to the weights, and subtract its rival's. In
+# the toy that adds (4, 2, 0) − (2, 0, 9), so *kitchen* and *container* go up, and *subject* goes down. This way of training is the **perceptron**.
+
+
+# %%
+def trained(differences):
+    """Weights, from a row for each example: the right noun's products less its rival's."""
+    weights = np.zeros(differences.shape[1])
+    for _ in range(20):
+        for difference in differences:
+            if difference @ weights <= 0:  # the right noun does not win
+                weights += difference
+    return weights
+
+
+weights = trained(np.array([products.loc["pot"] - products.loc["cook"]]))
+print("weights:", weights, " scores:", (products @ weights).to_dict())
+
+# %% [markdown]
+# One correction was enough. Now we give the same function real vectors. Each example names two things, and then a part of
+# one of them: *We talked about the restaurant and the army. I liked the menu.* Which of the two has the menu? We train on
+# fourteen such nouns, and test on six others.
+#
+# As a **control**, we also train on the two candidates' own vectors, without the part's. That scorer cannot know what is
+# being asked. The table gives the share of right answers.
 
 # %% tags=["hide-input"]
 PARTS = {
@@ -166,6 +177,7 @@ UNSEEN = list(PARTS)[-6:]
 
 def examples(wholes):
     """The vectors of a part, of its true whole and of another noun, many times over."""
+    # Read together, the two sentences would let the encoder do the weights' work.
     generator, found = np.random.default_rng(0), []
     for whole in wholes:
         parts = PARTS[whole].split()
@@ -177,21 +189,11 @@ def examples(wholes):
             told = f"We talked about the {first} and the {second}."
             nouns = word_vectors(linker, told).loc[[whole, other]]
             found += [np.vstack([asked.loc[part], nouns]) for part in parts]
-    print(told, question)
     return np.array(found)
 
 
 train = examples([whole for whole in PARTS if whole not in UNSEEN])
 test = examples(UNSEEN)
-
-# %% [markdown]
-# For each example we take the products of the part with its true whole, and subtract those with the other noun. If the
-# weighted sum of these differences is above zero, the true whole wins.
-#
-# Training is a loop of three moves. Start with every weight at zero. Find the examples that the true whole does not win
-# by a clear lead. Nudge each weight towards their differences, and look again.
-
-# %%
 mean, spread = train.mean(axis=(0, 1)), train.std(axis=(0, 1))
 
 
@@ -201,12 +203,8 @@ def differences(vectors):
     return part * whole - part * other
 
 
-def trained(features):
-    weights = np.zeros(768)
-    for _ in range(200):
-        not_clear = features @ weights < 1
-        weights += 0.01 * features[not_clear].sum(axis=0) / len(features)
-    return weights
+def candidates_alone(vectors):
+    return (vectors[:, 1] - vectors[:, 2]) / spread
 
 
 def accuracy(features):
@@ -214,19 +212,9 @@ def accuracy(features):
     return [np.mean(features(each) @ weights > 0) for each in (train, test)]
 
 
-# %% [markdown]
-# We test on nouns that training never saw. As a control we train the same scorer on the candidates' own vectors, without the part's. It cannot know what is being asked for.
-# The table gives the share of right answers.
-
-
-# %%
-def candidates_alone(vectors):
-    return (vectors[:, 1] - vectors[:, 2]) / spread
-
-
 toy = pd.DataFrame(
     [accuracy(differences), accuracy(candidates_alone)],
-    pd.Index(["the pair", "the candidate alone"], name="features"),
+    pd.Index(["the pair", "the control"], name="scorer"),
     ["training texts", "unseen nouns"],
 )
 assert toy.iloc[0, 1] > toy.iloc[1, 1] + 0.2
@@ -236,8 +224,7 @@ show(toy)
 # Only the unseen nouns count, since 768 weights can memorise much of so few texts. There guessing would get half, and
 # in these two dozen examples the pair scorer is well ahead of the control. Nobody told it that a restaurant has a menu: that was in the encoder,
 # and training only found where to look.
-
-# %% [markdown]
+#
 # The part that we train on top of an encoder is called a **head**, which has nothing to do with the head of a phrase. The shipped one is this toy, grown up.
 #
 # | | the toy | the shipped linker |
@@ -255,13 +242,12 @@ show(links[["phrase", "role", "meaning", "confidence"]])
 # %% [markdown]
 # ## Step 3: find the examples
 #
-# Roth and Frank's trouble was a want of examples, and much of the later work is a search for a cheaper way to get them.
-# Gerber and Chai (2012) marked the gaps of just ten nouns. RAMS (Ebner and others 2020) has a fixed list of events in news.
-# For TNE (Elazar and others 2022), people read some five thousand news items and joined their nouns by prepositions: *the visit*
-# **to** *France*.
+# Roth and Frank's trouble was a want of examples. Gerber and Chai (2012) marked the gaps of just ten nouns, and Ebner and
+# others (2020) those of a fixed list of events. For **TNE** (Elazar and others 2022), people read
+# some five thousand news items and joined their nouns by prepositions: *the visit* **to** *France*.
 #
 # Our linker learns from TNE first. But TNE has no stories or recipes, and a verb can only borrow the links of a noun such as *visit*.
-# So we had a large language model, which we call a *model reader*, list the gaps in [4,000 passages of five genres](../book/gaps.md), and trained
+# So we had a large language model list the gaps in [4,000 passages of five genres](../book/gaps.md), and trained
 # a second head on those. They are **model-labelled**. A **learning curve** shows what they bought: train on more and more of them, and score each time.
 
 # %% tags=["hide-input"]
@@ -308,7 +294,7 @@ glue(
 #
 # A linker that agrees with a model's labels may only have learnt that model's habits. So the tests that count are those
 # that *people* labelled. The baseline is the best of thirty simple rules, such as *give a verb with no object the last
-# object before it*.
+# object before it*, and *linear* is the linker of the last lesson.
 
 # %% tags=["hide-input"]
 SETS = {
@@ -339,16 +325,17 @@ glue(recipes=f1.loc["recipes", "neural"], rule=f1.loc["recipes", "baseline"])
 # For recipes the answer is yes: the linker's F1 is {glue:text}`recipes:.2f`, where the best rule has {glue:text}`rule:.2f`. Some
 # other recipes of that collection are among our passages, but none of the people's labels was used in training.
 #
-# The two tests on news say less about our labels. TNE and X-AMR, in which people gave the participants of events, count
-# even the place where something happens as a gap. Our passages do not, so there the head that learnt from TNE answers.
+# The two tests on news, TNE and X-AMR, say less about our labels. They count even the place where something happens as a
+# gap. Our passages do not, so for those tests we use the head that learnt from TNE.
 #
 # On Conan Doyle, the test of [the 2013 paper](linker.ipynb), it finds few of the gaps, and is no better than a rule. We have not
 # shown why. One suspect is that SemEval asks for more than our passages do, such as to whom a thing is *dangerous*.
 #
 # ## How many links to believe
 #
-# Every link has a confidence, so *we* choose where to cut. A high threshold gives few links, mostly right. A low one finds more
-# of the gaps, and more that is false.
+# Every link has a confidence, and we keep those above a **threshold**. Suppose that a text has four gaps, and that the linker
+# offers a right link at 0.9, a wrong one at 0.6 and a right one at 0.4. A threshold of 0.8 keeps one link: precision is 1, and
+# recall 1/4. At 0.3 we keep all three: precision falls to 2/3, and recall rises to 2/4. Each point below is one such choice.
 
 # %% tags=["hide-input"]
 curve = recorded("neural_linking", "curve")
@@ -378,6 +365,7 @@ bands = recorded("neural_linking", "calibration")
 verdicts = recorded("neural_linking", "errors").set_index("verdict")["count"]
 verdicts /= verdicts.sum()
 assert default["precision"] > best["precision"] and default["f1"] < best["f1"]
+assert default["recall"] < 0.5
 assert verdicts["no gap"] > verdicts["another filler"]
 glue(
     best_at=best["threshold"], best_f1=best["f1"], wrong=1 - best["precision"],
@@ -388,50 +376,21 @@ glue(
 )  # fmt: skip
 
 # %% [markdown]
-# On the development passages, which are kept for choosing settings, F1 is best at a threshold of {glue:text}`best_at:.2f`.
+# On the passages that are our tuning set, F1 is best at a threshold of {glue:text}`best_at:.2f`.
 # There the test gives {glue:text}`best_f1:.2f`, but
 # {glue:text}`wrong:.0%` of the links are wrong, and a user cannot tell which. So the default is {glue:text}`threshold`,
 # where {glue:text}`precision:.0%` are right, and they fill {glue:text}`recall:.0%` of the gaps.
 #
 # A threshold is of use only if the confidence means what it says. It is **calibrated** if, of the links at 0.8, about
-# 80% are right. A head's raw scores need not be, so a small regression corrects them. In each band of test links, the
-# share that is right is within {glue:text}`off:.2f` of the confidence.
+# 80% are right. A head's raw scores need not be, so a logistic regression corrects them. Among test links of about one
+# confidence, the share that is right is within {glue:text}`off:.2f` of the confidence.
 #
 # ## Where it goes wrong
 #
-# Some kinds of text are easier than others. Instructions leave out the same few things again and again, and talk is full of
-# broken sentences.
-
-# %% tags=["hide-input"]
-GENRES = ["instructions", "web", "fiction", "news", "speech"]
-rows = results.set_index("data").loc[[f"gaps, default, {genre}" for genre in GENRES]]
-dots = pd.concat(
-    pd.DataFrame({"genre": GENRES, "measure": name}).assign(
-        share=rows[name].array, ci_low=rows[f"{name}_low"].array, ci_high=rows[f"{name}_high"].array
-    )
-    for name in ("precision", "recall")
-)  # fmt: skip
-assert rows["precision"].min() > 0.5 > rows["recall"].max()
-intervals(
-    dots, "share", "genre", "measure",
-    "In every genre most links are right, and most gaps stay open",
-    "At the default threshold, on 100 model-labelled passages of each, with 95% intervals.",
-    "share",
-)  # fmt: skip
-
-# %% [markdown]
-# Two model readers labelled each test passage. This is what they make of the links at the default.
-#
-# | the link | share |
-# | --- | --- |
-# | both readers have it | {glue:text}`both:.0%` |
-# | one reader has it | {glue:text}`one:.0%` |
-# | neither sees a gap there | {glue:text}`no:.0%` |
-# | there is a gap, with another filler | {glue:text}`another:.0%` |
-#
-# Of the two kinds of error, the commoner is to fill a gap that is not there. But the larger fault is one that no table of
-# links can show: at the default, most gaps get no link. The two model readers agree at an F1 of
-# {glue:text}`readers:.2f`, so there is far to go. They are one model run twice, and two people might agree less.
+# The language model labelled each test passage twice. Of the links at the default, {glue:text}`no:.0%` fill a gap that neither labelling
+# has, and {glue:text}`another:.0%` give a true gap the wrong filler. But the larger fault is that most gaps get no link. The two labellings agree
+# at an F1 of {glue:text}`readers:.2f`, so there is far to go, though two people might agree less than one model does with itself.
+# [The experiment](experiments/neural_linking.ipynb) has the figures for each genre.
 #
 # ## Take-aways
 #
@@ -476,6 +435,17 @@ with check() as expect:
         }
     )
     expect([threshold_for(small, least) for least in (0.3, 0.7, 0.75)], [0.2, 0.5, 0.8])
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    uneven = pd.DataFrame(
+        [(0.9, 0.95, 0.05), (0.6, 0.78, 0.3), (0.4, 0.82, 0.45), (0.1, 0.3, 0.8)],
+        index=[8, 6, 4, 2],
+        columns=["threshold", "precision", "recall"],
+    )
+    expect(
+        [threshold_for(uneven, least) for least in (0.2, 0.8, 0.95)], [0.1, 0.4, 0.9]
+    )
 
 # %% tags=["solution"]
 verbs = curve.query("predicates == 'verbs'")

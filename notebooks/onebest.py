@@ -127,7 +127,8 @@ dots(
 )
 
 # %% [markdown]
-# Find the noun that gains most over Centroid, and look up its nearest filler. Does it deserve the gain? OneBest
+# With the defaults, only *wage* and *beard* score higher than by Centroid, since each has one close filler. Look it up in
+# the table above. Do they deserve the gain? OneBest
 # cannot tell a second sense of the verb from a parser's mistake. Nor can it help a noun whose sense has no
 # filler in the list.
 #
@@ -150,7 +151,7 @@ dots(
 
 # %% [markdown]
 # With the defaults, later fillers rescue *cake*. But they also lift *opinion* and *cloud*, and nothing brings
-# those down again. Centroid smooths too much and OneBest not at all, which suggests
+# those down again. Centroid merges all the fillers and OneBest none, which suggests
 # [something in between](clustering.ipynb).
 #
 # ## Take-aways
@@ -199,6 +200,12 @@ with check() as expect:
     small = pd.DataFrame([[0.1, 0.9, 0.2], [0.6, np.nan, 0.4]])
     expect(k_best(small, 1), [0.9, 0.6])
     expect(k_best(small, 2), [0.55, 0.5])
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    wide = pd.DataFrame([[0.3, 0.8, np.nan, 0.1], [0.5, 0.2, 0.7, 0.6], [0, 0, 0.9, 0]])
+    expect(k_best(wide, 3), [0.4, 0.6, 0.3])
+    expect(k_best(wide, 4), [0.4, 0.5, 0.225])
 
 # %% tags=["solution"]
 best = pd.DataFrame({f"best {k}": k_best(cosines, k) for k in (1, 3)})

@@ -24,7 +24,7 @@
 # and we see whether the model ranks them alike. This lesson builds the three numbers that stand beside every
 # result in the book: a rank correlation, its coverage and its interval.
 #
-# *Assumes a little Python and pandas. About 20 minutes.*
+# *Assumes a little Python and pandas. About 25 minutes.*
 #
 # Every lesson starts with a cell of **parameters**, which you can change when you run it yourself. It also imports
 # **helpers**: the book's ready-made versions of what we first do by hand.
@@ -39,7 +39,7 @@ import numpy as np
 import pandas as pd
 
 from helpers import RolebookError, stats
-from helpers.charts import titled
+from helpers.charts import ORANGE, titled
 from helpers.checks import check
 from helpers.fit import TEST_SETS
 from helpers.lessons import NAMES, one_of, show
@@ -116,9 +116,23 @@ toy["rating_rank"], toy["score_rank"] = toy["rating"].rank(), toy["score"].rank(
 show(toy)
 
 # %% [markdown]
-# **Spearman's ρ** (rho) is the ordinary correlation of those two columns of ranks. Subtract each column's mean
-# from it, and call the results $x$ and $y$. Then $\rho=\sum{xy}/\sqrt{\sum{x^2}\sum{y^2}}$. It is 1 when the
-# orders agree, −1 when one is the other reversed, and near 0 when they are unrelated.
+# How well do two lists of ranks agree? Take just four items, of which a model swaps the lowest two. Measure each
+# rank from the middle one, 2.5, and multiply. A product is positive if people and model put the item on the same side.
+#
+# | people's rank | model's rank | $x$: people's, less 2.5 | $y$: model's, less 2.5 | $xy$ |
+# | --- | --- | --- | --- | --- |
+# | 1 | 2 | −1.5 | −0.5 | 0.75 |
+# | 2 | 1 | −0.5 | −1.5 | 0.75 |
+# | 3 | 3 | 0.5 | 0.5 | 0.25 |
+# | 4 | 4 | 1.5 | 1.5 | 2.25 |
+#
+# The products add up to 4, where perfect agreement would give 5. That share, 0.8, is **Spearman's ρ** (rho), the
+# **correlation** of the ranks. With $\sum$ for "add up over the items", it is
+#
+# $$\rho=\frac{\sum{xy}}{\sqrt{\sum{x^2}\sum{y^2}}}$$
+#
+# It is 1 when the orders agree, −1 when one is the other reversed, and near 0 when they are unrelated. Here it is for
+# our twelve items.
 
 # %%
 rho = np.corrcoef(toy["rating_rank"], toy["score_rank"])[0, 1]
@@ -158,8 +172,8 @@ print(f"ρ = {result.rho:.2f} on {result.covered} of {result.items} items")
 # ## Say how sure we are
 #
 # With other verbs, the study would have found another ρ. How different might it be? We cannot run
-# more studies, but we can imitate them: draw as many verbs as we had, at random and with replacement,
-# and compute ρ on their items. This is the **bootstrap**. We draw whole verbs because a model that
+# more studies, but we can imitate them: draw as many verbs as we had, at random, and put each back before the next draw.
+# One draw might be *cut*, *eat*, *cut*, *write*, which lacks *paint* and has a high ρ. This is the **bootstrap**. We draw whole verbs because a model that
 # misunderstands a verb gets all of its items wrong together, as ours did with *paint*.
 
 # %%
@@ -175,7 +189,8 @@ def imitated_study():
 rhos = [stats.spearman(*imitated_study().T) for _ in range(4000)]
 
 # %% [markdown]
-# Each imitated study, or *resample*, gives one ρ. Their middle 95% is the confidence **interval**. The helper
+# Each imitated study, or *resample*, gives one ρ. Drop the lowest 2.5% of them and the highest 2.5%. What is left
+# spans the 95% confidence **interval**. The helper
 # makes its own draws, so it agrees only roughly.
 
 # %%
@@ -183,6 +198,20 @@ low, high = np.quantile(rhos, [0.025, 0.975])
 result = stats.correlation(toy["score"], toy["rating"], groups=toy["verb"], seed=seed)
 assert np.allclose([low, high], [result.ci_low, result.ci_high], atol=0.2)
 print(f"ρ = {rho:.2f}, with an interval from {low:.2f} to {high:.2f}")
+
+# %% tags=["hide-input"]
+drawn = pd.Series(rhos, name="rho").round(1).value_counts().reset_index()
+spread = alt.Chart(drawn, width=420, height=160).encode(
+    alt.X("rho:Q", title="ρ of a resample, rounded").scale(domain=[-1, 1]),
+    alt.Y("count:Q", title="resamples"),
+    tooltip=["rho", "count"],
+)
+ends = alt.Chart(pd.DataFrame({"rho": [low, high]})).encode(x="rho:Q")
+titled(
+    spread.mark_bar(size=16) + ends.mark_rule(color=ORANGE, strokeDash=[4, 3], size=2),
+    "With other verbs, ρ could have been quite different",
+    "The dashed lines are the ends of the interval.",
+)
 
 # %% tags=["glue"]
 from helpers.lessons import glue
@@ -219,9 +248,13 @@ print(
 #
 # Try enough variations of a model and one will do well on a small set by luck. So the five sets above
 # are **test sets**: no weight or setting in this book was fitted to them. Those choices were made on two
-# **tuning sets**, SP-10K (Zhang, Ding and Song 2019) and DTFit (Vassallo and others 2018). But we designed two
-# of our own methods, `quick` and `consensus`, after we had seen where the others failed on the test sets, and the model that
-# wrote [their lists](../book/lists.md) may have met these ratings. Their figures on those sets may flatter them.
+# **tuning sets**, SP-10K (Zhang, Ding and Song 2019) and DTFit (Vassallo and others 2018). When data is too scarce to
+# set any aside, its parts take turns as the test. That is cross-validation, which [a later lesson](semantic_roles.ipynb) works through.
+#
+# We did not keep the rule perfectly. **The test sets informed the design of two of our own methods, `quick` and
+# `consensus`:** we built them after we had seen where the others failed on these sets. They also use
+# [lists of typical nouns](../book/lists.md) by a language model, which may have met the ratings. So their figures on
+# the five sets may flatter them.
 #
 # ## Take-aways
 #
@@ -229,6 +262,7 @@ print(
 # - An unknown word gets no score, never zero, and ρ means little without its coverage.
 # - Items of one verb are not independent, so the bootstrap draws verbs.
 # - To compare two models, look at the interval of their difference.
+# - A test set is a fair test only of a method that was made without looking at it.
 #
 # ## Exercises
 
@@ -246,8 +280,8 @@ print(
 
 # %% [markdown] tags=["exercise"]
 # **Code: missing is not zero.** Write `evaluate`, without the helper. Then suppose that the toy model has never
-# heard of *chalk*, and compare leaving that item out with giving it zero. To do a coding exercise, download
-# the page as a notebook, write your function in a new cell, and run the check after it.
+# heard of *chalk*, and compare leaving that item out with giving it zero. (NaN, "not a number", is how pandas marks
+# a missing value. If you are on the book's site, download the page as a notebook, write your function in a new cell, and run the check after it.)
 
 
 # %% tags=["answer"]
@@ -264,6 +298,12 @@ with check() as expect:
         evaluate(pd.Series([3, np.nan, 1, 2]), pd.Series([1, 3, 4, 7])), (-0.5, 0.75)
     )
 
+# %% tags=["hidden-check"]
+with check() as expect:
+    scores = pd.Series([0.2, np.nan, 0.9, 0.4, np.nan, 0.4])
+    expect(evaluate(scores, pd.Series([1, 7, 5, 6, 2, 3])), (0.632, 0.667))
+    expect(evaluate(pd.Series([0, 9, 1]), pd.Series([6, 2, 5])), (-1, 1))
+
 # %% tags=["solution"]
 unknown = toy["score"].mask(toy["noun"] == "chalk")
 for name, column in {"left out": unknown, "as zero": unknown.fillna(0)}.items():
@@ -279,7 +319,7 @@ for name, column in {"left out": unknown, "as zero": unknown.fillna(0)}.items():
 # </details>
 
 # %% [markdown] tags=["exercise"]
-# **Project: the wrong bootstrap.** Write a bootstrap that draws single items, not verbs. Then enter every
+# **Code: the wrong bootstrap.** Write a bootstrap that draws single items, not verbs. Then enter every
 # item of the toy ten times, which adds no knowledge at all. What does each bootstrap say now?
 
 
@@ -294,8 +334,14 @@ def item_interval(table):
 # %% tags=["check"]
 with check() as expect:
     tenfold = pd.concat([toy] * 10, ignore_index=True)
-    expect(item_interval(tenfold), (0.43, 0.68), within=0.05)
+    expect(item_interval(tenfold), (0.43, 0.70), within=0.05)
     expect(item_interval(tenfold.assign(score=tenfold["rating"])), (1, 1))
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    fivefold = pd.concat([toy.query("verb != 'paint'")] * 5, ignore_index=True)
+    expect(item_interval(fivefold), (0.65, 0.89), within=0.05)
+    expect(item_interval(fivefold.assign(score=-fivefold["rating"])), (-1, -1))
 
 # %% tags=["solution"]
 honest = stats.correlation(tenfold["score"], tenfold["rating"], groups=tenfold["verb"])

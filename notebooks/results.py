@@ -127,7 +127,8 @@ glue(lookup_wins=(tests["ci_high"]["lmi"] < 0).sum())
 #
 # The paper takes the larger ρ to be better. With intervals this wide that is unsafe. Yet overlapping intervals can hide a real difference, because the same verbs are hard for every method. We need [the paired test](ratings.ipynb).
 #
-# Each claim predicts that some differences are positive: by default, kClusters' ρ less Centroid's on the paper's four sets together, in each space. We test their mean.
+# Each claim predicts that some differences are positive. The default one says that kClusters beats Centroid in every space, so
+# it has three: kClusters' ρ less Centroid's, in each. We test their mean. If its interval crosses zero, the claim is not shown.
 
 # %% tags=["hide-input"]
 FIGURES = ["difference", "ci_low", "ci_high"]
@@ -145,8 +146,12 @@ intervals(
 )  # fmt: skip
 
 # %% [markdown]
-# A test's ***p*** says how often luck alone would give so large a difference. We make about two dozen tests, so one might reach *p* < 0.05 by chance. The
-# **Benjamini–Hochberg correction** allows for that. Rank the *p*-values from the smallest. Multiply each by the number of tests, and divide by its rank. If a later result is smaller, use that instead. The table has the claims with the smallest *p*.
+# A test's ***p*** says how often luck alone would give so large a difference, if in truth there were none. Under 0.05, one
+# time in twenty, a difference is called *significant*. But we make about two dozen tests, so one might get there by luck.
+#
+# The **Benjamini–Hochberg correction** allows for that. Suppose that three tests have a *p* of 0.01, 0.04 and 0.30, ranked from
+# the smallest. Multiply each by the number of tests, and divide by its rank: 0.01 · 3 / 1 = 0.03, then 0.06, then 0.30. The second
+# is no longer significant. (If a later result is smaller than an earlier one, it replaces that one.) Here are our claims with the smallest *p*.
 
 # %%
 directed = verdicts.dropna(subset="p").sort_values("p")  # one claim is a plain count
@@ -182,8 +187,8 @@ glue(undecided=len(undecided), half=undecided.eval("ci_high - ci_low").median() 
 # difference's interval is ±{glue:text}`half:.2f`, and the rating sets have too few verbs to show a smaller effect.
 # [What replicated](replicated.ipynb) has all the claims.
 #
-# What does that add up to? The paper's ladder has two steps, from Centroid up to OneBest and from OneBest up to
-# kClusters. Over its four sets our first step is {glue:text}`first:+.3f` (too little data) and our second
+# What does that add up to? The paper expects two gains, from Centroid to OneBest and from OneBest to
+# kClusters. Over its four sets, in ρ, our first is {glue:text}`first:+.3f` (too little data) and our second
 # {glue:text}`second:+.3f` (on average only). That leaves kClusters level with Centroid, at {glue:text}`together:+.3f`. OneBest
 # leans on single fillers, whose vectors are noisy in a small corpus, and that may be why it suffers here.
 #
@@ -266,6 +271,14 @@ with check() as expect:
     expect(unbacked(three), ["b"])
     expect(unbacked(three.assign(margin=0.02)), ["b", "c"])
 
+# %% tags=["hidden-check"]
+with check() as expect:
+    four = {"difference": [0.03, -0.04, -0.01, 0], "margin": [0, 0.02, 0.02, 0]}
+    four = pd.DataFrame(four, [*"wxyz"])
+    four["verdict"] = ["on average only", "reversed", "holds", "too little data"]
+    expect(unbacked(four), ["w"])
+    expect(unbacked(four.assign(margin=0.05)), ["w", "x", "z"])
+
 # %% tags=["solution"]
 print(*directed.loc[unbacked(directed), "text"], sep="\n")
 
@@ -284,6 +297,11 @@ def verbs_needed(verbs, difference, ci_low, ci_high):
 with check() as expect:
     expect(verbs_needed(40, 0.02, -0.02, 0.06), 160)
     expect(verbs_needed(40, 0.1, 0.05, 0.15), 10)
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    expect(verbs_needed(18, 0.01, -0.04, 0.06), 450)
+    expect(verbs_needed(100, -0.04, -0.05, -0.01), 25)
 
 # %% tags=["solution"]
 sets = recorded("thematic_fit", "sets").set_index("ratings")

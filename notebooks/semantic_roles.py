@@ -34,6 +34,7 @@ n = 12  # how many fillers to compare
 # %%
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
@@ -143,8 +144,9 @@ labelled = [
 features(nouns("The butter melted.")[0])
 
 # %% [markdown]
-# A **support vector machine** now gives each feature a weight, such that the weights of a noun's
-# features add up to a positive score for an `ARG1` and a negative one for an `ARG0`.
+# Now each feature gets a weight, and a noun's score is the sum of its features' weights. A positive score means
+# `ARG1`, and a negative one `ARG0`. A model that only adds up weights is called **linear**. To *train* it is to search
+# for weights that get the examples right, which we leave to a standard method, the **support vector machine**.
 
 # %%
 vectoriser = DictVectorizer(sparse=False)
@@ -157,7 +159,7 @@ show(weights.filter(regex=r"^nsubj\b").to_frame())
 
 # %% [markdown]
 # It has found a general rule, that a subject leans towards `ARG0`, and an exception for *melt* with no object
-# that outweighs it. Now for three unseen sentences.
+# that outweighs it: add up the three weights of *butter*, and the sum is positive. Now for three unseen sentences.
 
 # %%
 unseen = ["The snow melted.", "The baby slept.", "The glass broke."]
@@ -187,7 +189,37 @@ assert answers["her mother"].count("ARG0") == 2
 # The toy carries *melt* over to a new noun, and the general rule to a new verb. But it gets *break* wrong,
 # because it has never seen anything break. Every such labeller has to guess at words outside its training text.
 #
-# Our **linear** labeller, the one that this page runs, is the same idea with {glue:text}`features:,` features. It learnt from PropBank's own
+# ## Test on what it has not seen
+#
+# How often is the toy right? Asking about its own examples would only test its memory, and nine sentences are too few to
+# set some aside for good. So we split them into three **folds**, and let the folds take turns. In each round we train
+# a fresh model on two, and test it on the third. This is **cross-validation**.
+
+# %% tags=["hide-input"]
+fold_of = dict(zip(examples, [1, 1, 1, 2, 2, 2, 3, 3, 3], strict=True))
+rounds = {f"round {k}": pd.Series(fold_of) == k for k in (1, 2, 3)}
+show(pd.DataFrame(rounds).map({True: "TEST", False: "train"}.get))
+
+# %%
+folds = np.array([fold_of[text] for text in examples for _ in nouns(text)])
+truth, right = np.array([role for _, role in labelled]), 0
+for fold in (1, 2, 3):
+    is_test = folds == fold
+    fresh = LinearSVC(fit_intercept=False, random_state=0)
+    fresh.fit(matrix[~is_test], truth[~is_test])
+    right += sum(fresh.predict(matrix[is_test]) == truth[is_test])
+
+remembered = sum(svm.predict(matrix) == truth)
+assert right < remembered == len(truth)
+print(f"Of {len(truth)} nouns: {remembered} right if seen, {right} cross-validated")
+
+# %% [markdown]
+# Every noun is tested once, by a model that never saw it, and the perfect score is gone: six sentences teach very little. In round 1,
+# for example, the model has never seen anything melt. Later lessons cross-validate whenever examples are scarce.
+#
+# ## The real labellers
+#
+# Our linear labeller, the one that this page runs, is the same idea with {glue:text}`features:,` features. It learnt from PropBank's own
 # examples, and from {glue:text}`sentences:,` sentences of blogs, e-mails and reviews that PropBank's annotators
 # labelled. It finds the predicates, picks their rolesets, and scores each nearby phrase for every role. Then it
 # hands out roles from the highest score down, so that no phrase gets two and no core role is given twice.
@@ -196,11 +228,9 @@ assert answers["her mother"].count("ARG0") == 2
 # [encoder](neural_linker.ipynb): a network that gives each word a vector in context. Training left the encoder's
 # weights alone and added small corrections, called **adapters** (Hu and others 2022).
 #
-# ## How good are they?
-#
-# [An experiment](experiments/labeller.ipynb) labels sentences that played no part in training. **Precision** is the
-# share of a labeller's arguments that are right, and **recall** is the share of the right ones that it finds.
-# **F1** combines them: twice their product, divided by their sum.
+# [An experiment](experiments/labeller.ipynb) labels sentences that played no part in training. Suppose that a text has ten
+# arguments, and a labeller offers five, of which four are right. Its **precision** is 4 in 5, or 80%, and its **recall** is
+# 4 in 10, or 40%. **F1** is a mean that leans to the lower of the two: twice their product, divided by their sum, here 53%.
 
 # %% tags=["hide-input"]
 from helpers.results import recorded
@@ -307,6 +337,7 @@ say(f"Among the {role}s of “{verb}”, the two lists share {listing(shared)}."
 #
 # - A semantic role stays the same when the grammar changes. Nouns have roles too.
 # - A labeller weighs features of each phrase. It is reliable on agents and patients, and much less so on places and manners.
+# - Cross-validation tests on each part of the data in turn, with a model that was trained on the rest.
 # - SDDM links a noun to its verb by its role. SDDMX also links the nouns of one event.
 # - Roles remove some of grammar's noise, and bring in the labeller's mistakes and PropBank's numbering.
 #
@@ -320,6 +351,18 @@ say(f"Among the {role}s of “{verb}”, the two lists share {listing(shared)}."
 # <details><summary>Solution</summary>
 #
 # Precision is 60 / 80 = 75% and recall is 60 / 100 = 60%. F1 = 2 · 75 · 60 / (75 + 60) ≈ 66.7.
+#
+# </details>
+
+# %% [markdown] tags=["exercise"]
+# **Think: a leak between folds.** A corpus holds every sentence twice, and you deal its sentences into ten folds at random.
+# What will cross-validation say of a labeller that only memorises? How should you have dealt them?
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# About nine test sentences in ten have their copy in the training folds, so the labeller looks excellent. Keep copies in
+# one fold. For the same reason our experiments keep all the items of one verb, or of one text, in one fold.
 #
 # </details>
 
@@ -352,6 +395,12 @@ def after_learning(example, role, text):
 with check() as expect:
     expect(after_learning("The cup broke.", "ARG1", "The glass broke."), "ARG1")
     expect(after_learning("The dog barked.", "ARG0", "The glass broke."), "ARG0")
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    expect(after_learning("The door opened.", "ARG1", "The gate opened."), "ARG1")
+    expect(after_learning("The door opened.", "ARG1", "The boy smiled."), "ARG0")
+    expect(after_learning("The bird sang.", "ARG0", "The wax melted."), "ARG1")
 
 # %% tags=["solution"]
 for text in ("The glass broke.", "The glass shattered.", "The baby slept."):

@@ -24,23 +24,24 @@
 # paper's, so that is the usual case. *Smoothing* is the name for any way of letting what was seen speak for what
 # was not. This lesson builds the method `smoothed`, and then takes an event's other arguments into account.
 #
-# *Assumes [Centroid](centroid.ipynb) and [the results](results.ipynb). About 30 minutes.*
+# *Assumes [Centroid](centroid.ipynb), features from [semantic roles](semantic_roles.ipynb), and [the results](results.ipynb). About 30 minutes.*
 
 # %% tags=["parameters"]
 verb = "slice"  # any verb that the space knows
 role = "patient"  # agent, patient, instrument or location
 space = "typedm"  # or sddm, sddmx, or the path of your own
 nouns = "bread, onion, cucumber, turnip, mango, violin, idea"  # the candidates
-method = "smoothed"  # whose scores to take apart at the end; or quick
+method = "smoothed"  # whose scores to take apart; or quick
 
 # %%
+import altair as alt
 import numpy as np
 import pandas as pd
 from IPython.display import display
 from scipy.special import expit
 from sklearn.metrics.pairwise import cosine_similarity
 
-from helpers.charts import dots, feature_bars
+from helpers.charts import feature_bars, plane, titled
 from helpers.checks import check
 from helpers.fit import ThematicFit
 from helpers.lessons import choose, em, known_nouns, listing, one_of, say, show
@@ -73,20 +74,45 @@ toy = pd.DataFrame(
 show(toy.assign(**{"cosine with spoon": cosine_similarity(toy)[0]}))
 
 # %% [markdown]
-# Yet *fork* shows that the first two contexts go together. The **singular value decomposition** (SVD) finds such bundles of contexts, called *latent dimensions*, and orders them by how much of the table they explain. We keep the first few, and drop the rest as noise.
+# Yet *fork* shows that *eat with* and *serve with* go together. Draw those two contexts, and then the one line that
+# passes closest to all three nouns.
+
+# %% tags=["hide-input"]
+cutlery = toy.iloc[:3, :2]
+line = 4 * abs(np.linalg.svd(cutlery).Vh[:1])
+plane(
+    {
+        "noun": cutlery,
+        "new dimension": pd.DataFrame(line, ["cutlery"], cutlery.columns),
+    },
+    "One new dimension can stand for two contexts",
+)
+
+# %% [markdown]
+# Now describe each noun only by how far it reaches along that line. *Spoon* reaches far and *ladle* a little way, but both
+# have some *cutlery*, so at last they have something in common.
+#
+# Such a blend of contexts is a **latent dimension**. The **singular value decomposition** (SVD) finds them for any table,
+# starting with the one that keeps most of its pattern. You need not know how. We keep the first two, and drop the rest as noise.
 
 # %%
-_, _, bundles = np.linalg.svd(toy)
-short = pd.DataFrame(abs(toy @ bundles[:2].T)).add_prefix("bundle ")
+latent = np.linalg.svd(toy).Vh[:2]  # a row for each latent dimension
+short = abs(toy @ latent.T).set_axis(["music", "cutlery"], axis=1)  # the names are ours
 show(short.assign(**{"cosine with spoon": cosine_similarity(short)[0]}))
 
 # %% [markdown]
-# One bundle is music and the other cutlery. *Ladle* and *spoon* now point the same way.
+# *Ladle* and *spoon* now point the same way, and *violin* is as far off as ever.
 #
-# On a real space we keep 200 dimensions, and take three precautions. Each weight *w* is **damped** to
-# ln(1 + *w*), so that one heavy triple cannot drown the rest. Each vector is scaled to **unit length**, so
-# that a common word counts no more than a rare one. And we subtract the average noun, which every noun
-# resembles.
+# On a real space we keep 200 latent dimensions. First we **damp** the weights, so that one heavy triple cannot drown
+# the rest: 1, 10 and 1,000 become 0.7, 2.4 and 6.9. That is ln(1 + weight), or `np.log1p`. We also scale each vector to length 1, and
+# subtract the average noun, which every noun resembles. The helper `CountFeatures` has the resulting vectors.
+#
+# ## Four features
+#
+# No one measure of fit is good enough, so we collect four **features**, and weigh them afterwards. You know the first two.
+#
+# - **Prototype:** the noun's cosine with the sum of the fillers, as in Centroid. Here every filler counts, by its damped weight.
+# - **Association:** the triple's own damped weight, or zero if it was never seen. This is the lookup that [beat the paper's methods](results.ipynb).
 
 # %%
 counts = CountFeatures(memory)
@@ -96,67 +122,77 @@ def vectors(words):
     return counts.vectors[counts.rows(words)]
 
 
-# %% [markdown]
-# ## Four features
-#
-# No one measure of fit is good enough, so we collect several **features** and weigh them afterwards.
-#
-# The first is the **prototype**, as in Centroid. Here it sums every filler, each by its damped weight.
-
-# %%
 weights = np.log1p(fillers)
 prototype = weights.to_numpy() @ vectors(fillers.index)
 
 features = pd.DataFrame(index=pd.Index(candidates, name="noun"))
 features["prototype"] = cosine_similarity(vectors(candidates), [prototype])[:, 0]
-
-# %% [markdown]
-# The second is the lookup that [beat the paper's methods](results.ipynb): the triple's own
-# **association**, or zero if it was never seen.
-
-# %%
 features["association"] = weights.reindex(candidates, fill_value=0)
 
 # %% [markdown]
-# The third makes the same lookup in the 20 most similar verbs, and **borrows** what it finds. If people *fry* onions, perhaps they *slice* them too. A verb counts for more if it is more similar, and for less if it has many fillers.
-
-# %%
-(rows,), (cosines,) = counts.similar_verbs(counts.rows([f"{verb}-v"]))
-lenders = pd.Series(cosines, np.array(memory.words)[rows]).sort_values(ascending=False)
-
-
-def lent(lender):
-    damped = np.log1p(memory.fillers(lender, role, None))
-    return (damped / np.linalg.norm(damped)).reindex(candidates, fill_value=0)
-
-
-total = sum(cosine * lent(lender) for lender, cosine in lenders.items())
-features["borrowed"] = np.log1p(20 * total)  # scaled up to a weight, then damped
-
-# %% tags=["remove-input"]
-say(f"The verbs most like {em(verb)} are {listing(lenders.index[:6])}.")
-
-# %% [markdown]
-# The fourth is **frequency**, of the noun and of the verb, as a correction. A common noun occurs with nearly every verb, so seeing it with ours is weak evidence. The helper adds frequency, and agrees on the other three, which the table shows.
+# The third feature is **borrowed** from similar verbs. Suppose that we never saw an onion sliced, but have these made-up figures:
+#
+# | another verb | its cosine with *slice* | its association with *onion* | their product |
+# | --- | --- | --- | --- |
+# | *chop* | 0.8 | 3 | 2.4 |
+# | *fry* | 0.5 | 2 | 1.0 |
+# | *tune* | 0.1 | 0 | 0 |
+#
+# *Onion* borrows the sum, 3.4. *Violin*, with an association of 3 for *tune* alone, would borrow only 0.3. The helper does this with the
+# 20 most similar verbs. It trusts a verb less if it has many fillers, and damps the sum.
+#
+# The fourth is **frequency**, of the noun and of the verb. A common noun occurs with nearly every verb, so seeing it with ours is weak evidence.
 
 # %%
 helper = counts.of([Item(f"{verb}-v", role, noun) for noun in candidates])
 assert np.allclose(features, helper[list(features)], atol=1e-4)
-show(features.rename(index=bare))
+shown = helper[["prototype", "association", "borrowed", "noun frequency"]]
+show(shown.set_axis(features.index.map(bare)))
+
+# %% tags=["remove-input"]
+(rows,), (cosines,) = counts.similar_verbs(counts.rows([f"{verb}-v"]))
+similar = pd.Series(cosines, np.array(memory.words)[rows]).nlargest(6)
+say(f"The verbs most like {em(verb)} are {listing(similar.index)}.")
 
 # %% [markdown]
 # An association of zero marks a noun that the verb never met. With the defaults that is every noun but *cucumber*,
-# and yet the other two columns tell *bread* from *violin*.
+# and yet *prototype* and *borrowed* tell *bread* from *violin*.
 #
 # ## Weighing them
 #
-# We measure each feature from its mean, multiply it by a weight, and add up. The **logistic function**, `expit`,
-# then squeezes the sum between 0 and 1: it turns −2 into 0.12, 0 into 0.5 and 2 into 0.88.
+# To make one score, measure each feature from its mean, multiply it by a weight, and add up. Here is a made-up noun with two features.
+#
+# | feature | value | mean | weight | adds to the sum |
+# | --- | --- | --- | --- | --- |
+# | prototype | 0.7 | 0.2 | 3 | (0.7 − 0.2) · 3 = 1.5 |
+# | association | 0 | 1 | 0.5 | (0 − 1) · 0.5 = −0.5 |
+#
+# Its sum is 1. A sum can be any number, so a curve then squeezes it between 0 and 1.
+
+# %% tags=["hide-input"]
+curve = pd.DataFrame({"sum": np.linspace(-5, 5, 41)})
+curve["score"] = expit(curve["sum"])
+base = alt.Chart(curve, width=380, height=180).encode(
+    alt.X("sum:Q", title="sum of the weighted features"),
+    alt.Y("score:Q", title="score"),
+    tooltip=["sum", alt.Tooltip("score", format=".2f")],
+)
+ours = base.mark_point(filled=True, size=110, opacity=1).transform_filter(
+    "datum.sum == 1"
+)
+titled(
+    base.mark_line() + ours,
+    f"A sum of 1 becomes a score of {expit(1):.2f}",
+    "A sum of 0 gives 0.5, and no sum gives less than 0 or more than 1.",
+)
+
+# %% [markdown]
+# This is the **logistic function**, 1 / (1 + *e*<sup>−sum</sup>), where *e* is about 2.72. Python calls it `expit`. With
+# the real features and weights, it gives the scores of `smoothed`.
 
 # %%
-tuned = read_weights(LAST_IDEA).table.query("role == @role")
-tuned = tuned.set_index("signal")
-values = helper.assign(constant=1)[tuned.index]
+tuned = read_weights(LAST_IDEA).table.query("role == @role").set_index("signal")
+values = helper.assign(constant=1)[tuned.index]  # the constant shifts every sum alike
 scores = expit((values - tuned["mean"]) @ tuned["weight"])
 
 smoothed = ThematicFit(memory, "smoothed")
@@ -168,12 +204,21 @@ both = pd.DataFrame(index=features.index)
 both["kClusters"] = [kclusters.score(verb, role, noun) for noun in candidates]
 both["smoothed"] = scores.to_numpy()
 both = both.sort_values("smoothed", ascending=False)
-dots(
-    both.rank(ascending=False),
-    f"smoothed puts “{bare(both.index[0])}” first and “{bare(both.index[-1])}” last",
-    f"Each candidate's rank as the {role} of “{verb}”, beside its rank by the paper's method. A lone mark means that they agree.",
-    "rank; 1 is the best fit",
-)
+show(both.rename(index=bare))
+
+# %% [markdown]
+# The paper's method is there for comparison. The two scales differ, so compare only their orders. The chart takes each
+# sum apart, as `rolebook fit --explain` does: a bar to the right raises the score, and one to the left lowers it.
+
+# %% tags=["hide-input"]
+model = ThematicFit(memory, method)
+fits = [model.explain(verb, role, noun) for noun in candidates]
+parts = pd.DataFrame([dict(fit.features) for fit in fits], features.index)
+varied = parts.loc[:, parts.std() > 1e-6]
+if varied.shape[1]:
+    title = f"“{varied.std().idxmax()}” does most to tell these nouns apart"
+    reading = f"The features of {method} that differ, for the {role} of “{verb}”."
+    display(feature_bars(varied, title, reading))
 
 # %% tags=["glue"]
 from helpers.lessons import glue
@@ -186,32 +231,19 @@ glue(smoothed_gain=leads["difference"]["smoothed", "kclusters"])
 glue(quick_gain=leads["difference"]["quick", "smoothed"])
 
 # %% [markdown]
-# Where do the weights come from? **Logistic regression** finds those that best predict some examples, so this method,
-# unlike the paper's, is *supervised*. The examples are not from the test sets. They are the ratings of SP-10K and
-# DTFit, and **pseudo-disambiguation**, which needs no raters: take a verb and its filler from text that the space has
-# not read, and swap the filler for another noun. The true one should win.
+# With the defaults, *mango* scores too low: no feature has much evidence for so rare a word.
+#
+# Where do the weights come from? **Logistic regression** adjusts them until the scores match some examples as well as they can.
+# Ours are the ratings of [the two tuning sets](ratings.ipynb), and pairs that need no raters: a verb's filler in a
+# new text should beat another noun that is put in its place. No test set is among them.
 #
 # [On the five test sets](experiments/new_methods.ipynb), `smoothed` raises the mean ρ of kClusters by
 # {glue:text}`smoothed_gain:.2f`. That only draws level with the plain lookup, but it also ranks the unseen nouns, which
 # the lookup ties at zero.
 #
 # No trick recovers what the corpus never says, and few texts bother to say that one eats with a fork. So `quick`, which
-# [the next lesson](design.ipynb) builds, adds what two models that have read far more can tell: pretrained word vectors, and
+# [the next lesson](design.ipynb) builds, adds what two models that have read far more can tell: their word vectors, and
 # model-written lists of typical fillers. Together they gain another {glue:text}`quick_gain:.2f`.
-#
-# Either method's sum can be taken apart, as `rolebook fit --explain` does.
-
-# %% tags=["hide-input"]
-model = ThematicFit(memory, method)
-fits = [model.explain(verb, role, noun) for noun in candidates]
-parts = pd.DataFrame([dict(fit.features) for fit in fits], features.index)
-varied = parts.loc[:, parts.std() > 1e-6]
-if varied.shape[1]:
-    title = f"“{varied.std().idxmax()}” does most to tell these nouns apart"
-    display(feature_bars(varied, title, f"The features of {method} that differ."))
-
-# %% [markdown]
-# With the defaults, *mango* scores too low: no feature has much evidence for so rare a word.
 #
 # ## The other arguments
 #
@@ -219,7 +251,7 @@ if varied.shape[1]:
 # the two are swapped (Bicknell and others 2010). Whole events are rarer still than triples: our corpus may not hold
 # one mechanic who checks anything. So Lenci (2011) splits the question in two. The verb expects things that get
 # checked, and the agent expects things that mechanics do *anything* to. Each expectation is a prototype, and a
-# noun gets the mean of its two cosines.
+# noun gets the mean of its two cosines. In this toy, the first three columns are cosines, and the last two are their means.
 
 # %%
 # The contexts are: look at it, mend it, write it, drive in it.
@@ -237,20 +269,21 @@ show(fit)
 # The mean gets both sentences right.
 #
 # In a real space, the agent's prototype sums its **companions**: the nouns that it is linked to by any verb, as in
-# (mechanic, `repair-v`, engine).
+# (mechanic, `repair-v`, engine). Here are those of *mechanic*, and Centroid's scores for our two sentences.
 
-# %%
+# %% tags=["hide-input"]
 typedm = memory if space == "typedm" else open_space("typedm")
 links = companion_links(typedm, "agent", "patient")
-companions = typedm.linked_nouns("mechanic-n", links, 20).index
-expectation = typedm.vectors(companions).sum(axis=0)
-from_agent = cosine_similarity(typedm.vectors(["brake-n"]), [expectation]).item()
+print(*map(bare, typedm.linked_nouns("mechanic-n", links, 10).index))
 
 centroid = ThematicFit(typedm, "centroid")
-from_verb = centroid.score("check", "patient", "brake")
-composed = centroid.score("check", "patient", "brake", {"agent": "mechanic"})
-assert np.isclose(composed, (from_verb + from_agent) / 2)
-print(*map(bare, companions[:10]))
+checked = pd.DataFrame(index=["brake", "spelling"])
+for agent in ("mechanic", "journalist"):
+    checked[f"{agent} checks"] = [
+        centroid.score("check", "patient", n, {"agent": agent}) for n in checked.index
+    ]
+assert (checked.idxmax() == "spelling").all()
+show(checked, 3)
 
 # %% tags=["glue"]
 from helpers.lessons import glue
@@ -262,22 +295,8 @@ assert (bicknell.loc["with", "ci_low"] > 0.5).all()
 glue(pairs=bicknell["pairs"].max(), **bicknell.loc["with", "accuracy"])
 
 # %% [markdown]
-# Such lists are noisier than a verb's fillers, and a lemma can mislead: *particle* comes from quantum *mechanics*.
-# Does the recipe get our two sentences right?
-
-# %%
-checked = pd.DataFrame(index=["brake", "spelling"])
-for agent in ("mechanic", "journalist"):
-    given = {"agent": agent}
-    checked[agent] = [
-        centroid.score("check", "patient", n, given) for n in checked.index
-    ]
-assert (checked.idxmax() == "spelling").all()
-show(checked, 3)
-
-# %% [markdown]
-# Only one of them. The journalist rightly prefers *spelling*, but so does the mechanic, whose companions are too poor
-# to tip the balance.
+# The journalist rightly prefers *spelling*, but wrongly so does the mechanic, whose companions are too noisy to tip the
+# balance: *particle* comes from quantum *mechanics*.
 #
 # `smoothed` takes the companions' prototype as one more feature. From a shell, name another argument like this:
 #
@@ -285,10 +304,10 @@ show(checked, 3)
 # rolebook fit check patient brake spelling --given agent=mechanic
 # ```
 #
-# Bicknell's test has {glue:text}`pairs` rows, each with an agent, a verb, a patient that suits them and a rival. It is
-# crosswise: *spelling* would be the rival for *mechanic checks*, and right for *journalist checks*. So a method that
+# Bicknell's test has {glue:text}`pairs` rows, each with an agent, a verb, a patient that suits them and a rival. Every
+# patient has both parts: *spelling* would be the rival for *mechanic checks*, and right for *journalist checks*. So a method that
 # ignores the agent gets exactly half right. Told the agent, kClusters gets {glue:text}`kclusters:.0%`, `smoothed`
-# {glue:text}`smoothed:.0%` and `quick` {glue:text}`quick:.0%`. `consensus` also asks a **language model** how likely the
+# {glue:text}`smoothed:.0%` and `quick` {glue:text}`quick:.0%`. `consensus` also asks a **language model**, a program that predicts the next word, how likely the
 # noun is after *The mechanic checked the*, and gets {glue:text}`consensus:.0%`. All four beat chance. But
 # companions ignore the verb, so a method can pass by knowing which nouns belong together, and not who does what.
 #
@@ -303,27 +322,27 @@ show(checked, 3)
 
 # %% [markdown] tags=["exercise"]
 # **Pencil: one score.** A noun is average in everything, and its sum is 0, so it scores 0.5. Now its
-# prototype feature rises by 0.5, and that feature has a weight of 2. What is its score, 1 / (1 + e<sup>−sum</sup>)? And
+# prototype feature rises by 0.5, and that feature has a weight of 4. What is its score? And
 # after a second such rise?
 
 # %% [markdown] tags=["solution"]
 # <details><summary>Solution</summary>
 #
-# The sum is 1, and the score 1 / (1 + 0.368) = 0.73. At 2 it is 0.88. Equal steps add less and less.
+# The sum is 2, and the score 1 / (1 + 0.135) = 0.88. At 4 it is 0.98. Equal steps add less and less.
 #
 # </details>
 
 # %% [markdown] tags=["exercise"]
-# **Code: how many bundles?** Write `reduced_cosines`. In the toy, keep from one bundle to all four. What happens to
+# **Code: how many dimensions?** Write `reduced_cosines`. In the toy, keep from one latent dimension to all four. What happens to
 # the cosines with *spoon*?
 
 
 # %% tags=["answer"]
 def reduced_cosines(table, k):
     """The cosine of each row with the first, in the first k dimensions of the SVD."""
-    _, _, bundles = np.linalg.svd(table)
+    latent = np.linalg.svd(table).Vh[:k]
     # Rounding keeps a vector that should be zero from pointing anywhere.
-    return cosine_similarity((table @ bundles[:k].T).round(9))[0]
+    return cosine_similarity((table @ latent.T).round(9))[0]
 
 
 # %% tags=["check"]
@@ -331,14 +350,20 @@ with check() as expect:
     expect(reduced_cosines(toy, 2), [1, 1, 1, 0, 0])
     expect(reduced_cosines(toy, 4), [1, 0.707, 0, 0, 0])
 
+# %% tags=["hidden-check"]
+with check() as expect:
+    chain = np.array([[4, 1, 0, 0], [1, 3, 1, 0], [0, 1, 3, 1], [0, 0, 1, 1]])
+    expect(reduced_cosines(chain, 1), [1, 1, 1, 1])
+    expect(reduced_cosines(chain, 2), [1, 0.681, 0.032, -0.124])
+
 # %% tags=["solution"]
 kept = {k: reduced_cosines(toy, k) for k in (1, 2, 3, 4)}
-show(pd.DataFrame(kept, toy.index).rename_axis(columns="bundles"))
+show(pd.DataFrame(kept, toy.index).rename_axis(columns="dimensions"))
 
 # %% [markdown] tags=["solution"]
 # <details><summary>Solution</summary>
 #
-# With one bundle, cutlery is lost. With three or four, *ladle* loses *spoon* again.
+# With one dimension, cutlery is lost. With three or four, *ladle* loses *spoon* again.
 #
 # </details>
 
@@ -356,7 +381,7 @@ show(pd.DataFrame(kept, toy.index).rename_axis(columns="bundles"))
 # </details>
 
 # %% [markdown] tags=["exercise"]
-# **Code: a crosswise test.** Write the measure of Bicknell's test. Then score the two crosswise rows of the toy table `fit`,
+# **Code: Bicknell's test.** Write its measure. Then score *brake* against *spelling* for both agents of the toy table `fit`,
 # with the agent and without.
 
 
@@ -369,7 +394,13 @@ def accuracy(right, rival):
 # %% tags=["check"]
 with check() as expect:
     expect(accuracy(pd.Series([3, 3, 3, 1]), pd.Series([1, 2, 2, 2])), 0.75)
-    expect(accuracy(pd.Series([3, 2, np.nan, 5]), pd.Series([1, 2, 2, 1])), 0.75)
+    expect(accuracy(pd.Series([3, 2, np.nan, 5]), pd.Series([1, 2, 2, 9])), 0.5)
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    right = pd.Series([0.1, 0.4, 0.4, 0.9, 0.2])
+    expect(accuracy(right, pd.Series([0.3, np.nan, 0.4, 0.1, 0.8])), 0.4)
+    expect(accuracy(right, right + 1), 0)
 
 # %% tags=["solution"]
 for columns in (["check", "check"], ["mechanic checks", "journalist checks"]):

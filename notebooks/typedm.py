@@ -65,8 +65,8 @@ trees = [parse(wording)[0] for wording in wordings]
 [[t.text for t in tree if t.dep == "dobj" and t.head.lemma == "eat"] for tree in trees]
 
 # %% [markdown]
-# Three more rules repair it. A passive's subject is really an object. The relative pronoun *that* stands for
-# *cake*. And in *the bread and the cake*, the second conjunct shares the first one's role.
+# Three more rules repair it. A passive's subject, which the parser labels `nsubjpass`, is really an object. The relative pronoun *that* stands for
+# *cake*. And in *the bread and the cake*, the second conjunct (`conj`) shares the first one's role.
 
 
 # %%
@@ -168,7 +168,7 @@ glue(words=corpus_words("typedm") / 1e6, wikipedia=wikipedia / corpus_words("typ
 # | location | it is done in | `in`, `at`, `on` |
 #
 # The **fillers** of a verb's role are the nouns on those links. We find them in the verb's vector, on inverse
-# links such as `obj-1`. Where a role has several links, we add a noun's weights.
+# links such as `obj-1`. Where a role has several links, we add a noun's weights. The *heaviest* fillers are those with the greatest weight.
 
 # %%
 inverses = [f"{link}-1" for link in ROLE_LINKS[role]]  # from the table above
@@ -255,3 +255,11 @@ with check() as expect:
         expect(eaters(tree), {"child"})
     expect(eaters(parse("The cake was eaten.")[0]), set())
     expect(eaters(parse("The cook and the child ate a cake.")[0]), {"cook", "child"})
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    expect(
+        eaters(parse("The grass was eaten by the goats and the cows.")[0]),
+        {"goat", "cow"},
+    )
+    expect(eaters(parse("The farmer said that the horse ate an apple.")[0]), {"horse"})

@@ -37,7 +37,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from helpers.charts import titled, tree, vrc_curves
+from helpers.charts import plane, titled, tree, vrc_curves
 from helpers.checks import check
 from helpers.fit import Dendrogram, choose_k, vrc_curve
 from helpers.lessons import choose, em, listing, say, show
@@ -60,22 +60,47 @@ tree(names, toy_tree, 4, "Four planted senses")
 # %% [markdown]
 # ## Far apart, and tight
 #
-# Good clusters are far from each other and tight inside. Let $c$ be the centroid of all $m$ fillers,
-# and $c_f$ the centroid of the cluster that holds the filler $f$. The 2015 paper measures the spread
-# **between** clusters and the spread **within** them as
+# Good clusters are far from each other and tight inside. Here are two such clusters of things to cut, with the centroid
+# (the mean) of each, and the centroid of all four fillers.
+
+# %% tags=["hide-input"]
+things = {"bread": [8, 3], "cake": [7, 0], "cost": [3, 8], "tax": [0, 7]}
+things = pd.DataFrame(things, ["as object of eat", "as object of reduce"]).T
+means = things.groupby(np.array(["food", "food", "money", "money"])).mean()
+means.loc["all"] = things.mean()
+plane(
+    {"filler": things, "centroid": means},
+    "Small angles within a cluster, and large ones between",
+)
+
+# %% [markdown]
+# The 2015 paper turns an angle into a number as 1 − cosine², which is 0 for the same direction and 1 for a right angle. Each
+# filler gives two such numbers. Take *cake*:
 #
-# $$SS_B = \sum_f \bigl(1 - \cos^2(c_f, c)\bigr) \qquad SS_W = \sum_f \bigl(1 - \cos^2(f, c_f)\bigr)$$
+# - **Within:** it lies close to *food*, its cluster's centroid. Their cosine is 0.98, and 1 − 0.98² = 0.04.
+# - **Between:** *food* lies far from *all*. Their cosine is 0.83, and 1 − 0.83² = 0.31.
+#
+# Add up each kind over the fillers, and you have two *sums of squares*. If $c_f$ is the centroid of the cluster
+# that holds the filler $f$, and $c$ that of all the fillers, they are
+#
+# $$SS_W = \sum_f \bigl(1 - \cos^2(f, c_f)\bigr)$$
+#
+# $$SS_B = \sum_f \bigl(1 - \cos^2(c_f, c)\bigr)$$
+#
+# We want a small $SS_W$ and a large $SS_B$. Here they are for the twelve planted fillers, cut into $k$ clusters.
 
 
 # %%
-def gap(a, b):
+def dissimilarity(a, b):
     return 1 - (a @ b) ** 2 / ((a @ a) * (b @ b))
 
 
 def spread(vectors, labels):
     centroids = [vectors[labels == label].sum(axis=0) for label in labels]  # each c_f
-    between = sum(gap(c_f, vectors.sum(axis=0)) for c_f in centroids)
-    within = sum(gap(f, c_f) for f, c_f in zip(vectors, centroids, strict=True))
+    between = sum(dissimilarity(c_f, vectors.sum(axis=0)) for c_f in centroids)
+    within = sum(
+        dissimilarity(f, c_f) for f, c_f in zip(vectors, centroids, strict=True)
+    )
     return between, within
 
 
@@ -84,37 +109,40 @@ curve = pd.DataFrame(
     pd.RangeIndex(2, 12, name="k"),
     ["between", "within"],
 )
+show(curve.loc[2:6])
 
 # %% [markdown]
-# Their plain ratio will not do, because more clusters are always tighter: with a cluster for each
-# filler, $SS_W$ is zero. So, as in an analysis of variance, each sum is divided by its degrees of
-# freedom, which charges a price for every extra cluster.
+# Both keep improving after four, because more clusters are always tighter: with a cluster for each filler, $SS_W$ is zero.
+# So every extra cluster must pay a price. We divide $SS_B$ by $k - 1$, which grows with $k$, and $SS_W$ by $m - k$, which
+# shrinks; $m$ is the number of fillers. At $k = 3$ that gives 4.95 / 2 and 2.08 / 9, and the first is about 11 times the second. That ratio is the VRC:
 #
 # $$\mathrm{VRC}_k = \frac{SS_B / (k - 1)}{SS_W / (m - k)}$$
 
 # %%
 k, m = curve.index, len(toy)
 curve["vrc"] = (curve["between"] / (k - 1)) / (curve["within"] / (m - k))
+assert curve.loc[3:5, "vrc"].round().tolist() == [11, 103, 90]
+vrc_curves(toy_tree, "On the toy, VRC bends sharply at four")
 
 # %% [markdown]
 # ## Look for the bend
 #
-# We want the $k$ where VRC bends down most sharply. So take the rise after $k$, and subtract the rise before it:
+# In the upper chart, VRC climbs from 11 to 103 at $k = 4$, a step of +92. The next step, to 90, is −13. The step after,
+# less the step before, is −13 − 92 = −105. This measure of a bend is called $\omega$ (omega), and the lower chart shows it.
 #
-# $$\omega_k = (\mathrm{VRC}_{k+1} - \mathrm{VRC}_k) - (\mathrm{VRC}_k - \mathrm{VRC}_{k-1})$$
+# $$\text{step}_k = \mathrm{VRC}_k - \mathrm{VRC}_{k-1}$$
 #
-# The rule takes the $k$ whose $\omega$ (omega) is least.
+# $$\omega_k = \text{step}_{k+1} - \text{step}_k$$
+#
+# The rule takes the $k$ whose $\omega$ is least: where one more cluster stops paying.
 
 # %%
-rise = curve["vrc"].diff()  # from k - 1 to k
-curve["omega"] = rise.shift(-1) - rise
+step = curve["vrc"].diff()  # from k - 1 to k
+curve["omega"] = step.shift(-1) - step
 
 assert np.allclose(curve, vrc_curve(toy_tree), equal_nan=True)
 assert curve["omega"].idxmin() == choose_k(toy_tree) == 4
 show(curve)
-
-# %%
-vrc_curves(toy_tree, "On the toy, VRC bends sharply at four")
 
 # %% [markdown]
 # The rule finds our four senses. In the table $\omega_2$ is missing: it would need $\mathrm{VRC}_1$, which divides by zero. So **the rule can never choose fewer than three
@@ -210,7 +238,16 @@ def planted(senses):
 # %% tags=["check"]
 with check() as expect:
     expect(planted(3).shape, (12, 8))
-    expect([choose_k(Dendrogram(planted(senses))) for senses in (3, 4, 6)], [3, 4, 6])
+    expect([choose_k(Dendrogram(planted(senses))) for senses in (3, 4)], [3, 4])
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    for senses in (2, 6):
+        vectors = planted(senses)
+        sizes = np.bincount(vectors.argmax(axis=1))
+        expect(vectors.shape, (12, 8))
+        expect(sizes[sizes > 0], [12 // senses] * senses)
+    expect(choose_k(Dendrogram(vectors)), 6)
 
 # %% tags=["solution"]
 two = Dendrogram(planted(2))

@@ -1,8 +1,8 @@
 """The check that a student runs on their answer to an exercise."""
 
-import os
+import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 from numbers import Real
 from typing import Any
 
@@ -15,15 +15,16 @@ __all__ = ["check"]
 def check() -> Iterator[Callable[..., None]]:
     """Say whether an answer is right: `with check() as expect: expect(double(2), 4)`.
 
-    Numbers need agree only `within` 0.005. A wrong answer stops nothing, except a strict build.
+    Numbers need agree only `within` 0.005. A wrong answer raises an error. A function that is
+    not written yet stops nothing, so that a fresh copy of a lesson runs to its end.
     """
+    # nbgrader gives no points to a cell that writes to standard error. So the warnings of a
+    # right answer go to standard output, and the news of a missing answer does not.
     try:
-        yield _expect
-    except Exception as error:
-        if os.environ.get("ROLEBOOK_STRICT"):
-            raise
-        cause = error if isinstance(error, AssertionError) else f"it raised {error!r}"
-        print(f"Not yet: {cause}.")
+        with redirect_stderr(sys.stdout):
+            yield _expect
+    except NotImplementedError:
+        print("Not yet: the function above is still to be written.", file=sys.stderr)
     else:
         print("Right.")
 

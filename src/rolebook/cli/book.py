@@ -55,11 +55,21 @@ def init(
     executed: Annotated[
         bool, Option("--executed", help="Run the lessons, so that they open with their outputs.")
     ] = False,
+    nbgrader: Annotated[
+        bool, Option("--nbgrader", help="Write the lessons as a teacher's source for nbgrader.")
+    ] = False,
 ) -> None:
     """Write a working copy of the course. No file is ever overwritten."""
-    from rolebook.publish.course import write_course
+    from rolebook.publish.course import write_assignments, write_course
 
-    written, kept = write_course(folder, student, executed)
+    if nbgrader and (student or executed):
+        raise RolebookError(
+            "--nbgrader takes neither --student nor --executed. "
+            "The students' copies come from: nbgrader generate_assignment LESSON"
+        )
+    written, kept = (
+        write_assignments(folder) if nbgrader else write_course(folder, student, executed)
+    )
     print(f"Wrote {len(written)} {'file' if len(written) == 1 else 'files'}.", file=sys.stderr)
     if kept:
         note = "Any solutions in them are still there" if student else "They gain no solutions"

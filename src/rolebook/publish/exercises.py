@@ -1,7 +1,8 @@
 """A lesson's exercises, as the book shows them and as a student gets them.
 
 The tags of their cells are `exercise` for the question, `answer` for the functions to write,
-`check` for the test of those, and `solution` for anything else that gives the game away.
+`check` for the test of those, `hidden-check` for a test on other inputs that no page shows, and
+`solution` for anything else that gives the game away.
 """
 
 import ast
@@ -14,7 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
 from helpers.errors import RolebookError
 
-_PARTS = ("answer", "blank", "check", "solution")
+_PARTS = ("answer", "blank", "check", "hidden-check", "solution")
 _FOLD = re.compile(r"</?details>|<summary>Solution</summary>")
 
 
@@ -51,21 +52,26 @@ def grouped(notebook: NotebookNode) -> list[NotebookNode | Exercise]:
     return parts
 
 
-def blank(answer: str, body: str = "...  # your code here") -> str:
-    """An answer with only the signature and the docstring left of each function."""
-    lines = answer.splitlines()
+def bodies(answer: str) -> list[slice]:
+    """The lines after the docstring of each of an answer's functions, the last function first."""
     functions = [node for node in ast.parse(answer).body if isinstance(node, ast.FunctionDef)]
     if not functions or not all(map(ast.get_docstring, functions)):
         raise RolebookError(f"An answer must define functions with docstrings:\n{answer}")
-    for function in reversed(functions):
-        lines[function.body[0].end_lineno : function.end_lineno] = [f"    {body}"]
+    return [slice(each.body[0].end_lineno, each.end_lineno) for each in reversed(functions)]
+
+
+def blank(answer: str) -> str:
+    """An answer with only the signature and the docstring left of each function."""
+    lines = answer.splitlines()
+    for body in bodies(answer):
+        lines[body] = ["    raise NotImplementedError  # your code here"]
     return "\n".join(lines)
 
 
 def for_students(notebook: NotebookNode) -> NotebookNode:
-    """A copy with blanks in place of the answers, and no solutions."""
+    """A copy with blanks in place of the answers, and no solutions or hidden checks."""
     copy = deepcopy(notebook)
-    copy.cells = [cell for cell in copy.cells if not has_tag(cell, "solution")]
+    copy.cells = [cell for cell in copy.cells if not has_tag(cell, "solution", "hidden-check")]
     for cell in copy.cells:
         if has_tag(cell, "answer"):
             cell.source, cell.metadata["tags"] = blank(cell.source), ["blank"]
@@ -79,7 +85,7 @@ def folded(notebook: NotebookNode) -> NotebookNode:
     copy = deepcopy(notebook)
     for cell in copy.cells:
         if cell.cell_type == "code" and has_tag(
-            cell, "answer", "solution", "hide-input", "remove-input"
+            cell, "answer", "solution", "hidden-check", "hide-input", "remove-input"
         ):
             cell.metadata["jupyter"] = {"source_hidden": True}
     return copy
@@ -93,7 +99,7 @@ def as_blanks(notebook: NotebookNode, start: str, end: str) -> None:
             cells.append(part)
             continue
         cells += [part.question, *map(new_code_cell, part.code())]
-        if solution := [_unfolded(cell) for cell in part.tagged("answer", "solution")]:
+        if solution := [unfolded(cell) for cell in part.tagged("answer", "solution")]:
             cells += [new_raw_cell(start), *solution, new_raw_cell(end)]
     notebook.cells = cells
 
@@ -114,14 +120,15 @@ def as_directives(notebook: NotebookNode, page: str) -> None:
         listings = "".join(f"\n\n```python\n{source}\n```" for source in part.code())
         box = f"````{{exercise}} {title}\n:label: {label}\n\n{text}{listings}\n````"
         cells.append(new_markdown_cell(box))
-        if solution := [_unfolded(cell) for cell in part.tagged("answer", "solution")]:
+        if solution := [unfolded(cell) for cell in part.tagged("answer", "solution")]:
             start = f"```{{solution-start}} {label}\n:class: dropdown\n```"
             cells += [new_markdown_cell(start), *solution]
             cells.append(new_markdown_cell("```{solution-end}\n```"))
     notebook.cells = cells
 
 
-def _unfolded(cell: NotebookNode) -> NotebookNode:
+def unfolded(cell: NotebookNode) -> NotebookNode:
+    """A plain copy of a cell of a solution, without the marks that fold it."""
     if cell.cell_type == "code":
         return new_code_cell(cell.source, outputs=cell.outputs)
     return new_markdown_cell(_FOLD.sub("", cell.source).strip())
