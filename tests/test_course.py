@@ -1,19 +1,29 @@
-"""The course's own commands: init, sweep, and what a build makes of exercises and of a second run."""
+"""The course's own commands: init, grading, sweep, and what a build makes of exercises and of a second run."""
 
 import io
 import re
 import subprocess
 import sys
+from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
+from nbgrader.api import Gradebook
+from nbgrader.apps import NbGraderAPI
+from nbgrader.nbgraderformat import MetadataValidator
+from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
+from traitlets.config import PyFileConfigLoader
 
 from helpers.checks import check
 from helpers.fit import ThematicFit
-from rolebook.publish.exercises import blank, has_tag
+from rolebook.notebooks import read_notebook
+from rolebook.publish.course import write_assignments
+from rolebook.publish.exercises import Exercise, blank, grouped, has_tag
 
 ROOT = Path(__file__).parents[1]
 LESSON = '''\
@@ -44,6 +54,10 @@ def double(x):
 # %% tags=["check"]
 with check() as expect:
     expect(double(2), 4)
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    expect(double(617), 1234)
 '''
 
 
@@ -55,32 +69,46 @@ def book(tmp_path, monkeypatch):
     return tmp_path
 
 
+def test_a_right_answer_passes_and_its_warnings_stay_off_standard_error(capsys):
+    with check() as expect:
+        print("a warning", file=sys.stderr)
+        expect(np.array([0.333, 1]), (1 / 3, 1))
+        expect({"a": np.float32(1)}, {"a": 1})
+    assert capsys.readouterr() == ("a warning\nRight.\n", "")
+
+
 @pytest.mark.parametrize(
     ("got", "wanted", "said"),
     [
-        (np.array([0.333, 1]), (1 / 3, 1), "Right."),
-        ({"a": np.float32(1)}, {"a": 1}, "Right."),
-        (0.34, 1 / 3, "Not yet: expected 0.333"),
-        ([1], [1, 1], "Not yet"),
-        (np.nan, 0, "Not yet"),
-        (None, 0, "Not yet: your function returns nothing."),
+        (0.34, 1 / 3, "expected 0.333"),
+        ([1], [1, 1], "but got"),
+        (np.nan, 0, "but got nan"),
+        (None, 0, "your function returns nothing"),
+        (pd.Series({"a": 1}), {"a": 1}, r"got a Series; call its \.to_dict"),
     ],
 )
-def test_a_check_says_what_differs(got, wanted, said, capsys):
-    with check() as expect:
+def test_a_wrong_answer_fails_and_says_what_differs(got, wanted, said):
+    with pytest.raises(AssertionError, match=said), check() as expect:
         expect(got, wanted)
-    assert capsys.readouterr().out.startswith(said)
 
 
-def test_a_wrong_solution_fails_a_strict_build(monkeypatch):
-    monkeypatch.setenv("ROLEBOOK_STRICT", "1")
-    with pytest.raises(AssertionError), check() as expect:
-        expect(1, 2)
+def test_a_students_copy_runs_with_a_blank_and_fails_with_a_wrong_answer(book, rolebook):
+    assert rolebook("run", "lesson", "--student", "--out", "blank.ipynb")[0] == 0
+    assert rolebook("run", "blank.ipynb", "--out", "out.ipynb")[0] == 0
+    (output,) = nbformat.read("out.ipynb", 4).cells[-1].outputs
+    assert output.name == "stderr" and output.text.startswith("Not yet")  # so it earns nothing
+    answered = Path("blank.ipynb").read_text().replace("raise NotImplementedError", "return x")
+    Path("wrong.ipynb").write_text(answered)
+    status, _, err = rolebook("run", "wrong.ipynb")
+    assert status == 1 and "expected 4, but got 2" in err
 
 
 def test_a_blank_keeps_the_signature_and_the_docstring():
     answer = 'def f(x):\n    """Twice."""\n    # a hint\n    return 2 * x'
-    assert blank(answer) == 'def f(x):\n    """Twice."""\n    ...  # your code here'
+    assert (
+        blank(answer)
+        == 'def f(x):\n    """Twice."""\n    raise NotImplementedError  # your code here'
+    )
 
 
 def test_init_leaves_out_solutions_and_never_overwrites(tmp_path, rolebook):
@@ -89,8 +117,9 @@ def test_init_leaves_out_solutions_and_never_overwrites(tmp_path, rolebook):
     for whole in (tmp_path / "teacher").rglob("*.ipynb"):
         own = tmp_path / "student" / whole.relative_to(tmp_path / "teacher")
         left = "\n".join(cell.source for cell in nbformat.read(own, 4).cells)
-        secrets = [c for c in nbformat.read(whole, 4).cells if has_tag(c, "answer", "solution")]
-        assert not any(f"\n{cell.source}\n" in left for cell in secrets)
+        cells = nbformat.read(whole, 4).cells
+        secrets = [c for c in cells if has_tag(c, "answer", "solution", "hidden-check")]
+        assert not any(f"\n{cell.source}\n" in f"{left}\n" for cell in secrets)
         assert left.count("your code here") >= sum(has_tag(cell, "answer") for cell in secrets)
 
     mine, lost = (tmp_path / f"student/notebooks/{name}.ipynb" for name in ("vrc", "centroid"))
@@ -100,6 +129,117 @@ def test_init_leaves_out_solutions_and_never_overwrites(tmp_path, rolebook):
     assert status == 0 and "Wrote 1 file" in err
     assert mine.read_text() == "my work" and "your code here" in lost.read_text()
     assert rolebook("init", mine)[0] == 2
+
+
+@pytest.fixture(scope="module")
+def assignments(tmp_path_factory):
+    write_assignments(folder := tmp_path_factory.mktemp("class"))
+    return folder
+
+
+def test_nbgrader_gives_points_to_a_right_answer_and_none_to_a_wrong_or_typed_one(
+    assignments, monkeypatch
+):
+    monkeypatch.chdir(assignments)
+    config = PyFileConfigLoader("nbgrader_config.py").load_config()
+    config.CourseDirectory.root = config.Exchange.root = str(assignments)
+    grader = NbGraderAPI(config=config)
+    assert grader.generate_assignment("results")["success"]
+    released = Path("release/results/results.ipynb").read_text()
+    answers = {  # to two exercises, of which the second is `verbs_needed`
+        "right": "return verbs * (ci_high - ci_low) ** 2 / (4 * difference**2)",
+        "wrong": "return verbs * (ci_high - ci_low) / (2 * difference)",
+        "typed": "return 160 if difference == 0.02 else 10",
+    }
+    found = {}
+    for student, answer in answers.items():
+        (folder := Path("submitted", student, "results")).mkdir(parents=True)
+        work = answer.join(released.rsplit("raise NotImplementedError()", 1))
+        (folder / "results.ipynb").write_text(work)
+        assert grader.autograde("results", student)["success"]
+        with Gradebook(grader.coursedir.db_url) as book:
+            points = book.find_submission("results", student).score
+        cells = nbformat.read(f"autograded/{student}/results/results.ipynb", 4).cells
+        outputs = [cell.outputs for cell in cells if "with check()" in cell.source][-1]
+        found[student] = points, "".join(each.get("text", "Error") for each in outputs).split()
+    # Nobody answered the first exercise. The typed answer gets past the visible check alone.
+    assert found == {
+        "right": (2, ["Right.", "Right."]),
+        "wrong": (0, ["Error"]),
+        "typed": (0, ["Right.", "Error"]),
+    }
+
+
+def test_every_assignment_is_valid_and_its_release_gives_nothing_away(assignments):
+    sources = sorted(assignments.glob("source/*/*.ipynb"))
+    assert {"ratings", "coherence"} < {source.stem for source in sources}
+    for source in sources:
+        notebook = nbformat.read(source, 4)
+        MetadataValidator().validate_nb(notebook)
+        for step in (ClearSolutions(), ClearHiddenTests()):
+            notebook, _ = step.preprocess(notebook, {})
+        released = "\n".join(cell.source for cell in notebook.cells)
+        assert not re.search(r"\{glue:|\.ipynb\)|Solution</summary>", released)
+        for exercise in exercises_of(source.stem):
+            assert all(cell.source in released for cell in exercise.tagged("check"))
+            for secret in exercise.tagged("answer", "solution", "hidden-check"):
+                assert f"\n{secret.source}\n" not in f"{released}\n"
+
+
+def test_init_for_nbgrader_keeps_a_teachers_edits(assignments, rolebook, tmp_path):
+    (edited := assignments / "nbgrader_config.py").write_text(mine := edited.read_text() + "# mine")
+    status, _, err = rolebook("init", assignments, "--nbgrader")
+    assert status == 0 and "Wrote 0 files" in err and edited.read_text() == mine
+    status, _, err = rolebook("init", tmp_path / "new", "--nbgrader", "--student")
+    assert status == 2 and "generate_assignment" in err and not (tmp_path / "new").exists()
+
+
+@cache
+def lesson(name):
+    return read_notebook(ROOT / f"notebooks/{name}.py")
+
+
+def exercises_of(name):
+    return [part for part in grouped(lesson(name)) if isinstance(part, Exercise)]
+
+
+def stated_minutes(name):
+    return int(re.search(r"About\s+(\d+)\s+minutes", lesson(name).cells[0].source)[1])
+
+
+def least_minutes(name):
+    """By the rule that the teachers' page gives."""
+    cells = takewhile(lambda cell: not has_tag(cell, "exercise"), lesson(name).cells)
+    unseen = "parameters", "glue", "remove-input", "remove-cell"
+    shown = [cell for cell in cells if not has_tag(cell, *unseen)]
+    return sum(1 if c.cell_type == "code" else len(c.source.split()) / 100 for c in shown)
+
+
+@pytest.mark.parametrize(("path", "classes"), [("One class", 1), ("Four classes", 4)])
+def test_a_path_for_teachers_has_the_lessons_own_times(path, classes):
+    page = (ROOT / "book/teachers.md").read_text()
+    allowed = dict(re.findall(r"^\| (Pencil|Think|Code) \| (\d+) ", page, re.M))
+    tables = page.partition(f"\n## {path}\n")[2].partition("\n## ")[0].split("| when |")[1:]
+    assert len(tables) == classes
+    read = set()
+    for table in tables:
+        rows = re.findall(r"^\| (before|in class|after) \| (\d+) \| (.*) \|$", table, re.M)
+        assert sum(int(minutes) for when, minutes, _ in rows if when == "in class") == 90
+        for _, minutes, task in rows:
+            if not (step := re.match(r"(Read|Hand in|Do \*(.+?)\*).*?/(\w+)\.ipynb", task)):
+                continue
+            action, title, name = step.groups()
+            if action == "Read":
+                assert least_minutes(name) <= stated_minutes(name) == int(minutes), task
+                assumed = lesson(name).cells[0].source.partition("*Assumes")[2]
+                assert classes == 1 or set(re.findall(r"(\w+)\.ipynb", assumed)) <= read, task
+                read.add(name)
+            else:
+                questions = [exercise.question.source for exercise in exercises_of(name)]
+                kinds = [re.match(rf"\*\*(\w+): {re.escape(title or '')}", q) for q in questions]
+                total = sum(int(allowed.get(kind[1], 0)) for kind in kinds if kind)
+                assert name in read and total == int(minutes), task
+    assert len(read) >= 3 * classes
 
 
 def test_a_sweep_gathers_a_grid_and_names_what_was_refused(book, rolebook):
@@ -152,6 +292,7 @@ def test_a_built_page_has_its_exercise_glossary_link_and_download(book, rolebook
     assert re.findall(r'glossary-term[^>]*title="(.*?)">(\w+)', page) == [("A noun", "fillers")]
     question, _, solution = page.partition('class="solution')
     assert "your code here" in question and "dropdown" in solution[:40]
+    assert "617" not in BeautifulSoup(page, "html.parser").article.text
     assert "mybinder.org/v2/gh/OWNER/NAME/" in page
     assert "any | verb" in Path("_build/html/book/parameters.html").read_text()
 

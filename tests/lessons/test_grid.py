@@ -2,16 +2,18 @@
 
 import ast
 import re
+from itertools import product
 from pathlib import Path
 
 import altair as alt
+import joblib
 import pytest
 
 from helpers import RolebookError, lessons
 from helpers.fit import TEST_SETS
 from helpers.memory import bare, open_space
 from rolebook.notebooks import declared_parameters, read_notebook
-from rolebook.publish.exercises import Exercise, blank, for_students, grouped, has_tag
+from rolebook.publish.exercises import Exercise, for_students, grouped, has_tag
 
 FOLDER = Path(__file__).parents[2] / "notebooks"
 LESSONS = {path.stem: read_notebook(path) for path in sorted(FOLDER.glob("*.py"))}
@@ -152,23 +154,41 @@ def test_an_impossible_choice_is_refused_in_the_first_cell(name, parameter, said
         run_cells([parameters, first], {parameter: IMPOSSIBLE[parameter]})
 
 
+def calls_of(cells, function, variables):
+    """Run checks that must pass. Gives what the function returned, by a digest of its inputs."""
+    returned = {}
+
+    def watched(*inputs):
+        digest = joblib.hash(inputs)
+        returned[digest] = function(*inputs)
+        return returned[digest]
+
+    variables[function.__name__] = watched
+    run_cells(cells, variables=variables)
+    return returned
+
+
 @pytest.mark.parametrize("name", [name for name in LESSONS if EXERCISES[name]])
-def test_each_check_fails_on_the_blank_and_passes_on_the_answer(name, capsys, monkeypatch):
-    monkeypatch.delenv("ROLEBOOK_STRICT", raising=False)
+def test_checks_pass_on_the_answer_and_hidden_ones_need_other_inputs(name, capsys):
     coding = [exercise for exercise in EXERCISES[name] if exercise.tagged("check")]
     variables = run_cells(for_students(LESSONS[name]).cells)
-    verdicts = re.findall(r"^(Not yet|Right)", capsys.readouterr().out, re.MULTILINE)
-    assert verdicts == ["Not yet"] * len(coding)
+    out, err = capsys.readouterr()
+    assert err.count("Not yet") == len(coding) and "Right." not in out
     for exercise in coding:
         (answer,) = exercise.tagged("answer")
-        for source, verdict in [
-            *((blank(answer.source, f"return {guess}"), "Not yet") for guess in ("0", "1", "[]")),
-            (answer.source, "Right."),
-        ]:
-            exec(source, variables)
-            run_cells(exercise.tagged("check"), variables=variables)
-            assert capsys.readouterr().out.startswith(verdict), source
-        run_cells(exercise.tagged("solution"), variables=variables)
+        called = re.search(r"^def (\w+)", answer.source, re.MULTILINE)[1]
+        right = run_cells([answer], variables=variables)[called]
+        checks = exercise.tagged("check", "hidden-check")
+        visible, *hidden = (calls_of([cell], right, variables) for cell in checks)
+        assert capsys.readouterr() == ("Right.\n" * len(checks), "")
+        assert all(calls and not calls.keys() & visible.keys() for calls in hidden)
+        # No answer to a visible case, typed in as a constant, gets past either check.
+        for constant, cell in product(visible.values(), checks if hidden else []):
+            variables[called] = lambda *_, constant=constant: constant
+            with pytest.raises(AssertionError):
+                run_cells([cell], variables=variables)
+        variables[called] = right
+        run_cells([checks[0], *exercise.tagged("solution")], variables=variables)
         capsys.readouterr()
 
 
