@@ -14,6 +14,7 @@ dependencies:
   - papermill=2.7
   - jupyterlab=4
   - nbgrader>=0.9.5,<0.10
+  - sqlalchemy<2.2  # 2.1 warns that a later release will refuse nbgrader's tables
   - ipykernel
   - nbconvert
   - altair=6

@@ -23,7 +23,7 @@ from helpers.checks import check
 from helpers.fit import ThematicFit
 from rolebook.notebooks import read_notebook
 from rolebook.publish.course import write_assignments
-from rolebook.publish.exercises import Exercise, blank, grouped, has_tag
+from rolebook.publish.exercises import Exercise, blank, for_students, grouped, has_tag
 
 ROOT = Path(__file__).parents[1]
 LESSON = '''\
@@ -93,7 +93,7 @@ def test_a_wrong_answer_fails_and_says_what_differs(got, wanted, said):
 
 
 def test_a_students_copy_runs_with_a_blank_and_fails_with_a_wrong_answer(book, rolebook):
-    assert rolebook("run", "lesson", "--student", "--out", "blank.ipynb")[0] == 0
+    nbformat.write(for_students(read_notebook(book / "notebooks/lesson.py")), "blank.ipynb")
     assert rolebook("run", "blank.ipynb", "--out", "out.ipynb")[0] == 0
     (output,) = nbformat.read("out.ipynb", 4).cells[-1].outputs
     assert output.name == "stderr" and output.text.startswith("Not yet")  # so it earns nothing
@@ -145,8 +145,10 @@ def test_nbgrader_gives_points_to_a_right_answer_and_none_to_a_wrong_or_typed_on
     config.CourseDirectory.root = config.Exchange.root = str(assignments)
     grader = NbGraderAPI(config=config)
     assert grader.generate_assignment("results")["success"]
-    released = Path("release/results/results.ipynb").read_text()
-    answers = {  # to two exercises, of which the second is `verbs_needed`
+    notebook = nbformat.read("release/results/results.ipynb", 4)
+    notebook.cells = [c for c in notebook.cells if not has_tag(c, "hide-input")]  # charts are slow
+    released = nbformat.writes(notebook)
+    answers = {  # to the last exercise, `verbs_needed`
         "right": "return verbs * (ci_high - ci_low) ** 2 / (4 * difference**2)",
         "wrong": "return verbs * (ci_high - ci_low) / (2 * difference)",
         "typed": "return 160 if difference == 0.02 else 10",
