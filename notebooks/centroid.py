@@ -141,7 +141,7 @@ if unseen := scores.index.difference(memory.fillers(verb, role, None).index).tol
 #
 # A filler's LMI only decides whether it is among the top `n`. In the sum, long vectors count most, and frequent
 # words have long vectors. Add the fillers (1, 0) and (0, 3), and the prototype (1, 3) points almost the way of the second.
-# Their dot products with it are 1 and 9, so we say that their shares of it are 10% and 90%. Here are the real shares.
+# Its dot product with itself is 10, of which the first filler gives 1 and the second 9. So their shares are 10% and 90%. Here are the real shares.
 
 # %%
 shares = memory.vectors(fillers.index) @ prototype / (prototype @ prototype)

@@ -196,11 +196,19 @@ hard = np.array([[1, 1, 1, 0, 0], [0, 0, 0, 1, 1]])  # a row for food, and one f
 
 # %% [markdown]
 # The paper ends by proposing **soft clustering**, which gives a filler a share in each cluster.
-# How much of *dough* should go to each? More to the nearer cluster, and more to the larger. So we multiply its cosine with each
-# prototype by a constant, `CONCENTRATION`, and raise *e* (about 2.72) to that power, which turns a small lead into a large
-# one. We multiply by the cluster's size, and scale the two results to add up to 1.
+# How much of *dough* should go to each? More to the nearer cluster, and more to the larger. Suppose that its cosines with
+# the two prototypes are 0.9 and 0.7.
+#
+# 1. Multiply them by a constant, the *concentration*, which is 5: that gives 4.5 and 3.5.
+# 2. Raise *e* (about 2.72) to those powers, which turns a small lead into a large one: 90 and 33.
+# 3. Multiply by the clusters' sizes, 3 and 2: that gives 270 and 66.
+# 4. Divide each by their sum. The shares are 0.8 and 0.2.
+#
+# Here are the same steps with its true cosines. We first scale each filler to length 1. Then `hard @ directions` makes a
+# prototype for each row of `hard`: it multiplies each filler by its number in that row, and adds them up.
 
 # %%
+assert CONCENTRATION == 5
 directions = mixed.to_numpy() / np.linalg.norm(mixed, axis=1, keepdims=True)
 cosines = cosine_similarity(hard @ directions, mixed.loc[["dough"]])[:, 0]
 
@@ -243,8 +251,8 @@ glue(few=few, some=some, many=many)
 # *Dough* now counts towards both prototypes, and the other fillers stay almost where they were.
 #
 # Does that bring the scores closer to people's ratings? Hardly. In [an experiment](experiments/new_methods.ipynb)
-# on the five test sets, the method `em` changes the mean ρ of kClusters by {glue:text}`em:+.3f`, which cannot be
-# told from zero. A second soft method, `nmf` (non-negative matrix factorisation), gains {glue:text}`nmf:.3f`. But it
+# on the five test sets, the method `em` changes the mean ρ of kClusters by {glue:text}`em:+.3f`, and the interval of that
+# change includes zero. Another way to find the shares, `nmf`, gains {glue:text}`nmf:.3f`. But it
 # also scales each filler to length 1, and that alone gains {glue:text}`unit:.3f`.
 #
 # ## Are clusters senses?
@@ -259,7 +267,7 @@ glue(few=few, some=some, many=many)
 # | 8 or more | {glue:text}`many:+.3f` |
 #
 # The prediction is half met. Verbs of one or two senses show no clear gain, but neither do the verbs with most:
-# only the middle row's gain can be told from zero.
+# only the middle row's gain has an interval that excludes zero.
 #
 # ## Take-aways
 #
@@ -322,8 +330,8 @@ with check() as expect:
 # </details>
 
 # %% [markdown] tags=["exercise"]
-# **Code: share out one filler.** Write EM's sharing step for a single filler. Then run `em_shares` on the toy `mixed`,
-# with concentrations of 1, 5 and 100. What becomes of *dough*, and of *bread*?
+# **Code: share out one filler.** Write EM's sharing step for a single filler. Then run `em_shares(cosine_similarity(mixed), hard, 1)`,
+# and change that concentration of 1 to 5 and to 100. What becomes of *dough*, and of *bread*?
 
 
 # %% tags=["answer"]

@@ -131,7 +131,7 @@ links("strict head match A")
 # | string match | the same words | *the port*, *the port* |
 # | relaxed string match | the same words, apart from a clause after the head | *the port, which is closed*; *the port* |
 # | precise constructs | apposition, *is*, a relative pronoun, an acronym | *Lyon, a French city*; *United Nations*, *UN* |
-# | strict head match A | the same head, no new word in the chain, and no new modifier | *a red ferry*, *the ferry* |
+# | strict head match A | the same head, no word that the antecedent's chain lacks, and no modifier that the antecedent itself lacks | *a red ferry*, *the ferry* |
 # | strict head match B | as A, but a modifier may come from elsewhere in the chain | *the old ferry*, once the chain has *old* |
 # | strict head match C | as A, but a new word is allowed if it is a verb or a participle | *a ferry*, *the damaged ferry* |
 # | proper head match | two names with one head, unless something tells them apart | *Marie Curie*, *Professor Curie* |
@@ -195,7 +195,8 @@ glue(
 
 # %% [markdown]
 # One wrong link joins two whole chains. Join the two mentions of one ferry to the two of another, and four pairs of mentions
-# wrongly corefer. So we also score every pair that ends up in one chain.
+# wrongly corefer. So we also score pairs. If the sieves make the chain {1, 2, 3}, they claim the pairs 1–2, 1–3 and 2–3. If the true chains are
+# {1, 2} and {3}, one of those three is right, so precision is 1/3. The one true pair was found, so recall is 1.
 #
 # | sieves | links | precision | recall |
 # | --- | --- | --- | --- |

@@ -94,8 +94,8 @@ show(counts.head(6))
 #
 # Counts favour frequent words. In a real corpus *thing* is the object of nearly every verb, which tells us
 # nothing about any of them. What matters is whether a triple occurs **more often than chance** would have it.
-# Take (*car*, `obj`, *drive*). Of our 24 triples, a twelfth have *car*, half have `obj` and a quarter have *drive*. If the
-# three parts were picked independently, we would expect them to meet 24 · 1/12 · 1/2 · 1/4 = 0.25 times. They
+# Take (*car*, `obj`, *drive*). Of our 24 triples, a twelfth have *car*: that is 2. If the three parts had nothing to do with
+# each other, half of those would have `obj`, as half of all triples do, and a quarter of these would have *drive*. So we would expect them to meet 24 · 1/12 · 1/2 · 1/4 = 0.25 times. They
 # meet twice, which is eight times as often.
 #
 # In general, among $N$ triples the expected count of the dependent $i$, the link $j$ and the head $k$ is
@@ -256,7 +256,8 @@ bars(
 
 # %% [markdown] tags=["exercise"]
 # **Code: surprise alone.** Write `most_surprising`, which ranks by PMI, and compare its objects of *drink* with
-# those of LMI. `helpers.memory.space_counts("typedm")` has the counts. Which list would you rather build on?
+# those of LMI. `helpers.memory.space_counts("typedm")` has each triple's `count` and `expected`: take its rows
+# whose `link` is `obj` and whose `head` is `drink-v`. Which list would you rather build on?
 
 
 # %% tags=["answer"]

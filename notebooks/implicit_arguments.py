@@ -193,7 +193,7 @@ glue(instances=len(back), near=(back <= 2).mean(), far=(back > 10).mean())
 
 # %% [markdown] tags=["exercise"]
 # **Code: how far back?** Is the antecedent of an `ARG0` nearer, as a rule, than that of a time? Write
-# `typical_distance`, and give it the table `induced`. Why might the data exaggerate the answer?
+# `typical_distance`, and give it the table `induced`. It needs the columns `role`, `sentence` and `antecedent_sentence`, and a median is the middle value. Why might the data exaggerate the answer?
 
 
 # %% tags=["answer"]

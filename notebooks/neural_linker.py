@@ -87,9 +87,11 @@ heatmap(
 # *bank* is (1, 1), *loan* (2, 0) and *river* (0, 2). Now add to *bank* the vector of a word near it. Beside *loan* it
 # becomes (3, 1), and beside *river* (1, 3). The context has picked its sense.
 #
-# An **encoder** does this on a large scale. It is a **neural network**: many rounds of weighted sums, whose weights were learnt. Each round
-# mixes into every word's vector some of the others'. Ours is RoBERTa (Liu and others 2019), which was **pretrained** by
-# others to guess hidden words in a very large corpus. We never change it. It gives each word 768 numbers, and here we compare those of *bank* in four sentences.
+# An **encoder** does this on a large scale. It takes more from a telling neighbour than from another, say 0.9 of *river* and 0.1 of *the*,
+# and it mixes every word so, a dozen times over. Such a pile of weighted sums is a **neural network**.
+#
+# Its weights come from a game. Hide a word, as in *We fished from the muddy* ___, let the network guess, and shift the weights a little towards the right
+# guess. Ours, RoBERTa (Liu and others 2019), was **pretrained** so on billions of words, and we never change it. It gives each word 768 numbers, and here we compare those of *bank* in four sentences.
 
 # %% tags=["hide-input"]
 BANKS = [
@@ -157,10 +159,10 @@ print("weights:", weights, " scores:", (products @ weights).to_dict())
 # %% [markdown]
 # One correction was enough. Now we give the same function real vectors. Each example names two things, and then a part of
 # one of them: *We talked about the restaurant and the army. I liked the menu.* Which of the two has the menu? We train on
-# fourteen such nouns, and test on six others.
+# fourteen wholes, such as *house* and *ship*, and test on six others. Each gives four examples: two parts, against two rivals.
 #
-# As a **control**, we also train on the two candidates' own vectors, without the part's. That scorer cannot know what is
-# being asked. The table gives the share of right answers.
+# As a **control**, we also train on the two candidates' own vectors, without the part's. That scorer sees *restaurant*
+# and *army* but never *menu*, so it can only guess. The table gives the share of right answers.
 
 # %% tags=["hide-input"]
 PARTS = {
@@ -287,7 +289,7 @@ glue(
 )
 
 # %% [markdown]
-# With TNE alone, F1 for verbs is {glue:text}`before:.2f`. Sixty passages raise it to {glue:text}`few:.2f`, and all of them
+# With TNE alone, F1 for verbs is {glue:text}`before:.2f`, on a scale from 0 to 1. Sixty passages raise it to {glue:text}`few:.2f`, and all of them
 # to {glue:text}`after:.2f`.
 #
 # ## Did it learn anything real?
@@ -377,18 +379,18 @@ glue(
 
 # %% [markdown]
 # On the passages that are our tuning set, F1 is best at a threshold of {glue:text}`best_at:.2f`.
-# There the test gives {glue:text}`best_f1:.2f`, but
+# With that threshold, F1 on the test passages is {glue:text}`best_f1:.2f`. But
 # {glue:text}`wrong:.0%` of the links are wrong, and a user cannot tell which. So the default is {glue:text}`threshold`,
 # where {glue:text}`precision:.0%` are right, and they fill {glue:text}`recall:.0%` of the gaps.
 #
 # A threshold is of use only if the confidence means what it says. It is **calibrated** if, of the links at 0.8, about
-# 80% are right. A head's raw scores need not be, so a logistic regression corrects them. Among test links of about one
+# 80% are right. Then two such links hold 0.2 + 0.2 errors on average, and both are right 0.8 · 0.8 of the time. A head's raw scores need not be, so a logistic regression corrects them. Among test links of about one
 # confidence, the share that is right is within {glue:text}`off:.2f` of the confidence.
 #
 # ## Where it goes wrong
 #
 # The language model labelled each test passage twice. Of the links at the default, {glue:text}`no:.0%` fill a gap that neither labelling
-# has, and {glue:text}`another:.0%` give a true gap the wrong filler. But the larger fault is that most gaps get no link. The two labellings agree
+# has, and {glue:text}`another:.0%` give a true gap the wrong filler. (A link that only one labelling has counts as half right.) But the larger fault is that most gaps get no link. The two labellings agree
 # at an F1 of {glue:text}`readers:.2f`, so there is far to go, though two people might agree less than one model does with itself.
 # [The experiment](experiments/neural_linking.ipynb) has the figures for each genre.
 #

@@ -20,8 +20,8 @@
 # %% [markdown]
 # # Human ratings, and how to evaluate
 #
-# **How do we know that a model of thematic fit is any good?** People rate how well nouns fit a verb's roles,
-# and we see whether the model ranks them alike. This lesson builds the three numbers that stand beside every
+# **How do we know that a model of thematic fit is any good?** A *fork* suits *eat with* better than a *hammer* does:
+# that is thematic fit, and a model is a program that scores it. People rate the same nouns, and we see whether the model ranks them alike. This lesson builds the three numbers that stand beside every
 # result in the book: a rank correlation, its coverage and its interval.
 #
 # *Assumes a little Python and pandas. About 25 minutes.*
@@ -126,12 +126,12 @@ show(toy)
 # | 3 | 3 | 0.5 | 0.5 | 0.25 |
 # | 4 | 4 | 1.5 | 1.5 | 2.25 |
 #
-# The products add up to 4, where perfect agreement would give 5. That share, 0.8, is **Spearman's ρ** (rho), the
+# The products add up to 4, and perfect agreement would give 1.5² + 0.5² + 0.5² + 1.5² = 5. That share, 0.8, is **Spearman's ρ** (rho), the
 # **correlation** of the ranks. With $\sum$ for "add up over the items", it is
 #
 # $$\rho=\frac{\sum{xy}}{\sqrt{\sum{x^2}\sum{y^2}}}$$
 #
-# It is 1 when the orders agree, −1 when one is the other reversed, and near 0 when they are unrelated. Here it is for
+# which here is 4 / √(5 · 5). It is 1 when the orders agree, −1 when one is the other reversed, and near 0 when they are unrelated. Here it is for
 # our twelve items.
 
 # %%
@@ -177,20 +177,21 @@ print(f"ρ = {result.rho:.2f} on {result.covered} of {result.items} items")
 # misunderstands a verb gets all of its items wrong together, as ours did with *paint*.
 
 # %%
-random = np.random.default_rng(seed)
+random = np.random.default_rng(seed)  # the same seed gives the same draws
 by_verb = [items[["score", "rating"]].to_numpy() for _, items in toy.groupby("verb")]
 
 
 def imitated_study():
     drawn = random.integers(len(by_verb), size=len(by_verb))
-    return np.concatenate([by_verb[verb] for verb in drawn])
+    rows = np.concatenate([by_verb[verb] for verb in drawn])
+    return stats.spearman(rows[:, 0], rows[:, 1])  # scores, and ratings
 
 
-rhos = [stats.spearman(*imitated_study().T) for _ in range(4000)]
+rhos = [imitated_study() for _ in range(4000)]
 
 # %% [markdown]
 # Each imitated study, or *resample*, gives one ρ. Drop the lowest 2.5% of them and the highest 2.5%. What is left
-# spans the 95% confidence **interval**. The helper
+# spans the 95% confidence **interval**: the values that ρ could plausibly have over all verbs. The helper
 # makes its own draws, so it agrees only roughly.
 
 # %%
@@ -247,13 +248,13 @@ print(
 # ## Keep the test sets for testing
 #
 # Try enough variations of a model and one will do well on a small set by luck. So the five sets above
-# are **test sets**: no weight or setting in this book was fitted to them. Those choices were made on two
+# are **test sets**: no adjustable number in this book was chosen by its results on them. Those choices were made on two
 # **tuning sets**, SP-10K (Zhang, Ding and Song 2019) and DTFit (Vassallo and others 2018). When data is too scarce to
 # set any aside, its parts take turns as the test. That is cross-validation, which [a later lesson](semantic_roles.ipynb) works through.
 #
 # We did not keep the rule perfectly. **The test sets informed the design of two of our own methods, `quick` and
 # `consensus`:** we built them after we had seen where the others failed on these sets. They also use
-# [lists of typical nouns](../book/lists.md) by a language model, which may have met the ratings. So their figures on
+# [lists of typical nouns](../book/lists.md) by a language model, an AI that has read much of the web, and may have met the ratings. So their figures on
 # the five sets may flatter them.
 #
 # ## Take-aways

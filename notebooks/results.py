@@ -146,18 +146,29 @@ intervals(
 )  # fmt: skip
 
 # %% [markdown]
-# A test's ***p*** says how often luck alone would give so large a difference, if in truth there were none. Under 0.05, one
-# time in twenty, a difference is called *significant*. But we make about two dozen tests, so one might get there by luck.
+# ### Many tests at once
 #
-# The **Benjamini–Hochberg correction** allows for that. Suppose that three tests have a *p* of 0.01, 0.04 and 0.30, ranked from
-# the smallest. Multiply each by the number of tests, and divide by its rank: 0.01 · 3 / 1 = 0.03, then 0.06, then 0.30. The second
-# is no longer significant. (If a later result is smaller than an earlier one, it replaces that one.) Here are our claims with the smallest *p*.
+# An interval says yes or no. A test's ***p*** says how close the call was. Suppose that 1% of the resamples give a difference on the other
+# side of zero. Luck can err either way, so we double that: *p* = 0.02. It estimates how often luck alone would give so large a difference.
+# Under 0.05, the 95% interval excludes zero, and the difference is called *significant*.
+#
+# So one test in twenty is significant by luck, and we make about two dozen. The **Benjamini–Hochberg correction** allows for that. Here it is
+# for three tests, ranked by their *p*.
+#
+# | rank | *p* | times 3 tests, over the rank | corrected *p* |
+# | --- | --- | --- | --- |
+# | 1 | 0.01 | 0.03 | 0.03 |
+# | 2 | 0.04 | 0.06 | 0.054 |
+# | 3 | 0.054 | 0.054 | 0.054 |
+#
+# The smallest had three tries at being small, so it is tripled. That two are both small is less likely to be luck, so the second is raised less.
+# Last, a test takes a later one's result if that is smaller, which keeps their order. Only the first is still significant. Here are our claims with the smallest *p*.
 
 # %%
 directed = verdicts.dropna(subset="p").sort_values("p")  # one claim is a plain count
 scaled = directed["p"] * len(directed) / range(1, len(directed) + 1)
-corrected = scaled[::-1].cummin()[::-1]
-assert (corrected - directed["p_corrected"]).abs().max() < 0.002
+corrected = [min(scaled.iloc[rank:]) for rank in range(len(scaled))]
+assert np.allclose(corrected, directed["p_corrected"], atol=0.002)
 HEADINGS = {"text": "claim", "p_corrected": "corrected p"}
 smallest = directed[["text", "difference", "p", "p_corrected", "verdict"]].head(7)
 show(smallest.reset_index(drop=True).rename(columns=HEADINGS), 3)
@@ -178,22 +189,30 @@ glue(before=(judged["p"] < 0.05).sum(), after=(judged["p_corrected"] < 0.05).sum
 glue(undecided=len(undecided), half=undecided.eval("ci_high - ci_low").median() / 2)
 
 # %% [markdown]
-# Before the correction {glue:text}`before` tests have a *p* under 0.05, and after it {glue:text}`after`. A claim that is still under it
-# **holds**, or is **reversed** if its difference has the wrong sign. A claim about *every* space must also pass in each
-# space, or it holds **on average only**. A claim that one system is *no worse* than another states a **margin**, the
-# largest loss that we would ignore.
+# Before the correction {glue:text}`before` tests have a *p* under 0.05, and after it {glue:text}`after`. That gives each claim its verdict.
 #
-# For {glue:text}`undecided` claims there is **too little data**, which does not mean that they are false. A typical
+# | verdict | corrected *p* | the difference |
+# | --- | --- | --- |
+# | **holds** | under 0.05 | is as the paper says |
+# | **on average only** | under 0.05 | is so for the mean, but the claim is about *every* space, and one falls short |
+# | **reversed** | under 0.05 | has the opposite sign |
+# | **too little data** | 0.05 or more | might be luck |
+#
+# A claim that one method is *no worse* than another states a **margin**, the largest loss that we would ignore. With a margin of 0.02, a
+# difference of −0.01 is on the claim's side.
+#
+# For {glue:text}`undecided` claims there is too little data, which does not mean that they are false. A typical
 # difference's interval is ±{glue:text}`half:.2f`, and the rating sets have too few verbs to show a smaller effect.
 # [What replicated](replicated.ipynb) has all the claims.
 #
 # What does that add up to? The paper expects two gains, from Centroid to OneBest and from OneBest to
 # kClusters. Over its four sets, in ρ, our first is {glue:text}`first:+.3f` (too little data) and our second
-# {glue:text}`second:+.3f` (on average only). That leaves kClusters level with Centroid, at {glue:text}`together:+.3f`. OneBest
+# {glue:text}`second:+.3f` (on average only). That leaves kClusters level with Centroid, at {glue:text}`together:+.2f`. OneBest
 # leans on single fillers, whose vectors are noisy in a small corpus, and that may be why it suffers here.
 #
 # The paper also expects clustering to pay most where a role has fillers of several kinds. That holds: on instruments
-# and locations it gains {glue:text}`roles:.3f` more than on agents and patients.
+# and locations it gains {glue:text}`roles:.3f` more than on agents and patients. That test pools four sets, so it can succeed where
+# the test on instruments alone does not.
 #
 # ## The number of fillers
 #
@@ -283,8 +302,9 @@ with check() as expect:
 print(*directed.loc[unbacked(directed), "text"], sep="\n")
 
 # %% [markdown] tags=["exercise"]
-# **Code: how many verbs?** An interval narrows with the square root of the number of verbs. How many would a
-# set of locations need to decide whether kClusters beats Centroid, if our estimate is the true gain?
+# **Code: how many verbs?** Four times as many verbs halve an interval, and nine times as many cut it to a third. How many would a
+# set of locations need to decide whether kClusters beats Centroid, if our estimate is the true gain? Its figures are in
+# `verdicts.loc["kclusters-locations"]`, and its number of verbs is in [the first lesson](ratings.ipynb).
 
 
 # %% tags=["answer"]

@@ -105,7 +105,7 @@ show(argument_table(labeller.label(visit))[["predicate", "roleset", "role", "tex
 # ## How a labeller learns
 #
 # The labeller learnt from examples that the subject of *broke* is an `ARG1` when there is no object. We can do
-# the same in miniature, with nine made-up sentences (model-labelled, and easy to check).
+# the same in miniature, with nine made-up sentences (model-labelled: an AI language model gave the roles, which are easy to check).
 
 # %%
 examples = {
@@ -145,8 +145,8 @@ features(nouns("The butter melted.")[0])
 
 # %% [markdown]
 # Now each feature gets a weight, and a noun's score is the sum of its features' weights. A positive score means
-# `ARG1`, and a negative one `ARG0`. A model that only adds up weights is called **linear**. To *train* it is to search
-# for weights that get the examples right, which we leave to a standard method, the **support vector machine**.
+# `ARG1`, and a negative one `ARG0`. A model that only adds up weights is called **linear**. To *train* it, raise
+# the weights of an `ARG1` that scores too low, lower those of an `ARG0` that scores too high, and repeat. We use a standard method of that kind, the **support vector machine**.
 
 # %%
 vectoriser = DictVectorizer(sparse=False)
@@ -195,7 +195,7 @@ assert answers["her mother"].count("ARG0") == 2
 # set some aside for good. So we split them into three **folds**, and let the folds take turns. In each round we train
 # a fresh model on two, and test it on the third. This is **cross-validation**.
 
-# %% tags=["hide-input"]
+# %%
 fold_of = dict(zip(examples, [1, 1, 1, 2, 2, 2, 3, 3, 3], strict=True))
 rounds = {f"round {k}": pd.Series(fold_of) == k for k in (1, 2, 3)}
 show(pd.DataFrame(rounds).map({True: "TEST", False: "train"}.get))
@@ -224,9 +224,8 @@ print(f"Of {len(truth)} nouns: {remembered} right if seen, {right} cross-validat
 # labelled. It finds the predicates, picks their rolesets, and scores each nearby phrase for every role. Then it
 # hands out roles from the highest score down, so that no phrase gets two and no core role is given twice.
 #
-# Our **neural** labeller, the one that `rolebook roles` uses, adds the scores of a pretrained
-# [encoder](neural_linker.ipynb): a network that gives each word a vector in context. Training left the encoder's
-# weights alone and added small corrections, called **adapters** (Hu and others 2022).
+# Our **neural** labeller, the one that `rolebook roles` uses, is slower and better. It adds an encoder, which
+# [a later lesson](neural_linker.ipynb) explains, with small trained corrections called adapters (Hu and others 2022).
 #
 # [An experiment](experiments/labeller.ipynb) labels sentences that played no part in training. Suppose that a text has ten
 # arguments, and a labeller offers five, of which four are right. Its **precision** is 4 in 5, or 80%, and its **recall** is
@@ -262,7 +261,7 @@ intervals(
 # ## SDDM: the roles are the links
 #
 # With a labeller, a memory no longer needs grammar to stand in for roles. SDDM (Sayeed and Demberg 2014) makes a
-# triple of each argument's head noun, its label and its verb. The **head** of *with a stone* is *stone*.
+# triple of each argument's head noun, its label and its verb. The **head** of an argument is its main word, past any preposition: *stone*, in *with a stone*.
 
 # %%
 corpus = parse("""The boy broke the window with a stone. The window broke.

@@ -89,23 +89,27 @@ plane(
 )
 
 # %% [markdown]
-# Now describe each noun only by how far it reaches along that line. *Spoon* reaches far and *ladle* a little way, but both
-# have some *cutlery*, so at last they have something in common.
+# Now describe each noun only by how far it reaches along that line, which is its dot product with the line's direction, (0.92, 0.38).
+# *Spoon* has 3 · 0.92 = 2.8, and *ladle* 1 · 0.38 = 0.4. Both have some *cutlery*, so at last they have something in common.
 #
 # Such a blend of contexts is a **latent dimension**. The **singular value decomposition** (SVD) finds them for any table,
 # starting with the one that keeps most of its pattern. You need not know how. We keep the first two, and drop the rest as noise.
 
 # %%
 latent = np.linalg.svd(toy).Vh[:2]  # a row for each latent dimension
-short = abs(toy @ latent.T).set_axis(["music", "cutlery"], axis=1)  # the names are ours
+short = toy @ latent.T  # each noun's dot product with each of them
+# The names are ours, and the SVD may point a dimension either way.
+short = abs(short).set_axis(["music", "cutlery"], axis=1)
 show(short.assign(**{"cosine with spoon": cosine_similarity(short)[0]}))
 
 # %% [markdown]
 # *Ladle* and *spoon* now point the same way, and *violin* is as far off as ever.
 #
 # On a real space we keep 200 latent dimensions. First we **damp** the weights, so that one heavy triple cannot drown
-# the rest: 1, 10 and 1,000 become 0.7, 2.4 and 6.9. That is ln(1 + weight), or `np.log1p`. We also scale each vector to length 1, and
-# subtract the average noun, which every noun resembles. The helper `CountFeatures` has the resulting vectors.
+# the rest: 1, 10 and 1,000 become 0.7, 2.4 and 6.9. That is ln(1 + weight), or `np.log1p`.
+#
+# Afterwards we scale each vector to length 1, and subtract the average noun, to keep only what sets a noun apart. The vectors (0.8, 0.6) and (0.6, 0.8) look
+# alike, but less their mean they are (0.1, −0.1) and (−0.1, 0.1). Those point opposite ways, which is a cosine of −1. The helper `CountFeatures` does all this.
 #
 # ## Four features
 #
@@ -233,8 +237,11 @@ glue(quick_gain=leads["difference"]["quick", "smoothed"])
 # %% [markdown]
 # With the defaults, *mango* scores too low: no feature has much evidence for so rare a word.
 #
-# Where do the weights come from? **Logistic regression** adjusts them until the scores match some examples as well as they can.
-# Ours are the ratings of [the two tuning sets](ratings.ipynb), and pairs that need no raters: a verb's filler in a
+# Where do the weights come from? **Logistic regression** learns them from examples. Suppose that people gave our made-up noun
+# the top rating, so that its 0.73 is too low. Its prototype is above the mean, so a greater weight for that feature would raise the score. Each
+# example pulls on each weight in this way, until the pulls balance.
+#
+# Our examples are the ratings of [the two tuning sets](ratings.ipynb), and pairs that need no raters: a verb's filler in a
 # new text should beat another noun that is put in its place. No test set is among them.
 #
 # [On the five test sets](experiments/new_methods.ipynb), `smoothed` raises the mean ρ of kClusters by
@@ -292,6 +299,7 @@ from helpers.results import recorded
 bicknell = recorded("new_methods", "bicknell").set_index(["context", "method"])
 assert (bicknell.loc["without", "accuracy"] == 0.5).all()
 assert (bicknell.loc["with", "ci_low"] > 0.5).all()
+assert bicknell["ci_low"]["with", "kclusters"] < 0.52
 glue(pairs=bicknell["pairs"].max(), **bicknell.loc["with", "accuracy"])
 
 # %% [markdown]
@@ -308,7 +316,7 @@ glue(pairs=bicknell["pairs"].max(), **bicknell.loc["with", "accuracy"])
 # patient has both parts: *spelling* would be the rival for *mechanic checks*, and right for *journalist checks*. So a method that
 # ignores the agent gets exactly half right. Told the agent, kClusters gets {glue:text}`kclusters:.0%`, `smoothed`
 # {glue:text}`smoothed:.0%` and `quick` {glue:text}`quick:.0%`. `consensus` also asks a **language model**, a program that predicts the next word, how likely the
-# noun is after *The mechanic checked the*, and gets {glue:text}`consensus:.0%`. All four beat chance. But
+# noun is after *The mechanic checked the*, and gets {glue:text}`consensus:.0%`. All four intervals lie above a half, that of kClusters barely. But
 # companions ignore the verb, so a method can pass by knowing which nouns belong together, and not who does what.
 #
 # ## Take-aways
@@ -374,7 +382,7 @@ show(pd.DataFrame(kept, toy.index).rename_axis(columns="dimensions"))
 # %% [markdown] tags=["solution"]
 # <details><summary>Solution</summary>
 #
-# *Brake* gets 0.75 · 0.69 = 0.52 and *garage* 0.17 · 0.92 ≈ 0.16, a far wider gap than the mean leaves. A product
+# *Brake* gets 0.75 · 0.69 = 0.52 and *garage* 0.17 · 0.92, or about 0.15, a far wider gap than the mean leaves. A product
 # lets either expectation veto a noun. That is right when both are reliable, and harsh when a zero only
 # means that the corpus is small.
 #

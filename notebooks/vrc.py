@@ -113,8 +113,9 @@ show(curve.loc[2:6])
 
 # %% [markdown]
 # Both keep improving after four, because more clusters are always tighter: with a cluster for each filler, $SS_W$ is zero.
-# So every extra cluster must pay a price. We divide $SS_B$ by $k - 1$, which grows with $k$, and $SS_W$ by $m - k$, which
-# shrinks; $m$ is the number of fillers. At $k = 3$ that gives 4.95 / 2 and 2.08 / 9, and the first is about 11 times the second. That ratio is the VRC:
+# So every extra cluster must pay a price. With $m$ fillers, we divide $SS_B$ by $k - 1$, since a first cluster has
+# no other to differ from. We divide $SS_W$ by $m - k$, since each cluster's first filler has none either. Such an average spread is a *variance*.
+# At $k = 3$ that gives 4.95 / 2 and 2.08 / 9, and the first is about 11 times the second. That ratio is the VRC:
 #
 # $$\mathrm{VRC}_k = \frac{SS_B / (k - 1)}{SS_W / (m - k)}$$
 
@@ -134,7 +135,7 @@ vrc_curves(toy_tree, "On the toy, VRC bends sharply at four")
 #
 # $$\omega_k = \text{step}_{k+1} - \text{step}_k$$
 #
-# The rule takes the $k$ whose $\omega$ is least: where one more cluster stops paying.
+# The rule takes the $k$ whose $\omega$ is most negative. There the curve bends down most sharply, and one more cluster stops paying.
 
 # %%
 step = curve["vrc"].diff()  # from k - 1 to k
