@@ -90,7 +90,7 @@ heatmap(
 # An **encoder** does this on a large scale. It takes more from a telling neighbour than from another, say 0.9 of *river* and 0.1 of *the*,
 # and it mixes every word so, a dozen times over. Such a pile of weighted sums is a **neural network**.
 #
-# Its weights come from a game. Hide a word, as in *We fished from the muddy* ___, let the network guess, and shift the weights a little towards the right
+# Its weights come from a game. Hide a word, as in *We fished from the muddy …*, let the network guess, and shift the weights a little towards the right
 # guess. Ours, RoBERTa (Liu and others 2019), was **pretrained** so on billions of words, and we never change it. It gives each word 768 numbers, and here we compare those of *bank* in four sentences.
 
 # %% tags=["hide-input"]
@@ -384,7 +384,8 @@ glue(
 # where {glue:text}`precision:.0%` are right, and they fill {glue:text}`recall:.0%` of the gaps.
 #
 # A threshold is of use only if the confidence means what it says. It is **calibrated** if, of the links at 0.8, about
-# 80% are right. Then two such links hold 0.2 + 0.2 errors on average, and both are right 0.8 · 0.8 of the time. A head's raw scores need not be, so a logistic regression corrects them. Among test links of about one
+# 80% are right. Then two such links hold 0.2 + 0.2 errors on average, and both are right 0.8 · 0.8 of the time.
+# A head's raw scores need not be calibrated, so a logistic regression corrects them. Among test links of about one
 # confidence, the share that is right is within {glue:text}`off:.2f` of the confidence.
 #
 # ## Where it goes wrong

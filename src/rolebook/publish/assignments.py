@@ -6,9 +6,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from rolebook.publish.exercises import Exercise, bodies, grouped, unfolded
 
 CONFIG = """\
-c = get_config()  # noqa: F821
+c = get_config()
 c.CourseDirectory.course_id = "rolebook"
-c.Execute.timeout = 300  # seconds a cell; the default of 30 is too few to load the encoder
+c.Execute.timeout = 300  # seconds a cell; the default of 30 can be too few to load the encoder
 """
 _CODE_POINTS, _WRITTEN_POINTS = 2, 1
 
