@@ -73,11 +73,10 @@ mentions = Chains([toy], sieves=[]).mentions
 # %%
 def sift(mentions, test):
     for place, mention in enumerate(mentions):
-        earlier = (
-            other for other in reversed(mentions[:place]) if test(mention, other)
-        )
-        if antecedent := next(earlier, None):
-            yield mention.text, antecedent.text
+        for other in reversed(mentions[:place]):
+            if test(mention, other):
+                yield mention.text, other.text
+                break
 
 
 def same_string(mention, other):
@@ -132,7 +131,7 @@ links("strict head match A")
 # | string match | the same words | *the port*, *the port* |
 # | relaxed string match | the same words, apart from a clause after the head | *the port, which is closed*; *the port* |
 # | precise constructs | apposition, *is*, a relative pronoun, an acronym | *Lyon, a French city*; *United Nations*, *UN* |
-# | strict head match A | the same head, no new word in the chain, and no new modifier | *a red ferry*, *the ferry* |
+# | strict head match A | the same head, no word that the antecedent's chain lacks, and no modifier that the antecedent itself lacks | *a red ferry*, *the ferry* |
 # | strict head match B | as A, but a modifier may come from elsewhere in the chain | *the old ferry*, once the chain has *old* |
 # | strict head match C | as A, but a new word is allowed if it is a verb or a participle | *a ferry*, *the damaged ferry* |
 # | proper head match | two names with one head, unless something tells them apart | *Marie Curie*, *Professor Curie* |
@@ -164,7 +163,7 @@ say(
 # %% [markdown]
 # ## What each sieve adds
 #
-# [An experiment](experiments/alignment_accuracy.ipynb) checks the sieves against two annotated corpora:
+# [An experiment](experiments/alignment_accuracy.ipynb) checks the sieves against two corpora in which people marked the chains:
 # GUM (Zeldes 2017) for links within a text, and ECB+ for links across two.
 
 # %% tags=["hide-input"]
@@ -195,7 +194,9 @@ glue(
 )  # fmt: skip
 
 # %% [markdown]
-# One wrong link joins two whole chains, so we also score every pair of mentions that end up in one chain.
+# One wrong link joins two whole chains. Join the two mentions of one ferry to the two of another, and four pairs of mentions
+# wrongly corefer. So we also score pairs. If the sieves make the chain {1, 2, 3}, they claim the pairs 1–2, 1–3 and 2–3. If the true chains are
+# {1, 2} and {3}, one of those three is right, so precision is 1/3. The one true pair was found, so recall is 1.
 #
 # | sieves | links | precision | recall |
 # | --- | --- | --- | --- |
@@ -256,6 +257,11 @@ with check() as expect:
     true = [{1, 2, 3}, {4, 5, 6}]
     expect(pair_scores([{1, 2}, {3}, {4, 5, 6}], true), (1, 0.667))
     expect(pair_scores([{1, 2, 3, 4, 5, 6}], true), (0.4, 1))
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    expect(pair_scores([{1, 2, 3}, {4, 5}], [{1, 2}, {3, 4, 5}]), (0.5, 0.5))
+    expect(pair_scores([{1, 2, 5}, {3}, {4}], [{1, 2, 3, 4}, {5}]), (0.333, 0.167))
 
 # %% [markdown] tags=["solution"]
 # <details><summary>Solution</summary>
