@@ -369,6 +369,12 @@ with check() as expect:
         [p_value(5, 5), p_value(4, 0), p_value(3, 8)], [1, 0.125, 0.227], within=0.02
     )
 
+# %% tags=["hidden-check"]
+with check() as expect:
+    expect(
+        [p_value(2, 0), p_value(1, 5), p_value(14, 6)], [0.5, 0.219, 0.115], within=0.03
+    )
+
 # %% tags=["solution"]
 print({wins: round(float(p_value(wins, 20 - wins)), 3) for wins in range(12, 18)})
 

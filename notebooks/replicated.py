@@ -350,6 +350,11 @@ with check() as expect:
     expect(luck(50, 248), 0.143, within=0.03)
     expect(luck(50, 1444), 0.059, within=0.015)
 
+# %% tags=["hidden-check"]
+with check() as expect:
+    expect(luck(200, 101), 0.271, within=0.035)
+    expect(luck(100, 626), 0.1, within=0.015)
+
 # %% tags=["solution"]
 for items in (248, 1444):
     print(f"{items} items: {luck(5, items):.2f} and {luck(500, items):.2f}")

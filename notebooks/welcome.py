@@ -131,8 +131,8 @@ glue(
 #   perfect. They claim that it pays to cluster a verb's nouns. Overall we find a gain of at most
 #   {glue:text}`most_gain:.2f`, and for instruments there is too little data to say.
 # - **A laptop can do better.** Just looking up how often the verb and the noun met gives {glue:text}`lmi:.2f`. Our
-#   smoothed counts give {glue:text}`smoothed:.2f`, and the box above {glue:text}`quick:.2f`. That one was designed with
-#   an eye on these ratings, and the model that wrote its lists may have met them.
+#   smoothed counts give {glue:text}`smoothed:.2f`, and the box above {glue:text}`quick:.2f`. But these ratings informed the design of
+#   that method, `quick`, and of its sibling `consensus`, and the model that wrote their lists may have met them.
 # - **Two reports of one event can fill each other's gaps,** but less cleanly than Roth and Frank (2013) found. By a
 #   model-labelled sample, their recipe is right {glue:text}`recipe:.0f`% of the time on our news. A second look by
 #   neural models keeps {glue:text}`instances:,.0f` instances, of which about {glue:text}`looked:.0f`% are right.
@@ -155,6 +155,18 @@ glue(
 # [a memory by hand](distributional_memory.ipynb), [Centroid](centroid.ipynb), [clustering](clustering.ipynb) and
 # [what goes without saying](implicit_arguments.ipynb).
 #
+# Of mathematics, bring school algebra, powers and logarithms. The lessons teach the rest, each from a small example:
+#
+# | idea | taught in |
+# | --- | --- |
+# | correlation, and confidence intervals | [human ratings](ratings.ipynb) |
+# | vectors, and their cosine | [a memory by hand](distributional_memory.ipynb) |
+# | training a model, and cross-validation | [semantic roles](semantic_roles.ipynb) |
+# | *p*-values | [results](results.ipynb) |
+# | latent dimensions, and logistic regression | [smoothing](smoothing.ipynb) |
+# | conditional probability | [linking](linker.ipynb) |
+# | what a neural encoder does | [a linker that reads](neural_linker.ipynb) |
+#
 # **As a researcher,** start with [what replicated, and how far newer methods get](replicated.ipynb), and then
 # [design a study](design.ipynb) or [score your own stimuli](stimuli.ipynb). Every page is a notebook that you can run
 # again with [other parameters](../book/parameters.md), and [the commands](../book/commands.md) need no notebook at all:
@@ -164,5 +176,5 @@ glue(
 # rolebook score stimuli.csv --norms --out scored.csv
 # ```
 #
-# **As a teacher,** see [the guide](../book/teachers.md), with plans for one class and for four weeks. Each lesson
+# **As a teacher,** see [the guide](../book/teachers.md), with plans for one class and for four, and for grading with nbgrader. Each lesson
 # works a tiny case by hand, then turns to real data, and ends with exercises that check themselves.

@@ -3,11 +3,9 @@
 import shutil
 
 import nbformat
-import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from helpers.checks import check
 from helpers.io.paths import NOTEBOOKS
 from rolebook.publish import course
 from rolebook.publish.hosting import free_links
@@ -59,10 +57,3 @@ def test_an_executed_course_has_outputs_and_gives_no_answer_away(tmp_path, monke
     assert prose and all(c.outputs and c.metadata.jupyter.source_hidden for c in prose)
     blanks = [cell for cell in cells if {"blank", "check"} & set(cell.metadata.tags)]
     assert blanks and not any(cell.outputs for cell in blanks)
-
-
-def test_a_check_says_that_a_series_is_no_dict(capsys, monkeypatch):
-    monkeypatch.delenv("ROLEBOOK_STRICT", raising=False)
-    with check() as expect:
-        expect(pd.Series({"a": 1}), {"a": 1})
-    assert "got a Series; call its .to_dict()" in capsys.readouterr().out

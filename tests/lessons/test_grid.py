@@ -183,7 +183,7 @@ def test_checks_pass_on_the_answer_and_hidden_ones_need_other_inputs(name, capsy
         assert capsys.readouterr() == ("Right.\n" * len(checks), "")
         assert all(calls and not calls.keys() & visible.keys() for calls in hidden)
         # No answer to a visible case, typed in as a constant, gets past either check.
-        for constant, cell in product(visible.values(), checks if hidden else []):
+        for constant, cell in product(visible.values(), checks):
             variables[called] = lambda *_, constant=constant: constant
             with pytest.raises(AssertionError):
                 run_cells([cell], variables=variables)
@@ -199,6 +199,7 @@ def test_every_exercise_has_a_title_a_solution_and_for_code_a_check():
         assert exercise.tagged("answer", "solution")
         if any(cell.cell_type == "code" for cell in exercise.cells):
             assert len(exercise.tagged("answer")) == len(exercise.tagged("check")) == 1
+            assert exercise.tagged("hidden-check"), exercise.question.source
 
 
 @pytest.mark.parametrize(
