@@ -20,8 +20,8 @@
 # %% [markdown]
 # # Design a reading study
 #
-# **Do readers slow down at a noun that fits its verb badly?** To find out, you need pairs such as *drive the truck* and *drive the chest*, whose nouns differ in fit and in nothing else. This lesson takes a list of verbs to a
-# set of matched items, ready for raters. On the way it builds `quick`, the method that finds them.
+# **Do readers slow down at a noun that fits its verb badly?** To find out, you need pairs such as *wash the shirt* and *wash the ladder*, whose nouns differ in fit and in nothing else. This lesson takes a list of verbs to a
+# set of matched items, and ends by asking what fit predicts. On the way it builds `quick`, the method that finds them.
 #
 # *Assumes [ratings](ratings.ipynb) and [smoothing](smoothing.ipynb). About 30 minutes.*
 
@@ -43,9 +43,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from helpers.charts import BLUE, GREY, ORANGE, titled
+from helpers.charts import BLUE, GREY, ORANGE, intervals, titled
 from helpers.checks import check
-from helpers.fit import TEST_SETS, ThematicFit, balance, design, suggest
+from helpers.fit import ThematicFit, balance, design, suggest
 from helpers.lessons import em, say, show
 from helpers.lessons.fit import (
     POOLED,
@@ -56,7 +56,6 @@ from helpers.lessons.fit import (
     shipped_vocabulary,
 )
 from helpers.memory import bare, open_space
-from helpers.results import recorded
 
 memory = open_space("typedm")
 wanted, unwanted = (
@@ -65,6 +64,10 @@ wanted, unwanted = (
 if out:
     check_out(Path(out).expanduser())
 items = design(wanted, role, noun_class=noun_class, without=unwanted, space=memory)
+
+FIGURES = ["predicted_rating", "frequency", "length"]
+HEADINGS = {"predicted_rating": "predicted rating", "given_agent": "agent"}
+HEADINGS |= {"mean_gap": "mean gap in a pair", "max_gap": "greatest gap"}
 
 # %% [markdown]
 # ## Three opinions from text
@@ -135,7 +138,7 @@ show(scores.to_frame("score").T)
 # ## The trap
 #
 # With a score for every noun, the obvious design is to set the best nouns against the worst. We keep to one *class* of noun, such as
-# people or artefacts. A `percentile` says how many in a hundred common nouns score lower in the same place.
+# people or artefacts.
 
 # %%
 verb, role, kind = items.loc[0, ["verb", "role", "class"]]
@@ -143,16 +146,17 @@ ranked = suggest(verb, role, 30_000, noun_class=kind, space=memory)
 extremes = pd.concat(
     {"best": ranked.head(5), "worst": ranked.tail(5)}, names=["end", None]
 )
-show(extremes.drop(columns="class").reset_index("end").reset_index(drop=True))
+extremes = extremes.reset_index("end")[["end", "noun", "score", "frequency", "length"]]
+show(extremes.reset_index(drop=True))
 
 # %% tags=["remove-input"]
 say(f"These are nouns of the class {em(kind)}, as the {role} of {em(verb)}.")
 
 # %% tags=["glue"]
-from helpers import results
 from helpers.lessons import glue
+from helpers.results import recorded
 
-slopes = results.recorded("new_methods", "effects").query("cause == 'noun frequency'")
+slopes = recorded("new_methods", "effects").query("cause == 'noun frequency'")
 slopes = slopes.query("outcome == 'score'").set_index("method")
 assert slopes["ci_low"]["people"] < 0 < slopes["ci_low"].drop("people").min()
 glue(**slopes["slope"])
@@ -169,7 +173,8 @@ glue(**slopes["slope"])
 #
 # ## Matching
 #
-# So we keep one high-fit noun, and look for its partner only among nouns of the same class that are about as frequent and as long. The class matters too. If every low-fit agent were a thing, you would be measuring animacy.
+# So we keep one typical noun, and look for its partner among nouns of the same class that are about as frequent and as long. If every low-fit agent were a thing, you would be measuring animacy.
+# Nor do we want the lowest score, since nonsense is another matter than an unusual event. `design` prefers a noun that is likely to be *possible*, such as one of the same [kind](../book/lists.md#kinds-of-nouns) as the verb's typical fillers.
 
 # %% tags=["hide-input"]
 first = items[items["item"] == 1]
@@ -192,93 +197,112 @@ titled(
 )
 
 # %% [markdown]
-# `design` does that for all the verbs at once, and uses no noun twice. The `alternatives` are spares, in case a noun will not do. Unlike a raw score, a percentile is on one scale for every verb and role. But its common nouns are of every class, so even an unlikely person ranks high as an agent.
+# `design` does that for all the verbs at once, and uses no noun twice. The predicted rating puts the score on the raters' scale from 1 to 7, by a curve that was fitted on the tuning sets.
 
 # %%
-show(items.drop(columns=["item", "role"]))
-
-# %% [markdown]
-# A paper must report the balance of its conditions. Only the first two rows should differ. `mean_gap` and `max_gap` are the mean
-# and the greatest difference within a pair.
-
-# %%
-show(balance(items))
-
-# %% tags=["remove-input"]
-weakest = items.loc[items.query("condition == 'low'")["percentile"].idxmax()]
-say(
-    f"The low-fit noun with the highest percentile is {em(weakest['noun'])}, "
-    f"as the {role} of {em(weakest['verb'])}."
-)
-
-# %% [markdown]
-# Start with that one, and read every item, since the model knows words and not their senses. Some verbs suit nearly
-# every noun of a class, as *eat* suits any food, and then you need another class or another verb. To be rid of a
-# noun, add it to `without` and run the lesson again, so that its partner is matched afresh.
-#
-# ## Two lists
-#
-# A reader who met both versions of an item would guess what you are after. So each participant gets one of two **counterbalanced** lists. Each list has every verb once, and half of its items in each condition.
-
-# %%
-is_high = items["condition"] == "high"
-items["list"] = np.where((items["item"] % 2 == 1) == is_high, "A", "B")
-assert (items.groupby(["list", "item"]).size() == 1).all()
-show(pd.crosstab(items["list"], items["condition"]))
+show(items[["verb", "condition", "noun", *FIGURES]].rename(columns=HEADINGS), 1)
 if out:
     save_table(items, Path(out).expanduser(), {"method": "quick", "space": "typedm"})
 
 # %% [markdown]
-# Put each pair into one sentence frame, with a few more words after the noun, since a slowdown often shows a word or two late. Mix in at least as many unrelated sentences. You can score the whole sentences too, but check the roles that were read: *in the morning* is taken for a location.
-#
-# ```bash
-# rolebook design verbs.txt --role patient --out items.xlsx  # without lists
-# rolebook score sentences.xlsx --sentence-column sentence
-# ```
-#
-# ## What will you be measuring?
-#
-# **Reading times** grow where a noun fits badly, and fit also steers how an ambiguous sentence is first understood (McRae and others 1998). They grow with **surprisal** too, which is −log₂ of a word's probability in its
-# context (Smith and Levy 2013). The two go together, but they are not one thing. *She peeled the kumquat* is a perfect fit and a great surprise, since *orange* was so much likelier. Fit asks whether the event makes sense, and surprisal whether you
-# saw the word coming. Our high-fit nouns are usually the predictable ones as well, so this design cannot tell the two apart. That takes a third condition, of nouns that fit well and are not expected.
-#
-# The **N400** is a wave in the EEG, about 400 ms after a word, which is larger for words that suit their context less (Kutas and Federmeier 2011). It follows fit within an event: *the journalist checked the brakes* gives a larger one than
-# *the mechanic checked the brakes* (Bicknell and others 2010). But it is no meter of plausibility. *The hearty meal was devouring* makes no sense, and gives a later wave, the P600, in its place (Kim and Osterhout 2005). A noun that belongs to the
-# scene but has the wrong role can slip past the N400, and just such nouns slip past our models too.
-#
-# ## Why you must still ask people
-#
-# What does a correlation with people mean for one item? We take the mean ρ of `quick` on the test sets, make up scores
-# and ratings that agree about that well, and draw pairs of a high and a low score.
+# A paper must report the balance of its conditions. Only the first two rows should differ. A *percentile* says how many in a hundred common nouns score lower in the same place.
 
 # %%
-figures = recorded("pooled_methods", "correlations")
-figures = figures[figures["ratings"].isin(TEST_SETS)]
-rho = figures.query("method == 'quick' and role == 'all'")["rho"].mean()
+show(balance(items).rename(columns=HEADINGS))
 
-random = np.random.default_rng(0)
-score, rating = random.multivariate_normal([0, 0], [[1, rho], [rho, 1]], 100_000).T
-highs = rating[score > np.quantile(score, 0.9)]
-lows = rating[score < np.quantile(score, 0.5)]
-backwards = np.mean(random.choice(highs, 10_000) < random.choice(lows, 10_000))
-print(f"At ρ = {rho:.2f}, {backwards:.0%} of the pairs are rated the wrong way round")
+# %% tags=["glue"]
+import pandas as pd
+
+from helpers.lessons import glue
+from helpers.lessons.fit import DATA
+from helpers.results import recorded
+
+judged = pd.read_csv(DATA / "judged/designs/nouns.csv").query("sample == 'test'")
+usable = (judged["label"] == judged["wanted"]).groupby(judged["design"]).mean()
+errors = recorded("new_methods", "calibration")["error"]
+glue(usable=usable["plain"], usable_crossed=usable["crossed"])
+glue(least_error=errors.min(), most_error=errors.max())
 
 # %% [markdown]
-# That is with one noun from the best tenth and one from the worse half, and a low-fit noun with a high percentile will fail more often. And real errors are not random. The model likes nouns that are merely related, takes no account of your sentence frame, and has learnt the stereotypes of its texts about who does what. Its
-# counts come from encyclopaedias, old novels and American news, which your participants may not resemble.
+# Read every item. For verbs that had no part in making `design`, {glue:text}`usable:.0%` of its nouns were what their condition wanted ([model-labelled](../book/lists.md#how-usable-a-design-is)). To be rid of a noun, add it to `without`.
 #
-# So design half as many items again as you need, and **norm** them: have people who will not be in the study rate each one. Keep the items on which the raters agree with the design, and report their ratings, not our scores. Save a row for each
-# rating, with the columns `participant`, `verb`, `role`, `noun` and `rating`. Then this averages them, gives the raters' reliability, and shows how well the model did:
+# Then **norm** the items: have people who will not be in the study rate each one, and report their ratings. Ours miss the test sets' by {glue:text}`least_error:.1f` to {glue:text}`most_error:.1f` points on average, and
+# have learnt the stereotypes of their texts. So design half as many items again as you need.
+#
+# ## Two by two
+#
+# However well two nouns are matched, they differ in ways that nobody measured. A **crossed** design uses each noun in both conditions, and changes its fit with another argument. That is harder, and {glue:text}`usable_crossed:.0%` of such sentences were usable.
+
+# %%
+crossed = design(["catch", "load", "write", "sell"], cross="agent", space=memory)
+columns = ["condition", "given_agent", "verb", "noun", "predicted_rating"]
+show(crossed[columns].head(8).rename(columns=HEADINGS), 1)
+
+# %% [markdown]
+# A reader who met two versions of an item would guess what you are after. So each participant gets one list of a **Latin square**, which has every verb once and every condition equally often.
+
+# %%
+turn, _ = pd.factorize(crossed["condition"])
+crossed["list"] = np.array([*"ABCD"])[(turn - crossed["item"] + 1) % 4]
+show(crossed.pivot(index="list", columns="verb", values="condition"))
+
+# %% [markdown]
+# [Three commands](../book/commands.md#a-study-from-start-to-end) do all this, and end with a row for each word, ready for a mixed model. The frame goes on after the noun, since a slowdown often shows a word or two late.
 #
 # ```bash
-# rolebook compare norming.csv --method quick --method smoothed
+# rolebook design verbs.txt --cross agent --out items.csv
+# rolebook lists items.csv --frame "The {agent} {verb} the {noun} late in the day." --out lists.csv
+# rolebook score lists.csv --sentence-column sentence --words --out words.csv
 # ```
+#
+# ## Does fit predict reading, beyond surprisal?
+#
+# **Reading times** grow where a noun fits badly (McRae and others 1998). They grow with **surprisal** too, which is −log₂ of a word's probability in its context (Smith and Levy 2013). The two are not one thing.
+# *She peeled the kumquat* is a perfect fit and a great surprise, since *orange* was so much likelier. Our high-fit nouns are usually the predictable ones as well, and to part the two takes a third condition, of nouns that fit well and are not expected.
+#
+# The **N400** is a wave in the EEG, about 400 ms after a word, which is larger for words that suit their context less (Kutas and Federmeier 2011). *The journalist checked the brakes* gives a larger one than
+# *the mechanic checked the brakes* (Bicknell and others 2010). But *the hearty meal was devouring* gives a later wave, the P600, in its place (Kim and Osterhout 2005).
+#
+# [We took](experiments/new_methods.ipynb) sentences from novels, with each word's reading times and N400, and asked what fit adds once surprisal, frequency, length and position are known. *Cloze surprisal* comes from how many people guess the word.
+
+# %% tags=["remove-input"]
+from helpers.results import recorded
+
+reading = recorded("new_methods", "reading").rename(columns={"covered": "words"})
+intervals(
+    reading[["cause", "measure", "words", "slope", "ci_low", "ci_high"]],
+    "slope",
+    "measure",
+    "cause",
+    "Surprisal predicts the N400, and fit adds nothing that we can see",
+    "Each slope is with the other causes held fixed. The 95% intervals resample sentences.",
+    "standard deviations of the measure, for one of the cause",
+)
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+found = recorded("new_methods", "reading").set_index(["cause", "measure"])
+clear = found.index[found["p_corrected"] < 0.05].tolist()
+assert clear == [
+    ("surprisal", m) for m in ("cloze surprisal", "N400", "first-pass time")
+]
+n400 = found.loc["fit", "N400"]
+glue(words=n400["covered"], n400_low=n400["ci_low"], n400_high=n400["ci_high"])
+glue(power=recorded("new_methods", "power").query("planted > 0")["found"].min())
+
+# %% [markdown]
+# **Not here.** On {glue:text}`words:.0f` words, surprisal lengthens the eyes' first pass and deepens the N400, which is a negative wave. Fit's slope on the N400 lies between {glue:text}`n400_low:.2f` and {glue:text}`n400_high:.2f`, and it has no clear one on any time.
+# Its lean on cloze is too weak to count among five tests.
+#
+# Could the test have found an effect? When we plant a slope of 0.2, it is found in at least {glue:text}`power:.0%` of runs. But a smaller one could hide, and on self-paced time even surprisal shows none. Novels seldom hold a noun that fits badly, which is why you design your own.
 #
 # ## Take-aways
 #
 # - Counting misses the obvious, and asking for it helps. With little tuning data, standardise a few features and weigh them alike.
 # - The best and the worst nouns differ in more than fit. Match for class, frequency and length.
-# - Fit and surprisal go together, and a study must be designed to part them.
+# - In ordinary text we find no effect of fit beyond surprisal. A study must be designed to part them.
 # - A model finds candidates. People's ratings make them stimuli.
 #
 # ## Exercises

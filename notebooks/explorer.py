@@ -23,7 +23,7 @@
 #
 # ## What does a verb expect?
 #
-# Type any verb and any nouns. The method [`quick`](design.ipynb) scores them from 0 to 1, in your browser, with the help of [model-written lists](../book/lists.md) of typical fillers. The *percentile* says how many in a hundred common nouns fit worse, and the other columns say how hard each feature pushes the score up or down.
+# Type any verb and any nouns. The method [`quick`](design.ipynb) scores them from 0 to 1, in your browser, with the help of [model-written lists](../book/lists.md) of typical fillers. The *rating* is our guess at what people would say on a scale from 1 to 7, and is often [a point or more out](design.ipynb). The *percentile* says how many in a hundred common nouns fit worse, so even nonsense can have a high one. The other columns say how hard each feature pushes the score up or down.
 # Your question becomes part of the page's address, so you can send it to someone.
 
 # %% tags=["parameters", "remove-cell"]

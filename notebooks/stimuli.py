@@ -56,6 +56,7 @@ from helpers.fit import ThematicFit, compare, evaluate, frequency_baseline, lmi_
 from helpers.lessons import NAMES, em, say, show
 from helpers.lessons.fit import (
     DATA,
+    NO_WORD,
     averaged,
     check_out,
     participants,
@@ -69,16 +70,16 @@ from helpers.memory import open_space
 path = Path(file).expanduser() if file else DATA / "example_stimuli.csv"
 pairs = [part.partition("=") for part in columns.split(",") if part.strip()]
 headings = {ours: theirs for ours, _, theirs in pairs}
+# A report is for sending on, so a warning is a plain line that names no folder.
+warnings.simplefilter("always", UserWarning)
+warnings.showwarning = lambda text, *_: print(str(text).replace(str(path), path.name))
 try:
-    with warnings.catch_warnings(record=True, action="always") as cautions:
-        table, items = read_stimuli(path, role or None, headings, sheet or None)
-        items["rating"] = ratings_of(path, items)
+    table, items = read_stimuli(path, role or None, headings, sheet or None)
+    items["rating"] = ratings_of(path, items)
 except RolebookError as error:
     advice = "\nIn this notebook, write those options as: -p columns verb=1,noun=2"
     raise RolebookError(f"{error}{advice * ('-column' in str(error))}") from error
-for caution in cautions:
-    print(str(caution.message).replace(str(path), path.name))
-items = items[items["role"] != ""]  # a caution has named them
+items = items[items["role"] != ""]  # a warning has named them
 if items.empty:
     raise RolebookError(f"{path} has a header, but no stimuli.")
 if out:
@@ -116,7 +117,7 @@ if out:
 
 # %% [markdown]
 # A column of scores is named after its method, by default [`quick`](design.ipynb).
-# Compare scores within one method and one role, or ask `rolebook score --norms` for percentiles. No score is a probability.
+# Compare scores within one method and one role, or ask `rolebook score --norms` for percentiles and predicted ratings. No score is a probability.
 #
 # ## What was missed, and why
 #
@@ -136,7 +137,7 @@ if len(reasons):
 # ## Your conditions
 #
 # Models of fit [favour common nouns](design.ipynb), and people do not. So compare conditions only if their nouns are
-# about equally frequent. An item whose condition is blank is left out here.
+# about equally frequent. An item whose condition is blank or `NA` is left out here.
 
 # %% tags=["remove-input"]
 seen = scored.assign(group=scored["role"], frequency=float("nan"))
@@ -146,12 +147,13 @@ if heading := {name.strip().lower(): name for name in table}.get(by.strip().lowe
     seen["group"] = table[heading].fillna("").astype(str).str.strip()
 else:
     say(f"The table has no column {em(by)}, so we compare its roles.")
-seen = seen[seen["group"] != ""]
+seen = seen[~seen["group"].isin(["", *NO_WORD])]
 groups = seen.groupby("group", sort=False).agg(
     items=("noun", "size"), score=("score", "median"), count=("frequency", "median")
 )
 HEADINGS = {"score": "median score", "count": "median count of the noun"}
-show(groups.rename(columns=HEADINGS).rename_axis(heading or "role").head(MOST_SHOWN))
+whole = groups.assign(count=groups["count"].map("{:,.0f}".format, "ignore"))
+show(whole.rename(columns=HEADINGS).rename_axis(heading or "role").head(MOST_SHOWN))
 if (counts := groups["count"]).max() > 2 * counts.min():
     say(
         f"**These groups are not alike:** the nouns of {em(counts.idxmax())} are over "

@@ -32,7 +32,7 @@ def tiny_model(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("missing", ["torch", "transformers", "lemminflect"])
+@pytest.mark.parametrize("missing", ["torch", "transformers"])
 def test_without_the_extra_one_line_says_how_to_get_it(missing, toy_file, rolebook, monkeypatch):
     monkeypatch.setattr("helpers.io.hub.find_spec", lambda name: name != missing)
     status, out, err = rolebook(*FIT, "--space", toy_file)

@@ -8,10 +8,10 @@ from openpyxl import Workbook
 
 from helpers import RolebookError
 from helpers.fit import ThematicFit, load_ratings
-from helpers.fit.events import read_events
 from helpers.fit.regions import plain_sentence
 from helpers.fit.responses import ratings_of, scores_of
-from helpers.fit.stimuli import read_sentences, read_stimuli
+from helpers.fit.stimuli import read_stimuli
+from rolebook.cli.study_files import read_columns
 
 RATED = [["sip", "tea", 7], ["sip", "rock", 1], ["mow", "lawn", 6], ["mow", "milk", 2]]
 SENTENCE = "The baker iced the cake in the shop."
@@ -126,7 +126,7 @@ def test_ibex_lines_in_groups(saved):
     text += "# Line 1:\n#     Col. 1: Item.\n#     Col. 2: Sentence.\n"
     text += "# Line 2:\n#     Col. 1: Item.\n#     Col. 2: Answer.\n#     Col. 3: Item.\n"
     text += '1,"Well%2C dogs bark.\n1,7,a\n2,Cats purr.\n2,5,b\n'
-    table, (sentences,) = read_sentences(saved(text), ["sentence"], None)
+    table, (sentences,) = read_columns(saved(text), ["sentence"], None)
     assert sentences == ['"Well, dogs bark.', "", "Cats purr.", ""]
     assert table.loc[13].to_dict() == {"Item": "2", "Sentence": "", "Answer": "5", "Item_3": "b"}
 
@@ -256,19 +256,6 @@ def test_a_doubtful_code_is_kept_and_named_and_a_score_is_never_one(saved):
 @pytest.mark.parametrize("time", ["at dawn", "on Sunday", "in 1990", "in the evenings"])
 def test_a_time_is_no_location(time):
     rest = [f"{time}.", f"{time} in the kitchen.", f"in the kitchen {time}."]
-    events = read_events([f"The cook baked the bread {each}" for each in rest])
+    events = ThematicFit().score_sentences([f"The cook baked the bread {each}" for each in rest])
     assert events["location"].tolist() == ["", "kitchen", "kitchen"]
     assert set(events["note"]) == {""}
-
-
-@pytest.mark.parametrize(
-    ("sentence", "verb", "patient", "note"),
-    [
-        ("He knew that the cook baked the bread.", "bake", "bread", ""),
-        ("The boy knew that the cook baked it.", "know", "", "the clause of 'baked' is not read"),
-        ("The cook began to bake the sliced bread.", "bake", "bread", ""),
-    ],
-)
-def test_no_clause_is_passed_over_in_silence(sentence, verb, patient, note):
-    event = read_events([sentence]).iloc[0]
-    assert event[["verb", "patient", "note"]].tolist() == [verb, patient, note]

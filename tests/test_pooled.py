@@ -9,7 +9,6 @@ import pytest
 
 from helpers import RolebookError
 from helpers.fit import TEST_SETS, ThematicFit, evaluate, load_ratings, suggest
-from helpers.fit.events import read_events
 from helpers.fit.items import Item
 from helpers.fit.ratings import dtfit_events
 from helpers.fit.regression.scorer import QuickRegression
@@ -178,13 +177,15 @@ def test_an_older_method_keeps_its_score_and_advises(method, typedm):
         ("The teacher gave the child a book.", {"verb": "give", "agent": "teacher", "patient": "book", "recipient": "child"}, ""),
         ("She began to cut the bread with a knife.", {"verb": "cut", "patient": "bread", "instrument": "knife"}, "'She' is a name or a pronoun"),
         ("The tailor cut a piece of cloth with a pair of scissors.", {"verb": "cut", "agent": "tailor", "patient": "cloth", "instrument": "scissors"}, ""),
-        ("The men sharpened their axes.", {"verb": "sharpen", "agent": "man", "patient": "axes"}, ""),
-        ("A fine day!", {}, "no main verb"),
+        ("The men sharpened their axes.", {"verb": "sharpen", "agent": "man", "patient": "axes"}, "read as 'ax"),
+        ("A fine day!", {}, "no verb"),
         ("", {}, "missing"),
     ],
 )  # fmt: skip
-def test_a_sentence_is_read_into_its_roles(sentence, read, note):
-    event = read_events(["Dogs bark. Cats sleep.", sentence]).iloc[1].to_dict()
+def test_a_sentence_is_read_into_its_roles(sentence, read, note, quick):
+    event = (
+        quick.score_sentences(["Dogs bark. Cats sleep.", sentence]).iloc[1].drop("score").to_dict()
+    )
     said = event.pop("note")
     assert note in said and bool(note) == bool(said)
     assert {key: value for key, value in event.items() if value} == read

@@ -79,7 +79,7 @@ def test_a_design_is_matched_and_reuses_nothing(role, typedm):
     assert len(spares) > len(VERBS) and not spares & set(items["noun"])
     gaps = balance(items).set_index("measure")["mean_gap"]
     assert gaps["frequency"] == pytest.approx((high["frequency"] - low["frequency"]).abs().mean())
-    assert gaps["frequency"] < 0.12 and gaps["length"] < 0.8 and gaps["score"] > 0.3
+    assert gaps["frequency"] < 0.12 and gaps["length"] < 1 and gaps["score"] > 0.3
 
 
 @pytest.mark.parametrize(

@@ -26,12 +26,12 @@
 # {glue:text}`smoothed_high:.2f`), though that only brings it level with looking up the triple's LMI. The default method,
 # `quick`, gains another {glue:text}`quick:.2f`, and {glue:text}`lists:.2f` of that is from model-written lists of typical fillers. But these sets
 # informed its design, and the lists' writer may have met them. On recipients, which had no part in its design, it has {glue:text}`recipients:.2f`, and
-# {glue:text}`no_lists:.2f` without the lists.
+# {glue:text}`no_lists:.2f` without the lists. On sentences from novels, its fit predicts neither reading times nor the N400 beyond surprisal.
 #
 # *A default run recomputes `smoothed` and `quick` on the test sets, and three methods on Bicknell's pairs, in about a minute.*
 
 # %% tags=["parameters"]
-full = False  # every table, in about ten minutes
+full = False  # every table, in about a quarter of an hour
 out = ""  # a folder that gets this run's tables as CSV files
 record = False  # replace the recorded tables; only a full run can
 
@@ -46,21 +46,27 @@ from scipy.stats import false_discovery_control
 
 from helpers.charts import intervals
 from helpers.fit import TEST_SETS, ThematicFit, evaluate, lmi_baseline, load_ratings
+from helpers.fit.clauses import read_arguments
 from helpers.fit.context import context_of
 from helpers.fit.items import Item
+from helpers.fit.norms import predicted_ratings
 from helpers.fit.ratings import (
     bicknell_pairs,
     dtfit_events,
     greenberg_design,
     reversals,
 )
+from helpers.fit.regions import plain_sentence
 from helpers.fit.regression.consensus import Judge
 from helpers.fit.regression.scorer import QuickRegression
 from helpers.lessons import NAMES, say, show
 from helpers.memory import SPACES, open_space
 from helpers.results import recorded_tables
+from helpers.sources import fetch
 from helpers.stats import contrast, mean_test, paired_test, share, slopes, spearman
+from helpers.text.language_model import LanguageModel
 from rolebook.records import check_rows, report
+from rolebook.texts.word_table import word_table
 
 RECORDS = "new_methods", "pooled_methods"
 tables, pooled = ({} if full else recorded_tables(name) for name in RECORDS)
@@ -271,6 +277,31 @@ glue(
 )
 
 # %% [markdown]
+# ## Ratings from 1 to 7
+#
+# The `predicted_rating` is a rising curve of `quick`'s score, with two numbers for each role, fitted on SP-10K and DTFit. Here is its mean error on the test sets, beside that of always
+# saying 4. The *bias* is how far it lies above the ratings on average.
+
+
+# %% tags=["compute", "hide-input"]
+def rating_errors(name):
+    part = sets[name].assign(score=scores("quick")).dropna(subset="score")
+    errors = predicted_ratings(part["score"], part["role"]) - part["rating"]
+    size = mean_test(errors.abs(), part["verb"])
+    row = {"ratings": name, "covered": len(part), "error": size.difference}
+    row |= {"ci_low": size.ci_low, "ci_high": size.ci_high, "bias": errors.mean()}
+    return row | {"always 4": (part["rating"] - 4).abs().mean()}
+
+
+if full:
+    names = [*TEST_SETS, "DTFit recipients, in context"]
+    tables["calibration"] = pd.DataFrame(map(rating_errors, names))
+
+# %% tags=["hide-input"]
+HEADINGS = {"error": "mean error", "ci_low": "interval from", "ci_high": "to"}
+show(tables["calibration"].replace(NAMES).rename(columns=HEADINGS))
+
+# %% [markdown]
 # ## Pairs
 #
 # In each row of Bicknell and others (2010), one patient suits the agent and the verb better than its rival. In `events-adapt` (Kauf and
@@ -332,6 +363,179 @@ show(chosen.rename_axis(columns="share right in"))
 # SmolLM2 alone, by {glue:text}`impossible:.2f` on impossible swaps and {glue:text}`unlikely:.2f` on unlikely ones, and both intervals
 # leave out zero. People are still well ahead on the unlikely ones.
 #
+# In `role-88` (Chow and others 2016; Ettinger 2020) the swap is inside an embedded question, before its verb, as in *which pupil the tutor had coached*. The right order is the one after which more people gave
+# that verb. A pair is *covered* if its two sentences get different scores. We made the reader of sentences on examples of our own.
+
+
+# %% tags=["compute", "hide-input"]
+def embedded_pairs():
+    """The sentences whose verb people expected more, and their reversals."""
+    (file,) = fetch("role-88").rglob("*.tsv")
+    rows = pd.read_csv(file, sep="\t").sort_values("tgt_cloze", ascending=False)
+    rows["sentence"] = rows["context"].str.strip() + " " + rows["target"].str.strip()
+    by_pair = rows.groupby(rows["item"].str.split("-").str[0])
+    is_clear = by_pair["tgt_cloze"].nunique() == 2
+    return [by_pair["sentence"].agg(end)[is_clear] + "." for end in ("first", "last")]
+
+
+if full:
+    sides = embedded_pairs()
+    won = {
+        m: wins(*(model(m).score_sentences(s)["score"] for s in sides)) for m in POOLED
+    }
+    won["SmolLM2 alone"] = wins(*map(Judge().surprisals, sides[::-1]))
+    rows = [accuracy("role-88", m, w.mask(w == 0.5), w.index) for m, w in won.items()]
+    tables["embedded"] = pd.DataFrame(rows)
+
+# %% tags=["hide-input"]
+show(tables["embedded"].drop(columns="data").rename(columns=HEADINGS))
+
+# %% [markdown]
+# ## Reading times and the N400
+#
+# `reading-measures` (de Varda and others 2023) has each word's mean reading times and brain waves, for sentences from novels (Frank and others 2013, 2015). We give its sentences to `score --words`.
+# First we check our surprisal and frequency against its own columns. With GPT-2 as our language model the surprisals still differ, since we show it the mark that starts a text, and they do not. That lets us score the first word too. Without the mark, the two agree on words of one token.
+
+
+# %% tags=["compute", "hide-input"]
+def unmarked(texts):
+    """GPT-2's surprisal of each word after the first, with nothing before the sentence."""
+    gpt2, found = LanguageModel("openai-community/gpt2"), {}
+    gpt2.opening = []
+    for number, (first, *rest) in enumerate(map(str.split, texts)):
+        (bits,) = gpt2.surprisals(first, [[f" {word}" for word in rest]])
+        found |= {(number, position): each for position, each in enumerate(bits, 2)}
+    return pd.Series(found)
+
+
+if full:
+    (file,) = fetch("reading-measures").rglob("all_measures.csv")
+    theirs = pd.read_csv(file).drop(columns=["word", "length"])
+    number, texts = pd.factorize(theirs["sentence"])
+    theirs.index = pd.MultiIndex.from_arrays([number, theirs["context_length"] + 1])
+
+    def words_by(judge):
+        table = word_table(texts, model("quick"), judge)
+        return table.set_index("position", append=True).sort_index()
+
+    ours, gpt2 = words_by(Judge()), words_by(Judge("openai-community/gpt2"))
+    words = theirs.join(ours.rename_axis([None, None]).reindex(theirs.index))
+    inner = words.query("is_start_end == 0")
+    single = inner.query("is_multitoken_GPT2 == 0")["s_GPT2"]
+    checks = {
+        "surprisal by GPT-2, no mark": (unmarked(texts)[single.index], single),
+        "surprisal by GPT-2": (gpt2["surprisal"].reindex(inner.index), inner["s_GPT2"]),
+        "surprisal by SmolLM2": (inner["surprisal"], inner["s_GPT2"]),
+        "frequency": (inner["frequency"], inner["Subtlex_log10"]),
+    }
+    rows = [(name, b.name, b.count(), a.corr(b)) for name, (a, b) in checks.items()]
+    tables["checks"] = pd.DataFrame(rows, columns=["ours", "theirs", "words", "r"])
+    counts = {
+        "sentences": words["score"].groupby(level=0).max(),
+        "words": words["score"],
+    }
+    rows = [(name, len(values), values.count()) for name, values in counts.items()]
+    tables["coverage"] = pd.DataFrame(rows, columns=["unit", "all", "scored"])
+
+# %% tags=["hide-input"]
+show(tables["checks"], 3)
+show(tables["coverage"])
+
+# %% [markdown]
+# Then we regress each measure on fit, for the words that have one. Beside fit stand the word's surprisal by SmolLM2, its frequency, length and position, whether it is the verb, and whether it ends the sentence. A slowdown
+# may come late, so one measure is the time on the next word, with that word's surprisal, frequency and length too. All are standardised, so a slope of 0.1 is a tenth of a standard deviation for each one of fit. Intervals resample sentences.
+
+
+# %% tags=["compute", "hide-input"]
+def regression(measure):
+    """The standardised causes of a measure, with fit and surprisal first; and the measure."""
+    causes = ["score", "surprisal", "frequency", "length", "context_length", "is verb"]
+    ending = ["is_start_end"]
+    if "next" in measure:
+        ending = [
+            f"next {name}" for name in ("surprisal", "frequency", "length", *ending)
+        ]
+    causes += ending
+    values = words[[*causes, MEASURES[measure]]].astype(float).dropna()
+    values = (values - values.mean()) / values.std()
+    return values[causes], values[MEASURES[measure]]
+
+
+def reading_slopes(measure):
+    causes, effect = regression(measure)
+    found = slopes(causes, effect, causes.index.get_level_values(0))
+    for cause, test in zip(["fit", "surprisal"], found, strict=False):
+        yield {"measure": measure, "cause": cause, **asdict(test)}
+
+
+def found_when_planted(measure, slope, runs=50):
+    """How often the test finds a slope that we put there, in noise like the measure's own."""
+    causes, effect = regression(measure)
+    noise = effect - causes @ np.linalg.lstsq(causes, effect)[0]
+    sentence, random = causes.index.get_level_values(0), np.random.default_rng(0)
+    found = 0
+    for _ in range(runs):
+        signs = random.choice([-1, 1], len(texts))[sentence]
+        test = slopes(causes, slope * causes["score"] + signs * noise, sentence)[0]
+        found += test.ci_low > 0 or test.ci_high < 0
+    return {"measure": measure, "planted": slope, "runs": runs, "found": found / runs}
+
+
+if full:
+    MEASURES = {
+        "cloze surprisal": "cloze_s",
+        "N400": "N400",
+        "first-pass time": "RTfirstpass",
+        "self-paced time": "self_paced_reading_time",
+        "self-paced time, next word": "next self_paced_reading_time",
+    }
+    after = words.reindex([(number, position + 1) for number, position in words.index])
+    words = words.join(after.set_axis(words.index).add_prefix("next ")).copy()
+    read = read_arguments(list(map(plain_sentence, texts))).query("verb_at > noun_at")
+    verbs = [
+        (n, texts[n].count(" ", 0, at) + 1)
+        for n, at in read[["sentence", "verb_at"]].values
+    ]
+    words["is verb"] = words.index.isin(verbs)
+    found = pd.DataFrame(row for measure in MEASURES for row in reading_slopes(measure))
+    found["p_corrected"] = found.groupby("cause")["p"].transform(
+        false_discovery_control
+    )
+    tables["reading"] = found.rename(columns={"difference": "slope"})
+    cases = product(["N400", "self-paced time"], [0.0, 0.2])
+    tables["power"] = pd.DataFrame(found_when_planted(*case) for case in cases)
+
+# %% tags=["hide-input"]
+show(tables["reading"].drop(columns="p").rename(columns=HEADINGS), 3)
+show(
+    tables["power"].rename(columns={"planted": "planted slope", "found": "share found"})
+)
+
+# %% [markdown]
+# **We find nothing that fit adds to surprisal.** The N400 is a voltage, so a larger one is more negative. Surprisal's slope on it is {glue:text}`n400_surprisal:.2f`, and fit's is {glue:text}`n400_fit:.2f`. Fit leans the right way for cloze, but not once the five tests are corrected together.
+#
+# The test can find an effect. It finds surprisal's known ones on the N400 and on first-pass time, and a slope of 0.2 that we plant in at least {glue:text}`power:.0%` of runs. But it does not find surprisal's on self-paced time, so those two rows say little.
+# And we score only {glue:text}`scored:.0f` of the words: these sentences are full of names and pronouns.
+
+# %% tags=["glue"]
+from helpers.lessons import glue
+from helpers.results import recorded
+
+slope = recorded("new_methods", "reading").set_index(["cause", "measure"])
+clear = slope.index[slope["p_corrected"] < 0.05].tolist()
+assert clear == [
+    ("surprisal", m) for m in ("cloze surprisal", "N400", "first-pass time")
+]
+assert slope["ci_high"]["fit", "cloze surprisal"] < 0
+assert recorded("new_methods", "checks")["r"][0] > 0.999
+glue(
+    n400_surprisal=slope["slope"]["surprisal", "N400"],
+    n400_fit=slope["slope"]["fit", "N400"],
+    power=recorded("new_methods", "power").query("planted > 0")["found"].min(),
+    scored=slope["covered"].max(),
+)
+
+# %% [markdown]
 # ## From kClusters to `smoothed`, one idea at a time
 #
 # Each step adds one idea to those above it, and is measured on the items that every step covers.
@@ -470,7 +674,7 @@ if full:
 # %% [markdown]
 # ## The record
 #
-# A full run also needs `dtfit`, `dtfit-recipients`, `events-adapt`, WordNet and the parser. To replace the record:
+# A full run also needs `dtfit`, `dtfit-recipients`, `events-adapt`, `role-88`, `reading-measures`, GPT-2, WordNet and the parser. To replace the record:
 #
 # ```bash
 # rolebook run experiments/new_methods -p full true -p record true

@@ -6,13 +6,14 @@ the folder regression.
 """
 
 from helpers.fit.clustering import Dendrogram
+from helpers.fit.designs import balance, design
 from helpers.fit.evaluation import compare, evaluate, frequency_baseline, lmi_baseline
 from helpers.fit.items import Fit
 from helpers.fit.methods import METHODS, PAPER_METHODS
 from helpers.fit.ratings import TEST_SETS, TUNING_SETS, load_ratings
 from helpers.fit.scoring import ThematicFit
 from helpers.fit.vrc import choose_k, vrc_curve
-from helpers.fit.workbench import balance, design, suggest
+from helpers.fit.workbench import suggest
 
 __all__ = [
     "METHODS",

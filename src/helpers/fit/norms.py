@@ -1,15 +1,18 @@
-"""What a score needs beside it: its percentile, and its noun's frequency and length."""
+"""What a score needs beside it: its percentile and rating, and its noun's frequency and length."""
 
 from collections import defaultdict
-from functools import partial
+from collections.abc import Sequence
+from functools import cache, partial
 from operator import eq
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import expit, logit
 
 from helpers.fit.items import Fit, Item, Scorer
 from helpers.fit.regression.scorer import QuickRegression
+from helpers.fit.regression.weights import POOLED
 from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.io.progress import tracked
 from helpers.memory.lexicon import bare, suffixed
@@ -23,7 +26,8 @@ def with_norms(
     """The `scored` table of `items` and `fits`, with `percentile`, `frequency` and `length`.
 
     The percentile is among the vocabulary's `rivals`, in the same role of the same event. A slow
-    method scores only a `sample` of them, evenly spread over their frequencies.
+    method scores only a `sample` of them, evenly spread over their frequencies. `quick` and
+    `consensus` also get a `predicted_rating`.
     """
     vocabulary, scores = shipped_vocabulary(), scored["score"].to_numpy()
     nouns = vocabulary.rivals().tolist()
@@ -51,7 +55,22 @@ def with_norms(
     typed = ["" if pd.isna(item.noun) else bare(suffixed(item.noun, "n")) for item in items]
     # A missing noun has no length. A 0 would lower its condition's mean.
     length = pd.array([sum(map(str.isalpha, noun)) or None for noun in typed], dtype="Int64")
-    return scored.assign(percentile=percentile, frequency=frequency, length=length)
+    normed = scored.assign(percentile=percentile, frequency=frequency, length=length)
+    if isinstance(scorer, QuickRegression):
+        normed["predicted_rating"] = predicted_ratings(scores, [fit.role for fit in fits])
+    return normed
+
+
+@cache
+def calibration() -> pd.DataFrame:
+    """Each role's `slope` and `intercept`, from the log odds of a score to those of a rating."""
+    return pd.read_csv(POOLED / "calibration.csv", index_col="role")
+
+
+def predicted_ratings(scores: ArrayLike, roles: Sequence[str]) -> np.ndarray:
+    """The mean rating, from 1 to 7, that the tuning sets give to such scores of `quick`."""
+    slope, intercept = calibration().reindex(roles)[["slope", "intercept"]].to_numpy().T
+    return 1 + 6 * expit(slope * logit(np.asarray(scores, float)) + intercept)
 
 
 def percentiles(scores: ArrayLike, rivals: np.ndarray) -> np.ndarray:

@@ -117,7 +117,8 @@ class ThematicFit:
             items: A row for each item. Columns such as `given_agent` hold other arguments, and may
                 have empty cells.
             norms: Also add the score's `percentile` among common nouns in the same place, and the
-                noun's `frequency` (Zipf) and `length` in letters.
+                noun's `frequency` (Zipf) and `length` in letters. `quick` and `consensus` add a
+                `predicted_rating` from 1 to 7.
 
         Returns:
             The copy. Columns named `score` or `note` already are replaced in it.
@@ -139,14 +140,14 @@ class ThematicFit:
         return scored
 
     def score_sentences(self, sentences: Iterable[str]) -> pd.DataFrame:
-        """Parse each sentence, and score the event of its main verb.
+        """Parse each sentence, and score the nouns of each of its verbs.
 
         Args:
             sentences: Each of 100 words at most.
 
         Returns:
             A row for each, with the `verb` and the noun of each role as they were read, the
-            `score` and a `note`.
+            `score` and a `note`. Semicolons part the verbs of a sentence, and their nouns.
         """
         from helpers.fit.events import scored_events  # which needs the parser
 

@@ -43,7 +43,7 @@ class LanguageModel:
         # Qwen's has only the mark that ends the text before.
         start, end = self._tokeniser.bos_token_id, self._tokeniser.eos_token_id
         marks = [mark for mark in (start, end) if mark is not None]
-        self._opening: list[int] = marks[:1] or self._tokens(".")
+        self.opening: list[int] = marks[:1] or self._tokens(".")
         self._usual_opening = [start] if self._tokeniser("a")["input_ids"][0] == start else []
 
     def log_probabilities(self, clozes: Iterable[Cloze]) -> dict[Cloze, float]:
@@ -77,7 +77,7 @@ class LanguageModel:
         """The bits that each piece of each ending costs. `start` is read once for them all."""
         import torch
 
-        *read, last = [*self._opening, *self._tokens(start)]
+        *read, last = [*self.opening, *self._tokens(start)]
         found = []
         with torch.inference_mode():
             past = None

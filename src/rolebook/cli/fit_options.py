@@ -57,7 +57,7 @@ class ModelOptions:
     space: Annotated[str | None, Option(help=SPACES)] = None
     n: Annotated[int | None, Option("-n", help="How many fillers make the prototypes: 20.")] = None
     language_model: Annotated[
-        str | None, Option(help="For consensus: a model's folder, or its name on the hub.")
+        str | None, Option(help="For consensus and --words: a folder, or a name on the hub.")
     ] = None
 
     @property

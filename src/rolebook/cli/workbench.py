@@ -1,7 +1,6 @@
-"""Commands that find nouns for stimuli."""
+"""Commands that make stimuli."""
 
 import sys
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,8 +11,6 @@ from helpers.errors import RolebookError
 from rolebook.cli import fit_options as options
 
 app = Typer()
-
-_WEAK = 80  # a percentile: the best fifth of common nouns may well fit
 
 Zipf = Annotated[float | None, Option(help="On the Zipf scale: 3 is once in a million words.")]
 Letters = Annotated[int | None, Option(min=1, help="In letters.")]
@@ -70,19 +67,25 @@ def design(
     nouns: NounOptions,
     output: options.OutputOptions,
     role: Annotated[str | None, Option(help=f"{options.ROLES} Default: patient.")] = None,
+    cross: Annotated[
+        str | None, Option(metavar="ROLE", help="Cross fit with this other argument: 2 by 2.")
+    ] = None,
+    anomalous: Annotated[
+        bool, Option("--anomalous", help="The low-fit noun is impossible, not just untypical.")
+    ] = False,
     without: Annotated[list[str] | None, Option(help="A noun not to use. Repeatable.")] = None,
     verb_column: options.Column = None,
     role_column: options.Column = None,
     sheet: options.Sheet = None,
 ) -> None:
-    """Give each verb a high-fit and a low-fit noun, matched for class, frequency and length.
+    """Give each verb a typical and an untypical noun, matched for class, frequency and length.
 
     By default the least frequency is 2.7, once in two million words.
     """
     import pandas as pd
 
-    from helpers.fit.workbench import USUAL_FREQUENCY, balance, design
-    from rolebook.cli.verb_lists import read_verbs
+    from helpers.fit.designs import USUAL_FREQUENCY, balance, design
+    from rolebook.cli.study_files import read_verbs
 
     # A verb has no dot and no slash.
     is_file = len(verbs) == 1 and (Path(verbs[0]).is_file() or any(c in verbs[0] for c in "./"))
@@ -96,15 +99,39 @@ def design(
         table = pd.DataFrame({"verb": options.listed(verbs), "role": role or "patient"})
     if nouns.min_frequency is None:
         nouns.min_frequency = USUAL_FREQUENCY
-    designed = design(table, without=options.listed(without), **nouns.arguments())
+    unwanted = options.listed(without)
+    designed = design(
+        table, cross=cross, anomalous=anomalous, without=unwanted, **nouns.arguments()
+    )
     deliver(designed, made_by={"method": "quick", "space": nouns.space})
-    weak = designed[(designed["condition"] == "low") & (designed["percentile"] > _WEAK)]
-    if len(weak):
-        pairs = ", ".join(weak["verb"] + ": " + weak["noun"])
-        warnings.warn(
-            f"These low-fit nouns are above the {_WEAK}th percentile, and may fit well enough: "
-            f"{pairs}. Try --without, or another --class.",
-            stacklevel=1,
-        )
     summary = balance(designed).to_string(index=False, float_format="{:.2f}".format)
     print(f"\nThe balance of the conditions:\n{summary}", file=sys.stderr)
+
+
+@app.command()
+@options.grouped
+def lists(
+    file: Annotated[Path, Argument(help="A table with item and condition, as design writes.")],
+    output: options.OutputOptions,
+    frame: Annotated[
+        str, Option(help="Such as 'The {agent} {verb} the {noun} before lunch.'")
+    ] = "",
+    sheet: options.Sheet = None,
+) -> None:
+    """Put items into sentences, and deal them into the lists of a Latin square."""
+    from helpers.io.tables import with_columns
+    from helpers.text.parser import import_without_torch
+    from rolebook.cli.study_files import read_items
+    from rolebook.texts.stimulus_lists import latin_square, with_sentences
+
+    deliver = output.delivery(file)
+    import_without_torch()  # the library that inflects verbs imports spaCy
+    rows = with_sentences(read_items(file, sheet), frame, file)
+    groups = latin_square(rows)
+    table = with_columns(
+        rows.loc[groups.index].reset_index(drop=True),
+        groups.reset_index(drop=True).to_frame("group"),
+    )
+    deliver(table[["group", *table.columns[:-1]]])
+    spans = (f"{name} {at[0]}:{at[-1] + 1}" for name, at in table.groupby("group").indices.items())
+    print(f"The lists' rows, as PsychoPy selects them: {', '.join(spans)}.", file=sys.stderr)

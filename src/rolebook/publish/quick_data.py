@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from helpers.fit import lists
+from helpers.fit.norms import calibration
 from helpers.fit.regression.quick import SIMILAR_VERBS
 from helpers.fit.regression.scorer import QuickRegression
 from helpers.fit.vocabulary import AROUND_HEAD, OPENERS, SHIPPED, TWO_LEMMAS, variants
@@ -48,6 +49,7 @@ def write_quick_data(folder: Path) -> None:
         "roles": ROLE_OF,
         "usualClasses": ANIMATE,
         "weights": quick.weights.table.to_dict("records"),
+        "calibration": calibration().to_dict("index"),
         "similarVerbs": SIMILAR_VERBS,
         "lenders": lists.LENDERS,
         "lenderPower": lists.LENDER_POWER,

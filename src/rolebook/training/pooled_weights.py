@@ -9,7 +9,8 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GroupKFold
 
-from helpers.fit.events import read_events, role_scores
+from helpers.fit.clauses import read_arguments
+from helpers.fit.events import role_scores
 from helpers.fit.items import find
 from helpers.fit.ratings import dtfit_events, load_ratings
 from helpers.fit.regression.consensus import Judge
@@ -54,13 +55,14 @@ def train(out: Path, sample: int | None = None) -> Path:
 
     swaps = held_out_swaps(sample)
     texts = [*swaps["sentence"], *swaps["reversal"]]
-    roles = role_scores(read_events(texts), score_table).groupby("event")["score"].mean()
+    roles = role_scores(read_arguments(texts), score_table).groupby("sentence")["score"].mean()
     features = pd.DataFrame({"surprisal": judge.surprisals(texts)}).assign(roles=logit(roles))
     of_events, won = _event_weights(features, swaps)
     weights["consensus"] = pd.concat([weights["consensus"], of_events])
 
     tables = {"weights": pd.concat(table.assign(idea=name) for name, table in weights.items())}
     tables["tuning"] = pd.DataFrame(figures + won, columns=["idea", "role", "cases", "figure"])
+    tables["calibration"] = calibration(Weights(weights["quick"]), rated, events)
     settings = {"space": "typedm", "sample": sample, "language_model": judge.model.name}
     sources = ["sp-10k", "dtfit", "tne"]
     return write_weights(out, "pooled", tables, sources=sources, settings=settings)
@@ -82,12 +84,28 @@ def role_weights(rated: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
+def calibration(weights: Weights, rated: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
+    """For each role, the line from the log odds of a score to those of its share of the scale."""
+    # A user may score an event's noun with its context or without, so each is there both ways.
+    alone = events.assign(item=[item._replace(given=()) for item in events["item"]])
+    both = pd.concat([events, alone]).eval("share = (rating - 1) / 6")
+    parts = [*rated.eval("share = rating / 10").groupby("role"), *both.groupby("role")]
+    rows = []
+    for role, part in [*parts, ("recipient", both)]:
+        sums = contributions(weights, part.reset_index(), part["item"].tolist()).sum(axis=1)
+        model = _logistic(sums.to_frame(), part["share"], np.inf)
+        rows.append((role, model.coef_.item(), model.intercept_.item()))
+    return pd.DataFrame(rows, columns=["role", "slope", "intercept"])
+
+
+def _logistic(values: pd.DataFrame, shares: pd.Series, c: float) -> LogisticRegression:
+    """A rating of 7 in 10 counts as 0.7 of a yes and 0.3 of a no."""
+    answers = np.repeat([1, 0], len(shares))
+    return LogisticRegression(C=c).fit(np.vstack([values] * 2), answers, np.r_[shares, 1 - shares])
+
+
 def _tuned(role: str, rated: pd.DataFrame) -> pd.DataFrame:
-    """A logistic regression. A rating of 7 in 10 counts as 0.7 of a yes and 0.3 of a no."""
-    values, target = _standardised(rated[OF_TEXT]).to_numpy(), rated["rating"].to_numpy() / 10
-    model = LogisticRegression(C=0.1).fit(
-        np.vstack([values, values]), np.repeat([1, 0], len(target)), np.r_[target, 1 - target]
-    )
+    model = _logistic(_standardised(rated[OF_TEXT]), rated["rating"] / 10, 0.1)
     # SP-10K took its nouns from a corpus, which flatters counts. So the lists get an equal share.
     return _with_lists(role, rated, pd.Series(model.coef_[0], OF_TEXT), 0.5, model.intercept_[0])
 

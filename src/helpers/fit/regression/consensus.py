@@ -28,7 +28,7 @@ class Judge:
     @cached_property
     def model(self) -> LanguageModel:
         """It is loaded on first use, so that items without a context cost nothing."""
-        require_extra("lemminflect")
+        require_extra()
         return _opened(os.path.expanduser(self.name))  # noqa: PTH111 (a hub's name keeps its slash)
 
     def of(self, items: Sequence[Item]) -> dict[str, list[float]]:

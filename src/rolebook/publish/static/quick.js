@@ -159,7 +159,9 @@ window.rolebookQuick = (() => {
     const score = (noun) => 1 / (1 + Math.exp(-parts(noun).reduce((total, [, part]) => total + part, 0)));
     const rivals = words.rivals.map(score);
     const percentile = (own) => (100 * rivals.filter((rival) => rival <= own).length) / rivals.length;
-    return { parts, score, percentile, hasFillers: seen.size > 0 || data.lists.get(verb)?.length > 0 };
+    const { slope, intercept } = words.calibration[role];
+    const rating = (own) => 1 + 6 / (1 + Math.exp(-slope * Math.log(own / (1 - own)) - intercept));
+    return { parts, score, percentile, rating, hasFillers: seen.size > 0 || data.lists.get(verb)?.length > 0 };
   }
 
   // A result for each of some items, which have a `verb`, a `role` and a `noun` as they were typed.
@@ -174,7 +176,7 @@ window.rolebookQuick = (() => {
       let figures = {};
       if (own && noun.row >= 0) {
         const score = own.score(noun.row);
-        figures = { score, percentile: own.percentile(score), parts: own.parts(noun.row) };
+        figures = { score, rating: own.rating(score), percentile: own.percentile(score), parts: own.parts(noun.row) };
         if (!own.hasFillers) notes.push(`the verb '${words.words.v[verb.row]}' has no ${role} fillers of its own`);
       }
       results.push({ ...item, ...figures, note: notes.filter(Boolean).join("; ") });
