@@ -59,4 +59,5 @@ dependencies:
       - -e .  # Binder knows a local package only by this spelling
       - lemminflect>=0.2.3,<0.3  # conda-forge's would bring back NumPy 1
       - py3langid>=0.4,<0.5
+      - wordfreq>=3.1,<4
       - playwright>=1.50,<2  # drives the system's Chromium in the tests

@@ -345,6 +345,17 @@ with check() as expect:
     fruit = pd.DataFrame({"noun": ["orange", "lychee", "kumquat", "anvil"]})
     fruit = fruit.assign(score=[0.9, 0.6, 0.7, 0.1], frequency=[4.5, 2.4, 3.0, 2.8])
     expect(rare_but_fitting(fruit, 3.0, 2), ["kumquat", "lychee"])
+    expect(rare_but_fitting(fruit, 2.5, 1), ["lychee"])
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    tools = pd.DataFrame(
+        {"noun": ["awl", "knife", "adze", "cloud", "lathe"]}, [9, 4, 7, 1, 3]
+    )
+    tools = tools.assign(
+        score=[0.5, 0.95, 0.8, 0.05, 0.6], frequency=[2, 4.4, 1.7, 3.5, 3.6]
+    )
+    expect(rare_but_fitting(tools, 3.5, 3), ["adze", "awl", "cloud"])
 
 # %% tags=["solution"]
 rare_but_fitting(ranked, 3.0, 8)

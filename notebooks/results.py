@@ -195,7 +195,7 @@ glue(undecided=len(undecided), half=undecided.eval("ci_high - ci_low").median() 
 # | --- | --- | --- |
 # | **holds** | under 0.05 | is as the paper says |
 # | **on average only** | under 0.05 | is so for the mean, but the claim is about *every* space, and one falls short |
-# | **reversed** | under 0.05 | has the opposite sign |
+# | **does not hold** | under 0.05 | has the opposite sign |
 # | **too little data** | 0.05 or more | might be luck |
 #
 # A claim that one method is *no worse* than another states a **margin**, the largest loss that we would ignore. With a margin of 0.02, a
@@ -294,7 +294,7 @@ with check() as expect:
 with check() as expect:
     four = {"difference": [0.03, -0.04, -0.01, 0], "margin": [0, 0.02, 0.02, 0]}
     four = pd.DataFrame(four, [*"wxyz"])
-    four["verdict"] = ["on average only", "reversed", "holds", "too little data"]
+    four["verdict"] = ["on average only", "does not hold", "holds", "too little data"]
     expect(unbacked(four), ["w"])
     expect(unbacked(four.assign(margin=0.05)), ["w", "x", "z"])
 

@@ -1,6 +1,7 @@
 """A study from its verbs to its lists, and the kinds and judgements behind its nouns."""
 
 import keyword
+import re
 from pathlib import Path
 
 import numpy as np
@@ -94,6 +95,13 @@ def test_no_noun_has_its_verbs_stem_or_an_unclear_sense(typedm):
     items = design(stems, "agent", space=typedm)
     for verb, noun, others in items[["verb", "noun", "alternatives"]].to_numpy():
         assert stems[verb] not in f"{noun} {others}" and kind_of(noun) not in ("", "unclear")
+
+
+@pytest.mark.parametrize("options", [{}, {"anomalous": True}, {"cross": "agent"}])
+def test_no_item_puts_a_child_in_a_sexual_event(options, typedm):
+    items = design(["grope", "molest", "seduce"], noun_class="person", space=typedm, **options)
+    words = items.filter(["noun", "given_agent", "alternatives"]).to_csv()
+    assert not re.search(r"\b(child|girl|boy|kid|minor|teenager|toddler|schoolgirl)\b", words)
 
 
 def test_a_low_noun_is_possible_unless_an_anomaly_is_asked_for(quick, typedm):

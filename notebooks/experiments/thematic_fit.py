@@ -69,14 +69,14 @@ tables, of_claims = recorded_tables("thematic_fit"), recorded_tables("claims")
 from helpers.lessons import glue
 from helpers.results import recorded
 
-found = recorded("claims", "verdicts").set_index("claim")
+found = recorded("verdicts", "verdicts").query("part == 'thematic fit'")
+found = found.set_index("name")
 narrow, broad = found.loc["kclusters-instruments"], found.loc["kclusters-overall"]
 pooled = recorded("thematic_fit", "correlations")
 pooled = pooled.query("ratings == 'merged' and role == 'all'")
 pooled = pooled.pivot_table("rho", "space", "method")
-corrected = recorded("verdicts", "verdicts").set_index("name")["p_corrected"]
 assert broad.ci_low < 0 < broad.ci_high and found.ci_low["roles"] > 0
-assert corrected["roles"] < 0.05 < corrected["kclusters-instruments"]
+assert narrow.verdict == "too little data"
 assert (pooled.idxmax(axis=1) == "lmi").all()
 glue(
     instruments=narrow.difference,
@@ -89,7 +89,6 @@ glue(
     kclusters=pooled.loc["typedm", "kclusters"],
     claims=len(found),
     hold=(found["verdict"] == "holds").sum(),
-    reversals=(found["verdict"] == "reversed").sum(),
 )
 
 # %% [markdown]
@@ -203,10 +202,8 @@ intervals(
 # We turn each conclusion of the paper into a set of comparisons, each signed so that the paper expects it
 # to be positive. We test their **mean**, so that a claim gets one test however many comparisons it makes.
 #
-# - A claim is **reversed** if the whole 95% interval is below zero.
-# - It **holds** if the whole interval is above zero, and every comparison points the paper's way. Where
-#   the paper says only "generally" or "in a majority of cases", most of them must.
-# - Otherwise it is **not decided** by our data.
+# We also count the comparisons that point the paper's way. All must, or most where the paper says only "generally" or
+# "in a majority of cases". [One rule](verdicts.ipynb) then turns these tests into verdicts.
 #
 # Three claims need a reading of their own. That SDDM does "nearly as well" as TypeDM we take to mean no
 # more than 0.05 behind. OneBest's peak, as the number of fillers *n* grows, is taken where the paper found it, since any noisy curve of ours
@@ -392,14 +389,8 @@ def rho_of(system, rival, section):
 
 def judged(claim, text, test, agree, of=1):
     needs, margin = "most" if claim in GENERALLY else "all", MARGINS.get(claim, 0.0)
-    enough = agree == of if needs == "all" else agree > of / 2
-    verdict = "not decided"
-    if test.ci_high < -margin:
-        verdict = "reversed"
-    elif test.ci_low > -margin and enough:
-        verdict = "holds"
     counts = {"needs": needs, "margin": margin, "comparisons": of, "agree": agree}
-    return {"claim": claim, "text": text, **counts, **asdict(test), "verdict": verdict}
+    return {"claim": claim, "text": text, **counts, **asdict(test)}
 
 
 def chosen_k(name):
@@ -424,25 +415,20 @@ def claims_about_counts(chosen):
 
     extra = covered["sddmx"] - covered["sddm"]
     test, same = mean_test(extra, merged["verb"]), not extra.any()
-    differs = test.ci_low > 0 or test.ci_high < 0
-    row = judged(
-        "same-coverage", "SDDM and SDDMX cover the same items", test, int(same)
-    )
-    yield row | {
-        "verdict": "holds" if same else "reversed" if differs else "not decided"
-    }
+    text = "SDDM and SDDMX cover the same items"
+    yield judged("same-coverage", text, test, int(same))
 
 
 if full and is_shipped:
-    verdicts, rows = [], []
+    means, rows = [], []
     for claim, (text, comparisons) in CLAIMS.items():
         tests = {label: tested(terms) for label, terms in comparisons.items()}
         rows += [{"claim": claim, "comparison": c, **asdict(tests[c])} for c in tests]
         agree = sum(test.difference > -MARGINS.get(claim, 0) for test in tests.values())
         mean = tested(mean_of(comparisons))
-        verdicts.append(judged(claim, text, mean, agree, len(tests)))
+        means.append(judged(claim, text, mean, agree, len(tests)))
     chosen = pd.DataFrame(row for name in SPACES for row in chosen_k(name))
-    of_claims["verdicts"] = pd.DataFrame([*verdicts, *claims_about_counts(chosen)])
+    of_claims["tests"] = pd.DataFrame([*means, *claims_about_counts(chosen)])
     of_claims["comparisons"] = pd.DataFrame(rows)
     of_claims["clusters"] = (
         chosen.groupby(["space", "k"]).size().reset_index(name="roles")
@@ -460,20 +446,20 @@ if full and is_shipped:
     )
 
 # %% [markdown]
-# In the three shipped spaces, {glue:text}`hold` of the {glue:text}`claims` claims hold, and
-# {glue:text}`reversals` are reversed. That is each claim taken alone: [the book's verdicts](verdicts.ipynb)
-# correct the tests for their number, and are stricter. The last three rows are differences of shares, not of ρ.
+# In the three shipped spaces, {glue:text}`hold` of the {glue:text}`claims` claims hold. The verdicts are
+# [corrected for the number of tests](verdicts.ipynb), so an interval above zero is not always enough. The last three rows are differences of shares, not of ρ.
 
 # %% tags=["hide-input"]
+verdict_on = recorded_tables("verdicts")["verdicts"].set_index("name")["verdict"]
 readable = [
     {
         "claim": row.text,
+        "verdict": verdict_on[row.claim],
         "comparisons that agree": f"{row.agree} of {row.comparisons}",
         "mean difference": row.difference,
         "95% interval": f"{row.ci_low:.3f} to {row.ci_high:.3f}",
-        "taken alone": row.verdict,
     }
-    for row in of_claims["verdicts"].itertuples()
+    for row in of_claims["tests"].itertuples()
 ]
 show(pd.DataFrame(readable), 3)
 

@@ -44,7 +44,10 @@ def question_box(verb: str, role: str, nouns: str) -> HTML:
     names = [noun.strip() for noun in nouns.split(",") if noun.strip()]
     items = pd.DataFrame({"verb": verb, "role": role, "noun": names})
     parts = reasons([model.explain(verb, role, noun) for noun in names])
-    table = model.score_table(items, norms=True)[["noun", "score", "percentile"]]
+    table = model.score_table(items, norms=True)[
+        ["noun", "predicted_rating", "score", "percentile"]
+    ]
+    table.insert(1, "rating, 1 to 7", table.pop("predicted_rating").map("{:.1f}".format, "ignore"))
     table["percentile"] = table["percentile"].map("{:.0f}".format, "ignore")
     table = table.join(parts.drop(columns=["constant", "cluster"], errors="ignore"))
     return HTML(

@@ -33,6 +33,13 @@ USUAL_FREQUENCY = 2.7  # Zipf: once in two million words, so that a participant 
 _VOTERS = 10  # a verb's best nouns choose its class: enough that one odd noun cannot
 _HIGHS, _LOWS = 30, 300  # that a verb can choose from, whatever the other verbs take
 _IN_DESIGN: Usual = {**ANIMATE, "instrument": ("artefact",), "location": ("place",)}
+# Participants will read these items, so none may put a child in a sexual event.
+_SEXUAL = """arouse bed caress copulate court date debauch defile flirt fondle fuck grope hump
+impregnate leer lust marry masturbate mate molest ogle penetrate pimp prostitute rape ravish screw
+seduce shag strip titillate undress violate wed woo""".split()  # noqa: SIM905
+_CHILDREN = """adolescent babe baby boy brat child choirboy daughter girl granddaughter grandson
+infant juvenile kid lad lass minor nephew newborn niece orphan preschooler pupil scout son
+stepdaughter stepson student teen teenager toddler tot urchin youngster youth""".split()  # noqa: SIM905
 
 
 def design(
@@ -154,6 +161,9 @@ def _usable(
     # "Baker" and "decision" begin as their verbs do, and "dishwasher" has its verb inside.
     stem = verb[: max(4, len(verb) - 2)].removesuffix("e")
     nouns = nouns[~nouns.index.str.contains(f"^{stem}|{verb}" if len(verb) > 3 else f"^{stem}")]
+    if verb in _SEXUAL:
+        is_child = nouns.index.str.contains(rf"\b(?:{'|'.join(_CHILDREN)})\b|(?:boy|girl|child)-n")
+        nouns = nouns[~is_child]
     return nouns.assign(is_unclear=read_kinds().reindex(nouns.index).fillna("unclear") == "unclear")
 
 

@@ -8,7 +8,7 @@ from helpers.fit.regression.smoothed import CountFeatures
 from helpers.fit.regression.weights import LAST_IDEA, POOLED, read_weights
 from helpers.fit.responses import ratings_of
 from helpers.fit.soft import CONCENTRATION, em_shares
-from helpers.fit.stimuli import participants, read_stimuli, with_scores
+from helpers.fit.stimuli import NO_WORD, participants, read_stimuli, with_scores
 from helpers.fit.vocabulary import shipped_vocabulary
 from helpers.io.paths import DATA
 from helpers.io.printing import check_out, save_table
@@ -18,6 +18,7 @@ __all__ = [
     "CONCENTRATION",
     "DATA",
     "LAST_IDEA",
+    "NO_WORD",
     "POOLED",
     "CountFeatures",
     "Item",

@@ -20,10 +20,10 @@ document.addEventListener("DOMContentLoaded", () => {
     const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
     const rows = results.toSorted((a, b) => (b.score ?? -1) - (a.score ?? -1)).map((own) => {
       const adds = new Map(own.parts);
-      const cells = own.parts ? [own.score.toFixed(2), own.percentile.toFixed(0), ...parts.map((name) => signed(adds.get(name)))] : ["–", "–", ...parts.map(() => "")];
+      const cells = own.parts ? [own.rating.toFixed(1), own.score.toFixed(2), own.percentile.toFixed(0), ...parts.map((name) => signed(adds.get(name)))] : ["–", "–", "–", ...parts.map(() => "")];
       return make("tr", {}, ...[own.noun, ...cells].map((cell) => make("td", {}, cell)));
     });
-    const top = make("tr", {}, ...["noun", "score", "percentile", ...parts].map((name) => make("th", { scope: "col" }, name)));
+    const top = make("tr", {}, ...["noun", "rating, 1 to 7", "score", "percentile", ...parts].map((name) => make("th", { scope: "col" }, name)));
     return make("table", { className: "dataframe" }, make("thead", {}, top), make("tbody", {}, ...rows));
   }
 
@@ -41,6 +41,7 @@ document.addEventListener("DOMContentLoaded", () => {
     try {
       say((await work()) ?? "");
     } catch {
+      find(".answer").replaceChildren(); // or the last question's scores would pass for this one's
       say("The word vectors could not be loaded. Check your connection, and try again.");
     }
   }
@@ -81,7 +82,8 @@ document.addEventListener("DOMContentLoaded", () => {
       fields[key].list.replaceChildren(...words.map((word) => new Option("", (done ?? "") + word)));
     };
   }
-  find("form").onchange = ask;
+  // Typed words wait for Enter. To answer as their field is left would move what is being clicked.
+  fields.role.onchange = ask;
   find("form").onsubmit = (event) => { event.preventDefault(); ask(); };
   addEventListener("popstate", follow);
 
@@ -98,8 +100,8 @@ document.addEventListener("DOMContentLoaded", () => {
     const results = await quick.scored(items.map(({ verb, role, noun }) => ({ verb, role, noun })));
     // A spreadsheet would run a cell that starts like a formula.
     const quoted = (text) => `"${text.replace(/^(?=[-=+@])/, "'").replaceAll('"', '""')}"`;
-    const csv = results.map((own) => [...[own.verb, own.role, own.noun].map(quoted), own.score?.toFixed(3), own.percentile?.toFixed(1), quoted(own.note)].join());
-    const file = new Blob(["\ufeff", ["verb,role,noun,score,percentile,note", ...csv, ""].join("\n")], { type: "text/csv" });
+    const csv = results.map((own) => [...[own.verb, own.role, own.noun].map(quoted), own.score?.toFixed(3), own.percentile?.toFixed(1), own.rating?.toFixed(2), quoted(own.note)].join());
+    const file = new Blob(["\ufeff", ["verb,role,noun,score,percentile,predicted_rating,note", ...csv, ""].join("\n")], { type: "text/csv" });
     make("a", { href: URL.createObjectURL(file), download: "scores.csv" }).click();
     return `${results.filter((own) => own.parts).length} of ${results.length} lines have a score in scores.csv.`;
   });
