@@ -154,7 +154,9 @@ def mean_test(differences: ArrayLike, groups: ArrayLike, *, seed: int = 0) -> Di
     """
     values = np.asarray(differences, float)
     drawn, group = _resamples(np.asarray(groups), seed)
-    return difference_of(len(values), _ratios(drawn, np.bincount(group, values), np.bincount(group)))
+    return difference_of(
+        len(values), _ratios(drawn, np.bincount(group, values), np.bincount(group))
+    )
 
 
 def slopes(

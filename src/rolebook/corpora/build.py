@@ -5,7 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,7 +22,6 @@ from helpers.sources import catalogue
 from helpers.text.corpus import CORPORA, Document, read_corpus
 from helpers.text.labeller.model import shipped_labeller
 from helpers.text.parser import parser_name
-from helpers.text.propositions import RoleLabeller
 from rolebook.corpora.counting import count_links
 from rolebook.corpora.files import CONLLU_WORD, PARSED, read_files
 from rolebook.corpora.link_cache import LinkCache
@@ -33,7 +32,7 @@ _WARNINGS = 20
 
 @dataclass(frozen=True)
 class SpacePlan:
-    """What spaces are built from, and how: the options of `rolebook space`, and a labeller."""
+    """What spaces are built from, and how: the options of `rolebook space`."""
 
     paths: tuple[Path, ...] = ()
     sources: tuple[str, ...] = ()
@@ -43,7 +42,6 @@ class SpacePlan:
     max_contexts: int | None = None
     every: int | None = None
     text_field: str = "text"
-    labeller: RoleLabeller = field(default_factory=shipped_labeller, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if strangers := set(self.kinds) - set(SPACES):
@@ -94,7 +92,7 @@ def build_spaces(
         spare_inputs(out / kind, *plan.paths)
     out.mkdir(parents=True, exist_ok=True)  # so that a bad --out does not cost a parse first
     census = _Census()
-    links = LinkCache(batches(census.counting(plan.documents(census.skip))), kinds, plan.labeller)
+    links = LinkCache(batches(census.counting(plan.documents(census.skip))), kinds)
     try:
         links.gather(batches(plan.documents()), census.skip, workers, scheduler)
         if not links.folders:
@@ -114,7 +112,7 @@ def build_spaces(
                     kind=kind,
                     command=plan.command(kind, out),
                     parser=parser_name() if set(census.words) != {PARSED} else None,
-                    **({} if kind == "typedm" else {"labeller": plan.labeller.digest}),
+                    **({} if kind == "typedm" else {"labeller": shipped_labeller().digest}),
                     settings=plan.settings(),
                     **census.summary(),
                     **sizes,

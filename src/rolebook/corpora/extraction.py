@@ -19,8 +19,8 @@ from helpers.io.paths import PACKAGE
 from helpers.memory.links import Link, typedm_links, word
 from helpers.memory.role_links import co_argument_links, sddm_links
 from helpers.text.corpus import Document
+from helpers.text.labeller.model import shipped_labeller
 from helpers.text.parser import parse_documents, parser_name, pipeline
-from helpers.text.propositions import RoleLabeller
 from helpers.text.sentences import TREE_COLUMNS, Sentence, sentences, uncollected
 from rolebook.corpora.conll import blocks, read_sentence
 from rolebook.corpora.files import PARSED
@@ -46,10 +46,10 @@ def rule_files() -> list[Path]:
 
 
 @cache
-def rules_digest(is_parsed: bool, labeller_digest: str) -> str:
+def rules_digest(is_parsed: bool) -> str:
     """All that decides which links a text gives. A change to any of it outdates the cache."""
     parser = "none" if is_parsed else parser_name()
-    digest = hashlib.sha256(f"{labeller_digest} {parser}".encode())
+    digest = hashlib.sha256(f"{shipped_labeller().digest} {parser}".encode())
     for file in rule_files():
         digest.update(file.read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:16]
@@ -57,25 +57,20 @@ def rules_digest(is_parsed: bool, labeller_digest: str) -> str:
 
 @uncollected()
 def extract(
-    name: str,
-    batch: list[Document],
-    shard: bytes | None,
-    kinds: Collection[str],
-    labeller: RoleLabeller,
-    rules: str,
+    name: str, batch: list[Document], shard: bytes | None, kinds: Collection[str], rules: str
 ) -> Extract:
     """The tables that these kinds of space need. A `shard` spares the parse."""
     is_parsed = batch[0].source == PARSED
-    if rules != rules_digest(is_parsed, labeller.digest):
+    if rules != rules_digest(is_parsed):
         raise RolebookError("A worker has another version of rolebook or its parser than this one.")
     skipped: list[str] = []
     if is_parsed:
-        return Extract(name, _tables(list(_read(batch, skipped)), kinds, labeller), skipped, None)
+        return Extract(name, _tables(list(_read(batch, skipped)), kinds), skipped, None)
     tokens = (
         pq.read_table(io.BytesIO(shard), columns=TREE_COLUMNS) if shard else _parse(batch, skipped)
     )
     new = None if shard or skipped else packed_shard(tokens)
-    return Extract(name, _tables(list(sentences(tokens)), kinds, labeller), skipped, new)
+    return Extract(name, _tables(list(sentences(tokens)), kinds), skipped, new)
 
 
 def _parse(batch: list[Document], skipped: list[str]) -> pa.Table:
@@ -102,16 +97,14 @@ def _read(batch: list[Document], skipped: list[str]) -> Iterator[Sentence]:
                 )
 
 
-def _tables(
-    trees: list[Sentence], kinds: Collection[str], labeller: RoleLabeller
-) -> dict[str, bytes]:
+def _tables(trees: list[Sentence], kinds: Collection[str]) -> dict[str, bytes]:
     spellings = ((t.text.lower() + w[-2:], w) for tree in trees for t in tree if (w := word(t)))
     tables = {"spellings": _counted(("form", "lemma"), spellings)}
     if "typedm" in kinds:
         links = (link for tree in trees for link in typedm_links(tree))
         tables["dependencies"] = _counted(Link._fields, links)
     if "sddm" in kinds or "sddmx" in kinds:
-        propositions = [each for found in labeller.label(trees) for each in found]
+        propositions = [each for found in shipped_labeller().label(trees) for each in found]
         tables["roles"] = _counted(_TRIPLE, sddm_links(propositions))
         tables["co_arguments"] = _counted(_TRIPLE, co_argument_links(propositions))
     return tables

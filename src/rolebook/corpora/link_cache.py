@@ -10,7 +10,6 @@ from helpers.errors import RolebookError
 from helpers.io.manifests import read_manifest, write_manifest
 from helpers.io.paths import cache, staged
 from helpers.text.corpus import Document
-from helpers.text.propositions import RoleLabeller
 from rolebook.corpora.extraction import Extract, extract, rules_digest
 from rolebook.corpora.files import PARSED
 from rolebook.corpora.shards import batch_name, read_shard, shard_path
@@ -22,10 +21,8 @@ LINKS_FORMAT = 1
 class LinkCache:
     """The links of a corpus for some kinds of space, in a folder for each batch."""
 
-    def __init__(
-        self, batches: Iterable[list[Document]], kinds: Collection[str], labeller: RoleLabeller
-    ) -> None:
-        self._kinds, self._labeller = kinds, labeller
+    def __init__(self, batches: Iterable[list[Document]], kinds: Collection[str]) -> None:
+        self._kinds = kinds
         self.folders = [self._folder(batch) for batch in batches]
 
     def gather(
@@ -48,8 +45,7 @@ class LinkCache:
                 shard = folder if is_parsed else shard_path(batch)
                 shards[str(folder)] = shard
                 known = None if is_parsed or read_shard(shard) is None else shard.read_bytes()
-                rules = rules_digest(is_parsed, self._labeller.digest)
-                yield str(folder), batch, known, self._kinds, self._labeller, rules
+                yield str(folder), batch, known, self._kinds, rules_digest(is_parsed)
 
         work = results(extract, tasks(), len(missing), "Reading", workers, scheduler)
         with closing(work):
@@ -62,7 +58,7 @@ class LinkCache:
                 skip(cause)
 
     def _folder(self, batch: list[Document]) -> Path:
-        rules = f"v{LINKS_FORMAT}-{rules_digest(batch[0].source == PARSED, self._labeller.digest)}"
+        rules = f"v{LINKS_FORMAT}-{rules_digest(batch[0].source == PARSED)}"
         return cache() / "links" / "-".join([rules, *self._kinds]) / batch_name(batch)
 
 

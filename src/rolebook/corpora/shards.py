@@ -21,28 +21,22 @@ _TIDYING = 2  # raise it when a user's text comes to be read otherwise
 SHARD_CHARACTERS = 1_000_000  # about 15 seconds of parsing, the most that an interruption wastes
 
 
-def parse_corpus(
-    read: Callable[[], Iterable[Document]],
-    workers: int | None = None,
-    shard_characters: int = SHARD_CHARACTERS,
-) -> list[Path]:
+def parse_corpus(read: Callable[[], Iterable[Document]], workers: int | None = None) -> list[Path]:
     """Parse the documents that `read()` yields, and return their shards in order.
 
     The corpus is read twice, to plan and then to parse, and is never held in memory.
     """
-    shards = [shard_path(batch) for batch in batches(read(), shard_characters)]
+    shards = [shard_path(batch) for batch in batches(read())]
     missing = {shard for shard in shards if read_shard(shard) is None}
-    planned = zip(batches(read(), shard_characters), shards, strict=True)
+    planned = zip(batches(read()), shards, strict=True)
     pending = ((batch, shard) for batch, shard in planned if shard in missing)
     run_all(_write_shard, pending, len(missing), "Parsing", workers)
     return shards
 
 
-def analyse_all(
-    documents: Sequence[Document], labeller: RoleLabeller, workers: int | None = 1
-) -> Iterator[Discourse]:
+def analyse_all(documents: Sequence[Document], labeller: RoleLabeller) -> Iterator[Discourse]:
     """Each of some documents with distinct names, parsed through the cache, and labelled."""
-    shards = parse_corpus(lambda: documents, workers)
+    shards = parse_corpus(lambda: documents, workers=1)
     for batch, shard in zip(batches(documents), shards, strict=True):
         tokens = pq.read_table(shard)
         for document in batch:
@@ -50,14 +44,12 @@ def analyse_all(
             yield discourse_of(document, its_tokens, labeller)
 
 
-def batches(
-    documents: Iterable[Document], characters: int = SHARD_CHARACTERS
-) -> Iterator[list[Document]]:
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     """Whole documents of one source, so that adding a source leaves the others' shards valid."""
     batch: list[Document] = []
     size = 0
     for document in documents:
-        if batch and (size >= characters or document.source != batch[0].source):
+        if batch and (size >= SHARD_CHARACTERS or document.source != batch[0].source):
             yield batch
             batch, size = [], 0
         batch.append(document)

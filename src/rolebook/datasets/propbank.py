@@ -7,11 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from helpers.errors import unknown
 from helpers.sources import fetch
 
 SOURCES = ("ewt-propbank", "ewt-text", "propbank-frames")
-SPLITS = ("train", "dev", "test")
 # PropBank marks auxiliaries and modals too, but they tell no event and take no arguments.
 _AUXILIARIES = {"be.03", "become.03", "do.01", "get.24", "go.04", "have.01", "have.02", "use.03"}
 # Not R-ARG0 or C-ARG0, which are a pronoun for an argument and a second piece of one.
@@ -64,8 +62,6 @@ class Roleset:
 
 def read_treebank(split: str) -> tuple[list[Labelled], int]:
     """The sentences of an official split, and how many more had words that did not line up."""
-    if split not in SPLITS:
-        raise unknown("split", split, SPLITS)
     roles, text = fetch("ewt-propbank"), fetch("ewt-text") / "not-to-release/sources"
     sentences, lost = [], 0
     for name in (roles / f"docs/evaluation/ewt.{split}.txt").read_text().split():

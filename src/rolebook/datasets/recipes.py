@@ -8,17 +8,15 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from helpers.errors import unknown
 from helpers.implicit.links import surest_first
 from helpers.sources import fetch
-from helpers.text import Discourse, Labeller, RoleLabeller
+from helpers.text import Discourse, Labeller
 from helpers.text.corpus import Document
 from rolebook.corpora.shards import analyse_all
 from rolebook.datasets.annotated import head_in
 from rolebook.datasets.marking import Span
 
 SOURCE = "recipes"
-SPLITS = ("dev", "test")
 _PHRASE = re.compile(r"^(T\d+)\t(\w+) (\d+) (?:[\d;]+ )*(\d+)\t", re.M)
 _RELATION = re.compile(r"^(R\d+)\t(\w+) Arg1:(T\d+) Arg2:(T\d+)", re.M)
 _NOTE = re.compile(r"^#\d+\t\w+ (R\d+)\t(.*)", re.M)
@@ -65,15 +63,11 @@ class Steps:
         return surest.loc[[*verdicts]].assign(right=pd.Series(verdicts, dtype=bool))
 
 
-def read_recipes(
-    split: str, sample: int | None = None, labeller: RoleLabeller | None = None
-) -> list[Steps]:
+def read_recipes(split: str, sample: int | None = None) -> list[Steps]:
     """The recipes of `dev` or `test`, or the first `sample`."""
-    if split not in SPLITS:
-        raise unknown("split", split, SPLITS)
     files = sorted(fetch(SOURCE).glob(f"data/{split}/*.txt"))[:sample]
     documents = [Document(SOURCE, file.stem, _read(file)) for file in files]
-    texts = analyse_all(documents, labeller or Labeller())
+    texts = analyse_all(documents, Labeller())
     return [steps_of(t, _read(f.with_suffix(".ann"))) for t, f in zip(texts, files, strict=True)]
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
-from helpers.errors import unknown
 from helpers.implicit.linking.open_roles import Slot
 from helpers.sources import fetch
 from helpers.text import Discourse, Token
@@ -55,8 +54,6 @@ def semeval_text(name: str) -> str:
 
 
 def _file(folder: str, name: str, suffix: str) -> Path:
-    if name not in (TRAINING, *TEST):
-        raise unknown("text", name, (TRAINING, *TEST))
     split = "train" if name == TRAINING else "test"
     return fetch("semeval-links") / f"{folder}/{split}/semeval-longdocs/{name}.{suffix}"
 

@@ -14,7 +14,6 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.errors import unknown
 from helpers.implicit.links import surest_first
 from helpers.sources import fetch
 from helpers.text import Discourse, Labeller, RoleLabeller, Token
@@ -130,8 +129,6 @@ def _texts(split: str) -> Iterator[str]:
 
 
 def _annotated(split: str) -> Iterator[tuple[str, Annotation]]:
-    if split not in SPLITS:
-        raise unknown("split", split, SPLITS)
     folder = fetch(SOURCE)
     return _pages(folder) if split == "train" else _records(folder / _FILES[split])
 

@@ -13,7 +13,6 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.errors import unknown
 from helpers.implicit.links import surest_first
 from helpers.sources import fetch
 from helpers.text import Discourse, Labeller, RoleLabeller
@@ -135,8 +134,6 @@ def x_amr_texts(split: str) -> dict[str, str]:
 
 def _records(split: str) -> Iterator[tuple[dict[str, Any], str, re.Match[str]]]:
     """Each annotator's record of each event, with its text and the event's mark in that."""
-    if split not in _FILES:
-        raise unknown("split", split, _FILES)
     folder = fetch(SOURCE) / "project/annotations/ecb"
     for annotator in ("ann1", "ann2"):
         for record in json.loads((folder / annotator / _FILES[split]).read_bytes()):

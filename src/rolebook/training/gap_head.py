@@ -85,10 +85,7 @@ def losses_of(scores: GapScores[Tensor], window: LabelledWindow) -> dict[str, Te
 
 
 def fit_gap_head(
-    windows: Sequence[LabelledWindow],
-    broad: Head,
-    checkpoint: Path | None = None,
-    schedule: Schedule = GAP_SCHEDULE,
+    windows: Sequence[LabelledWindow], broad: Head, checkpoint: Path | None = None
 ) -> GapHead:
     """Train a gap head, whose layers over the phrases start as those of the `broad` one."""
     torch.manual_seed(0)
@@ -103,5 +100,5 @@ def fit_gap_head(
             losses = losses_of(head(*window[:3]), window)
             yield torch.stack([LOSS_WEIGHTS[name] * loss for name, loss in losses.items()]).sum()
 
-    fit(head, batches_of, summed_losses, schedule, checkpoint)
+    fit(head, batches_of, summed_losses, GAP_SCHEDULE, checkpoint)
     return head

@@ -25,10 +25,7 @@ _LEAST_LIKENESS = 0.4  # a name in common is not enough, without some likeness o
 
 
 def role_table() -> pd.DataFrame:
-    """A row for each core role of each roleset, with the fields of `Role`.
-
-    `guess` is the element that usage alone suggests, to be checked where a resource has one.
-    """
+    """A row for each core role of each roleset, with the fields of `Role`."""
     rolesets, elements, doyle = read_frames(), framenet.read_elements(), framenet.conan_doyle()
     of_word: dict[str, dict[str, Tally]] = defaultdict(dict)
     of_frame: dict[str, Tally] = defaultdict(Counter)
@@ -40,7 +37,7 @@ def role_table() -> pd.DataFrame:
     for roleset in rolesets:
         for role, function in roleset.functions.items():
             of_function[function].update({k: propbank[roleset.name][role, k] for k in KINDS})
-    rows = []
+    rows: list[Role] = []
     for roleset in rolesets:
         of_roleset: dict[str, Tally] = defaultdict(Counter)
         for lemma in sorted({alias.replace(" ", "_") for alias, _ in roleset.aliases}):
@@ -57,9 +54,8 @@ def role_table() -> pd.DataFrame:
         mapped = {
             r: (*found, "usage") for r, found in guesses.items() if found not in taken
         } | mapped
-        for each in _roles(roleset, mapped, of_roleset, of_frame, counts, of_function):
-            rows.append((*each, guesses[each.name][1].name if each.name in guesses else ""))
-    return pd.DataFrame(rows, columns=[*Role._fields, "guess"])
+        rows += _roles(roleset, mapped, of_roleset, of_frame, counts, of_function)
+    return pd.DataFrame(rows, columns=Role._fields)
 
 
 def _mapped(
