@@ -3,22 +3,21 @@
 import ast
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+import jupytext
+import nbformat
+from nbformat import NotebookNode
+from papermill import inspect_notebook
 
 from helpers.errors import RolebookError
 from helpers.io.decoding import reading
 
-if TYPE_CHECKING:
-    from nbformat import NotebookNode
-
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def read_notebook(path: Path) -> "NotebookNode":
+def read_notebook(path: Path) -> NotebookNode:
     """A notebook from either half of its pair."""
-    import jupytext  # slow to import, and a lesson that reads a result does not need it
-    import nbformat
-
     try:
         with reading(path):
             notebook: NotebookNode = jupytext.read(path)
@@ -38,11 +37,8 @@ class Parameter(NamedTuple):
     meaning: str
 
 
-def parameters_of(notebook: "NotebookNode") -> list[Parameter]:
+def parameters_of(notebook: NotebookNode) -> list[Parameter]:
     """What papermill finds in the cell tagged `parameters`."""
-    import nbformat
-    from papermill import inspect_notebook
-
     with TemporaryDirectory() as scratch:  # it reads only files, and no scripts
         file = Path(scratch, "notebook.ipynb")
         nbformat.write(nbformat.from_dict({**notebook, "metadata": {"kernelspec": _KERNEL}}), file)
@@ -50,7 +46,7 @@ def parameters_of(notebook: "NotebookNode") -> list[Parameter]:
     return [Parameter(name, _literal(p["default"]), p["help"]) for name, p in found.items()]
 
 
-def declared_parameters(notebook: "NotebookNode") -> dict[str, Any]:
+def declared_parameters(notebook: NotebookNode) -> dict[str, Any]:
     """Each parameter's default."""
     return {each.name: each.default for each in parameters_of(notebook)}
 

@@ -56,3 +56,12 @@ def read_versioned(file: Path, format_name: str, newest: int, what: str) -> dict
             f"up to {newest}. Upgrade rolebook."
         )
     return manifest
+
+
+def format_of(folder: Path) -> str:
+    """Which of our formats a folder says that it has, in whatever version; empty if none."""
+    try:
+        name = str(json.loads((folder / MANIFEST).read_bytes())["format"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return ""
+    return name.partition("rolebook-")[2]

@@ -7,7 +7,7 @@ sparse matrix as plain arrays, which are mapped and not parsed.
 import json
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from helpers.errors import RolebookError, unknown
-from helpers.io.manifests import MANIFEST, read_manifest, write_manifest
+from helpers.io.manifests import format_of, read_manifest, write_manifest
 from helpers.io.paths import DATA
 from helpers.memory.space import Space
 from helpers.memory.tensor import Slices
@@ -46,7 +46,7 @@ def open_space(space: str | Path | Space = "typedm") -> Space:
     if isinstance(space, Space):
         return space
     path = _locate(space)
-    if not path.is_dir() or _is_imported(path):
+    if not path.is_dir() or format_of(path) == IMPORTED:
         with _sound(path):
             weighted = _read_matrix(path) if path.is_dir() else read_triples(path)
         # A list of triples knows no inflections, so it borrows ours.
@@ -71,7 +71,7 @@ def space_manifest(space: str | Path = "typedm") -> dict[str, Any]:
     Returns:
         Its manifest.json.
     """
-    if _is_imported(folder := _locate(space)):
+    if format_of(folder := _locate(space)) == IMPORTED:
         raise RolebookError(f"{folder} was imported, so it has weights but no counts or corpus.")
     return read_manifest(folder, "space", SPACE_FORMAT)
 
@@ -145,14 +145,6 @@ def _read_matrix(folder: Path) -> Slices:
     matrix = sparse.csr_array(tuple(parts), (len(words), len(contexts)))
     matrix.has_canonical_format = True  # or SciPy would read it all to find out
     return Slices(words, links, contexts, matrix)
-
-
-def _is_imported(folder: Path) -> bool:
-    """Whether a folder says that it is an imported space, of whatever version."""
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        return bool(manifest["format"] == f"rolebook-{IMPORTED}")
-    return False
 
 
 def _checksums(folder: Path) -> dict[str, int]:

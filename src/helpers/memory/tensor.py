@@ -73,8 +73,5 @@ def _contexts(
         new = np.ones(len(keys), bool)
         new[1:] = keys[1:] != keys[:-1]
         return new.cumsum(dtype=np.int32) - 1, keys[new]
-    numbers, distinct = pd.factorize(keys, size_hint=len(keys) // 8)
-    order = np.argsort(distinct)
-    rank = np.empty(len(order), np.int32)
-    rank[order] = np.arange(len(order))
-    return rank.take(numbers), distinct[order]
+    numbers, distinct = pd.factorize(keys, sort=True, size_hint=len(keys) // 8)
+    return numbers.astype(np.int32), distinct

@@ -11,17 +11,7 @@ from helpers.io.paths import spare_inputs
 from rolebook.cli.options import Format, Scheduler, TextField, Workers
 
 app = Typer()
-
-_MODELS = (
-    "labeller",
-    "linker",
-    "neural-labeller",
-    "neural-linker",
-    "fit",
-    "vectors",
-    "pooled",
-    "meanings",
-)
+_MODELS = "labeller, linker, neural-labeller, neural-linker, fit, vectors, pooled, meanings"
 
 
 @app.command()
@@ -91,57 +81,41 @@ def export(
 @app.command()
 def train(
     out: Annotated[Path, Option(help="The folder that gets the model.")],
-    model: Annotated[
-        str,
-        Option(
-            help="labeller, linker, neural-labeller, neural-linker, fit, "
-            "vectors, pooled or meanings."
-        ),
-    ] = "labeller",
+    model: Annotated[str, Option(help=f"One of: {_MODELS}.")] = "labeller",
     sample: Annotated[
         int | None, Option(min=200, help="Use only the first sentences, texts or items of a kind.")
     ] = None,
 ) -> None:
     """Train a role labeller, a linker of implicit arguments, or the weights of fit."""
     from helpers.io.hub import require_extra
-    from helpers.memory import open_space
     from helpers.text import Labeller
-    from rolebook.training.fit_weights import train as train_weights
-    from rolebook.training.labeller import train as train_labeller
-    from rolebook.training.labeller_lexicon import word_classes
-    from rolebook.training.linker import train as train_linker
-    from rolebook.training.meanings import write_meanings
+    from rolebook.training import (
+        fit_weights,
+        labeller,
+        linker,
+        meanings,
+        pooled_weights,
+        word_vectors,
+    )
 
-    if model.lower() == "labeller":
-        print(train_labeller(out, lambda: word_classes(open_space("typedm")), sample))
-    elif model.lower() == "fit":
-        print(train_weights(out, sample))
-    elif model.lower() == "vectors":
-        from rolebook.training.word_vectors import write_vectors
-
-        print(write_vectors(out))
-    elif model.lower() == "pooled":
-        from rolebook.training.pooled_weights import train as train_pooled
-
-        print(train_pooled(out, sample))
-    elif model.lower() == "meanings":
-        print(write_meanings(out))
-    elif model.lower() == "neural-labeller":
+    if model.lower() in ("neural-labeller", "neural-linker"):
         require_extra()
-        from rolebook.training.neural_labeller import train as train_neural_labeller
-
-        print(train_neural_labeller(out, sample))
-    elif model.lower() == "neural-linker":
-        require_extra()
-        from rolebook.training.neural_linker import train as train_neural_linker
-
-        print(train_neural_linker(out, Labeller(), sample))
-    elif model.lower() != "linker":
-        raise unknown("model", model, _MODELS)
-    elif sample:
+        from rolebook.training import neural_labeller, neural_linker
+    if sample and model.lower() == "linker":
         raise RolebookError("--sample goes with the labeller. The linear linker uses all its data.")
-    else:
-        print(train_linker(out, Labeller()))
+    trainers = {
+        "labeller": lambda: labeller.train(out, sample),
+        "linker": lambda: linker.train(out, Labeller()),
+        "neural-labeller": lambda: neural_labeller.train(out, sample),
+        "neural-linker": lambda: neural_linker.train(out, Labeller(), sample),
+        "fit": lambda: fit_weights.train(out, sample),
+        "vectors": lambda: word_vectors.write_vectors(out),
+        "pooled": lambda: pooled_weights.train(out, sample),
+        "meanings": lambda: meanings.write_meanings(out),
+    }
+    if model.lower() not in trainers:
+        raise unknown("model", model, trainers)
+    print(trainers[model.lower()]())
 
 
 @app.command()

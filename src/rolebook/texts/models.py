@@ -1,12 +1,10 @@
 """Which model answers a command: the neural one, unless its options name the linear one."""
 
-import json
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from helpers.errors import RolebookError, unknown
-from helpers.io.manifests import MANIFEST
+from helpers.io.manifests import format_of
 from helpers.text.parser import import_without_torch, require_model
 
 MODELS = ("neural", "linear")
@@ -38,7 +36,8 @@ def chosen_model(
     named = model and model.strip().lower()
     if named is not None and named not in MODELS:
         raise unknown("model", model, MODELS)
-    stored = _model_in(folder, kind) if folder else None
+    # If the folder holds no such model, opening it will say what is wrong.
+    stored = {f"neural-{kind}": "neural", kind: "linear"}.get(format_of(folder)) if folder else None
     if named and stored and named != stored:
         raise RolebookError(f"{folder} holds a {stored} {kind}, and not a {named} one.")
     name = named or stored or "neural"
@@ -48,11 +47,3 @@ def chosen_model(
     if name == "linear":
         import_without_torch()
     return ModelChoice(name, folder, encoder, device or "cpu")
-
-
-def _model_in(folder: Path, kind: str) -> str | None:
-    """Nothing if the folder holds no such model: opening it will say what is wrong."""
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        stored = json.loads((folder / MANIFEST).read_bytes())["format"]
-        return {f"rolebook-neural-{kind}": "neural", f"rolebook-{kind}": "linear"}[stored]
-    return None

@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from sklearn.svm import LinearSVC
 from helpers.io.arrays import ARRAYS
 from helpers.io.manifests import check_replaceable, write_manifest
 from helpers.io.paths import staged_folder
+from helpers.memory import open_space
 from helpers.sources import catalogue
 from helpers.text.labeller.candidates import Candidates, candidates, shapes
 from helpers.text.labeller.features import Attributes, Describer
@@ -25,7 +25,7 @@ from helpers.text.parser import parser_name
 from rolebook.datasets.propbank import SOURCES, Labelled, Roleset, read_frames, read_treebank
 from rolebook.datasets.treebank import Treebank
 from rolebook.training.labeller_features import FEATURES
-from rolebook.training.labeller_lexicon import lexicon_arrays
+from rolebook.training.labeller_lexicon import lexicon_arrays, word_classes
 
 # All of these were chosen on the dev split.
 COSTS = {"predicate": 0.05, "sense": 0.03, "argument": 0.015}  # the SVMs' C
@@ -38,9 +38,7 @@ BIASES = {"ARGM-LOC": 0.2}
 Arrays = dict[str, NDArray]
 
 
-def train(
-    out: Path, word_classes: Callable[[], Mapping[str, tuple[int, int]]], sample: int | None = None
-) -> Path:
+def train(out: Path, sample: int | None = None) -> Path:
     """Train on the treebank's train split and the frame files' examples, into the folder `out`."""
     check_replaceable(out, "labeller", LABELLER_FORMAT)
     frames = read_frames()
@@ -50,7 +48,7 @@ def train(
         for row, gold in zip(bank.rows, bank.gold, strict=True)
         if gold.kind
     ]
-    arrays = lexicon_arrays(frames, attested, word_classes())
+    arrays = lexicon_arrays(frames, attested, word_classes(open_space("typedm")))
     describer = Describer(bank.forest, Lexicon(arrays))
     print("Training", file=sys.stderr)
     arrays |= _predicates(bank, describer) | _senses(bank, describer) | _arguments(bank, describer)

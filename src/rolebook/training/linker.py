@@ -1,5 +1,6 @@
 """Train our linker on SemEval's training text, the induced data and GUM's hidden pronouns."""
 
+import json
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -15,17 +16,19 @@ from helpers.implicit.linking.candidates import Scene
 from helpers.implicit.linking.features import group_of, role_features
 from helpers.implicit.linking.model import (
     LINKER_FORMAT,
+    ROLES,
     SPACE,
+    WEIGHTS,
     Choice,
     Floats,
     ImplicitArgument,
     Knowledge,
     LinkerWeights,
-    write_linker,
 )
 from helpers.implicit.linking.open_roles import Roles
 from helpers.implicit.linking.preferences import Preferences
-from helpers.io.manifests import check_replaceable
+from helpers.io.manifests import check_replaceable, write_manifest
+from helpers.io.paths import staged_folder
 from helpers.memory import open_space
 from helpers.text import RoleLabeller
 from helpers.text.parser import parser_name
@@ -173,16 +176,20 @@ def train(out: Path, labeller: RoleLabeller) -> Path:
     check_replaceable(out, "linker", LINKER_FORMAT)
     knowledge = Knowledge(Roles(role_table()), Preferences(open_space(SPACE)))
     trainer = LinkerTrainer(examples_of(read_training(labeller), knowledge))
-    write_linker(
-        out,
-        knowledge.roles,
-        trainer.fit(),
-        sources=_SOURCES,
-        parser=parser_name(),
-        labeller=labeller.digest,
-        settings={"mix": MIX, "penalty": PENALTY},
-        command=f"rolebook train --model linker --out {out}",
-    )
+    weights = json.dumps(trainer.fit()._asdict(), indent=1)
+    with staged_folder(out) as draft:
+        knowledge.roles.table.to_parquet(draft / ROLES, compression="zstd", index=False)
+        (draft / WEIGHTS).write_text(weights + "\n", "utf-8")
+        write_manifest(
+            draft,
+            "linker",
+            LINKER_FORMAT,
+            sources=_SOURCES,
+            parser=parser_name(),
+            labeller=labeller.digest,
+            settings={"mix": MIX, "penalty": PENALTY},
+            command=f"rolebook train --model linker --out {out}",
+        )
     return out
 
 

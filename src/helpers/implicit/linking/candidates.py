@@ -13,7 +13,7 @@ from helpers.implicit.similarity import stem
 from helpers.text import Argument, Chains, Discourse, Mention, Proposition, Token
 from helpers.text.coreference.speakers import turns
 from helpers.text.propositions import CORE
-from helpers.text.syntax import Tree
+from helpers.text.syntax import Tree, with_descendants
 
 WINDOW = 2  # sentences before the predicate's own: the paper's "SentWin"
 _NEAREST = 50  # phrases of a sentence; only a long list has more
@@ -186,8 +186,5 @@ def _clauses(sentence: list[Token]) -> Iterator[tuple[Token, tuple[Token, ...]]]
     """The head and the span of each main clause and complement."""
     for token in sentence:
         if token.pos in ("VERB", "AUX") and token.dep in ("ROOT", "ccomp"):
-            subtree = [token]
-            for each in subtree:
-                subtree.extend(each.children)
-            places = [each.index for each in subtree if each.pos != "PUNCT"]
+            places = [each.index for each in with_descendants([token]) if each.pos != "PUNCT"]
             yield token, tuple(sentence[min(places) : max(places) + 1])

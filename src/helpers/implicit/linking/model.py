@@ -24,8 +24,8 @@ from helpers.implicit.linking.features import (
 from helpers.implicit.linking.open_roles import Role, Roles, Slot, open_slots
 from helpers.implicit.linking.preferences import Preferences
 from helpers.implicit.links import COLUMNS, FoundLink, checked_confidence, link_row
-from helpers.io.manifests import read_manifest, write_manifest
-from helpers.io.paths import DATA, staged_folder
+from helpers.io.manifests import read_manifest
+from helpers.io.paths import DATA
 from helpers.io.progress import tracked
 from helpers.memory import open_space
 from helpers.text import Discourse, Token
@@ -217,14 +217,6 @@ class Linker:
         meaning = self.knowledge.role(slot).meaning
         found = FoundLink(slot.proposition, slot.role, meaning, "", phrase, name, link.confidence)
         return link_row(text, found, "linear")
-
-
-def write_linker(folder: Path, roles: Roles, weights: LinkerWeights, **fields: Any) -> None:
-    """Store a linker, with some fields for its manifest."""
-    with staged_folder(folder) as draft:
-        roles.table.to_parquet(draft / ROLES, compression="zstd", index=False)
-        (draft / WEIGHTS).write_text(json.dumps(weights._asdict(), indent=1) + "\n", "utf-8")
-        write_manifest(draft, "linker", LINKER_FORMAT, **fields)
 
 
 def _name(antecedent: Candidate, predicate: Token, agreement: Agreement) -> list[Token]:
