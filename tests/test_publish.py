@@ -11,7 +11,6 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from helpers import RolebookError, results
-from helpers.charts.texts import links_page
 from helpers.errors import BuildFailed
 from helpers.lessons import em
 from rolebook import records
@@ -19,6 +18,7 @@ from rolebook.notebooks import read_notebook
 from rolebook.publish.glue import fill_in
 from rolebook.publish.parameters import typed_parameters
 from rolebook.publish.reuse import Executed
+from rolebook.texts.page import links_page
 
 LESSON = """\
 # %% [markdown]

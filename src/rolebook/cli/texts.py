@@ -113,7 +113,7 @@ def link(
         printing.print_quotations(table[shown] if style == "table" else table, style, "", made_by)
         return
     if out.suffix.lower() in (".html", ".htm"):
-        from helpers.charts.texts import links_page
+        from rolebook.texts.page import links_page
 
         with staged(out) as draft:
             draft.write_text(links_page({d.name: d.text for d in documents}, table), "utf-8")

@@ -11,13 +11,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from helpers.errors import RolebookError, unknown
 from helpers.io.manifests import check_replaceable, write_manifest
 from helpers.io.paths import cache, spare_inputs, staged_folder
+from helpers.memory import ROLE_LINKS, lmi
 from helpers.memory.store import SPACE_FORMAT, SPACES, counts_of, write_tables
-from helpers.memory.weighting import worth_keeping
 from helpers.sources import catalogue
 from helpers.text.corpus import CORPORA, Document, read_corpus
 from helpers.text.labeller.model import shipped_labeller
@@ -168,10 +171,24 @@ def _write_counts(
             f"The text is too short for {kind}: no triple occurs more often than chance.{advice}"
         )
     if plan.max_contexts:
-        tables["triples"] = tables["triples"].filter(worth_keeping(counts, plan.max_contexts))
+        tables["triples"] = tables["triples"].filter(_worth_keeping(counts, plan.max_contexts))
     write_tables(folder, tables)
     return {
         "words": len(tables["words"]),
         "triples_counted": len(counts),
         "triples_kept": len(tables["triples"]),
     }
+
+
+def _worth_keeping(counts: pd.DataFrame, max_contexts: int) -> NDArray[np.bool_]:
+    """Which rows of `space_counts` are among the `max_contexts` heaviest of either word.
+
+    A verb's fillers all stay, so that pruning changes no list of fillers and no filler's weight.
+    """
+    role_links = [link for links in ROLE_LINKS.values() for link in links]
+    keep = (counts["link"].isin(role_links) & counts["head"].str.endswith("-v")).to_numpy(copy=True)
+    weighted = lmi(counts.assign(row=np.arange(len(counts))))
+    words = np.concatenate([weighted[axis].cat.codes for axis in ("dependent", "head")])
+    ranks = pd.Series(np.tile(weighted["weight"], 2)).groupby(words).rank("min", ascending=False)
+    keep[np.tile(weighted["row"], 2)[ranks <= max_contexts]] = True
+    return keep
