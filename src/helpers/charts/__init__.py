@@ -5,12 +5,11 @@ from helpers.charts.candidates import candidate_scores
 from helpers.charts.clusters import filler_map, tree, vrc_curves
 from helpers.charts.estimates import growth, intervals
 from helpers.charts.explorer import explorer
-from helpers.charts.plane import plane
 from helpers.charts.question import question_box
 from helpers.charts.sentences import parse_and_roles
 from helpers.charts.texts import marked_chains, marked_instances, marked_links, marked_pair
 from helpers.charts.theme import BLUE, GREY, ORANGE, titled, use_theme
-from helpers.charts.words import bars, dots, feature_bars, heatmap
+from helpers.charts.words import bars, dots, feature_bars, heatmap, plane
 
 __all__ = [
     "BLUE",

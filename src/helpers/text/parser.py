@@ -13,11 +13,10 @@ import pyarrow as pa
 
 from helpers.errors import RolebookError
 from helpers.io.progress import tracked
-from helpers.text.capitals import truecased
 from helpers.text.corpus import Document, GivenWord
 from helpers.text.edits import Tidied
 from helpers.text.markup import Unmarked, unmarked
-from helpers.text.tidying import PREFIXED, tidied, with_prefix
+from helpers.text.tidying import PREFIXED, tidied, truecased, with_prefix
 
 if TYPE_CHECKING:
     from spacy.language import Language

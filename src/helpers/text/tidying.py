@@ -5,13 +5,17 @@ corrects spaCy, which turns *hoped* into *hop* and *taxes* into *taxis*.
 """
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import lru_cache
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from helpers.text.edits import Tidied
 from helpers.text.lexicons import propbank_lemmas
 from helpers.text.markup import unmarked
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 # A soft hyphen takes a line break with it.
 _INVISIBLE = re.compile(
@@ -22,6 +26,10 @@ _COMPOSED = re.compile("[\ufb00-\ufb06\u2010\u2011]|[^\\W\\d][\u0300-\u036f]+")
 # A hyphen with white space after it, or a zero-width space.
 _BROKEN = re.compile(r"(?:-(?<=[^\W\d]-)\s+(?=([^\W\d]+))|\u200b+(?=([^\W\d]*)))")
 _LONGEST_WORD = 40  # characters: how far back to look for the start of a broken word
+# Whole lines or sentences in capitals, in which the parser would take each word for a name.
+_SHOUTED = re.compile(r"(?:^|(?<=[.!?]\s))[^a-z]{1,10000}(?:$|(?<=[.!?])(?=\s))", re.M)
+_FEWEST_WORDS = 3  # fewer may be acronyms
+_OPENING = re.compile(r"(?:\A|[.!?]\s|\n\s*\n)\W{0,9}\w|\bi\b")
 
 # These were found by comparing each lemma of the corpus with the base forms attested in it.
 _UNCHANGED = """athletics clothes economics electronics genetics mathematics odds politics
@@ -91,6 +99,26 @@ def tidied(text: str, words: Container[str], is_markdown: bool = False) -> Tidie
         .edited(_DASHED, "-")
         .edited(_BROKEN, joint)
     )
+
+
+def truecased(text: str, tag: Callable[[str], "Doc"]) -> str:
+    """A text of the same length, where only names, by `tag`, and first words keep a capital."""
+
+    def recased(match: re.Match[str]) -> str:
+        shouted, small = match[0], match[0].lower()
+        is_long = len(re.findall(r"[A-Z]{2,}", shouted)) >= _FEWEST_WORDS or shouted == text
+        if not (shouted.isupper() and is_long and len(small) == len(shouted)):
+            return shouted
+        letters = list(small)
+        for opening in _OPENING.finditer(small):
+            letters[opening.end() - 1] = shouted[opening.end() - 1]
+        for word in tag(re.sub(r"\s", " ", "".join(letters))):
+            if word.tag_.startswith("NNP"):
+                for place in range(word.idx, word.idx + (len(word) if "." in word.text[:2] else 1)):
+                    letters[place] = shouted[place]  # all of "U.S."
+        return "".join(letters)
+
+    return _SHOUTED.sub(recased, text)
 
 
 def with_prefix(text: str, stem: str, lemma: str, pos: str, words: Container[str]) -> str:
