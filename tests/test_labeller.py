@@ -308,9 +308,10 @@ def test_an_example_that_quotes_the_test_split_is_not_trained_on(needs):
     assert unseen_examples([Roleset("eat.01", (), {}, {}, (fresh, quoted))]) == [fresh]
 
 
-def test_training_on_a_sample_gives_a_working_labeller(needs, tmp_path, rolebook):
+def test_training_on_a_sample_gives_a_working_labeller(needs, tmp_path, rolebook, monkeypatch):
     needs(*SOURCES)
-    out = train(tmp_path / "small", dict, sample=300)
+    monkeypatch.setattr("rolebook.training.labeller.word_classes", lambda space: {})
+    out = train(tmp_path / "small", sample=300)
     assert roles(Labeller(out), "The army killed the man.", "killed") == {
         "ARG0": "army",
         "ARG1": "man",

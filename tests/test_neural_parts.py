@@ -214,7 +214,8 @@ def test_the_gap_head_learns_a_passages_gaps_with_their_forms(monkeypatch):
     broad = neural_head.new_head([windows.inputs_of(passage.text, window, WORDS)], **shape).eval()
     monkeypatch.setattr(gap_head, "GAP_SHAPE", shape)
     examples = [*gap_head.windows_in(passage, LinkNetwork(WORDS, broad))] * 2
-    head = gap_head.fit_gap_head(examples, broad, schedule=Schedule(80, 0.01, 0))
+    monkeypatch.setattr(gap_head, "GAP_SCHEDULE", Schedule(80, 0.01, 0))
+    head = gap_head.fit_gap_head(examples, broad)
     found = LinkNetwork(WORDS, broad, head).candidates(passage.text, broad=False)
     sure = {(c.predicate.text, c.form, c.name.head.text) for c in found if c.features[1] > 0}
     assert sure == {("tipped", "into", "pot"), ("stirred", "object", "beans")}

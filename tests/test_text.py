@@ -118,8 +118,9 @@ DOCUMENTS = [
 ]
 
 
-def test_a_cluster_writes_the_same_tokens_as_one_process(cache):
-    written = parse_corpus(lambda: DOCUMENTS, workers=2, shard_characters=60)
+def test_a_cluster_writes_the_same_tokens_as_one_process(cache, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_CHARACTERS", 60)
+    written = parse_corpus(lambda: DOCUMENTS, workers=2)
     assert len(written) == 2
     table = pq.read_table(written)
     assert table.schema.names == SCHEMA.names
@@ -128,17 +129,18 @@ def test_a_cluster_writes_the_same_tokens_as_one_process(cache):
 
 
 def test_only_missing_or_changed_shards_are_parsed(cache, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_CHARACTERS", 1)
     parsed = []
 
     def watched(documents):
         parsed.extend(d.name for d in documents)
         return parse_documents(documents)
 
-    written = parse_corpus(lambda: DOCUMENTS, workers=1, shard_characters=1)
+    written = parse_corpus(lambda: DOCUMENTS, workers=1)
     written[1].unlink()
     monkeypatch.setattr(shards, "parse_documents", watched)
     edited = [*DOCUMENTS[:3], Document("s", "3", "Another text.")]
-    parse_corpus(lambda: edited, workers=1, shard_characters=1)
+    parse_corpus(lambda: edited, workers=1)
     assert parsed == ["1", "3"]
 
 
