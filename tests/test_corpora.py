@@ -149,6 +149,7 @@ def test_a_changed_text_or_setting_or_rule_is_never_served_from_the_cache(
 
 def test_a_changed_link_rule_outdates_the_cache(cache, tmp_path):
     package = shutil.copytree(PACKAGE, tmp_path / "src/helpers")
+    (tmp_path / "src/rolebook").symlink_to(PACKAGE.with_name("rolebook"))
     (tmp_path / "data").symlink_to(DATA)
     (tmp_path / "a.txt").write_text("The boy ate the cake. A dog barked.")
 
