@@ -22,7 +22,6 @@ from helpers import RolebookError
 from helpers.io.paths import DATA, PACKAGE
 from helpers.memory import space_counts, space_manifest
 from helpers.memory.links import typedm_links
-from helpers.text import Labeller
 from helpers.text.parser import paragraphs
 from rolebook.corpora import extraction, files
 from rolebook.corpora.build import SpacePlan, build_spaces
@@ -288,6 +287,4 @@ def test_a_scheduler_that_is_not_there_is_named(corpus, cache, tmp_path, roleboo
 
 def test_a_worker_of_another_version_is_refused():
     with pytest.raises(RolebookError, match="another version"):
-        extraction.extract(
-            "", [files.Document("files", "a", "Hi.")], None, ["typedm"], Labeller(), "old"
-        )
+        extraction.extract("", [files.Document("files", "a", "Hi.")], None, ["typedm"], "old")
