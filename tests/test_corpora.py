@@ -22,7 +22,6 @@ from helpers import RolebookError
 from helpers.io.paths import DATA, PACKAGE
 from helpers.memory import space_counts, space_manifest
 from helpers.memory.links import typedm_links
-from helpers.text import Labeller
 from helpers.text.parser import paragraphs
 from rolebook.corpora import extraction, files
 from rolebook.corpora.build import SpacePlan, build_spaces
@@ -149,6 +148,7 @@ def test_a_changed_text_or_setting_or_rule_is_never_served_from_the_cache(
 
 def test_a_changed_link_rule_outdates_the_cache(cache, tmp_path):
     package = shutil.copytree(PACKAGE, tmp_path / "src/helpers")
+    (tmp_path / "src/rolebook").symlink_to(PACKAGE.with_name("rolebook"))
     (tmp_path / "data").symlink_to(DATA)
     (tmp_path / "a.txt").write_text("The boy ate the cake. A dog barked.")
 
@@ -287,6 +287,4 @@ def test_a_scheduler_that_is_not_there_is_named(corpus, cache, tmp_path, roleboo
 
 def test_a_worker_of_another_version_is_refused():
     with pytest.raises(RolebookError, match="another version"):
-        extraction.extract(
-            "", [files.Document("files", "a", "Hi.")], None, ["typedm"], Labeller(), "old"
-        )
+        extraction.extract("", [files.Document("files", "a", "Hi.")], None, ["typedm"], "old")

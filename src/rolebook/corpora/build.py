@@ -5,24 +5,26 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from helpers.errors import RolebookError, unknown
 from helpers.io.manifests import check_replaceable, write_manifest
 from helpers.io.paths import cache, spare_inputs, staged_folder
+from helpers.memory import ROLE_LINKS, lmi
 from helpers.memory.store import SPACE_FORMAT, SPACES, counts_of, write_tables
-from helpers.memory.weighting import worth_keeping
 from helpers.sources import catalogue
 from helpers.text.corpus import CORPORA, Document, read_corpus
 from helpers.text.labeller.model import shipped_labeller
 from helpers.text.parser import parser_name
-from helpers.text.propositions import RoleLabeller
 from rolebook.corpora.counting import count_links
 from rolebook.corpora.files import CONLLU_WORD, PARSED, read_files
 from rolebook.corpora.link_cache import LinkCache
@@ -33,7 +35,7 @@ _WARNINGS = 20
 
 @dataclass(frozen=True)
 class SpacePlan:
-    """What spaces are built from, and how: the options of `rolebook space`, and a labeller."""
+    """What spaces are built from, and how: the options of `rolebook space`."""
 
     paths: tuple[Path, ...] = ()
     sources: tuple[str, ...] = ()
@@ -43,7 +45,6 @@ class SpacePlan:
     max_contexts: int | None = None
     every: int | None = None
     text_field: str = "text"
-    labeller: RoleLabeller = field(default_factory=shipped_labeller, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if strangers := set(self.kinds) - set(SPACES):
@@ -94,7 +95,7 @@ def build_spaces(
         spare_inputs(out / kind, *plan.paths)
     out.mkdir(parents=True, exist_ok=True)  # so that a bad --out does not cost a parse first
     census = _Census()
-    links = LinkCache(batches(census.counting(plan.documents(census.skip))), kinds, plan.labeller)
+    links = LinkCache(batches(census.counting(plan.documents(census.skip))), kinds)
     try:
         links.gather(batches(plan.documents()), census.skip, workers, scheduler)
         if not links.folders:
@@ -114,7 +115,7 @@ def build_spaces(
                     kind=kind,
                     command=plan.command(kind, out),
                     parser=parser_name() if set(census.words) != {PARSED} else None,
-                    **({} if kind == "typedm" else {"labeller": plan.labeller.digest}),
+                    **({} if kind == "typedm" else {"labeller": shipped_labeller().digest}),
                     settings=plan.settings(),
                     **census.summary(),
                     **sizes,
@@ -170,10 +171,24 @@ def _write_counts(
             f"The text is too short for {kind}: no triple occurs more often than chance.{advice}"
         )
     if plan.max_contexts:
-        tables["triples"] = tables["triples"].filter(worth_keeping(counts, plan.max_contexts))
+        tables["triples"] = tables["triples"].filter(_worth_keeping(counts, plan.max_contexts))
     write_tables(folder, tables)
     return {
         "words": len(tables["words"]),
         "triples_counted": len(counts),
         "triples_kept": len(tables["triples"]),
     }
+
+
+def _worth_keeping(counts: pd.DataFrame, max_contexts: int) -> NDArray[np.bool_]:
+    """Which rows of `space_counts` are among the `max_contexts` heaviest of either word.
+
+    A verb's fillers all stay, so that pruning changes no list of fillers and no filler's weight.
+    """
+    role_links = [link for links in ROLE_LINKS.values() for link in links]
+    keep = (counts["link"].isin(role_links) & counts["head"].str.endswith("-v")).to_numpy(copy=True)
+    weighted = lmi(counts.assign(row=np.arange(len(counts))))
+    words = np.concatenate([weighted[axis].cat.codes for axis in ("dependent", "head")])
+    ranks = pd.Series(np.tile(weighted["weight"], 2)).groupby(words).rank("min", ascending=False)
+    keep[np.tile(weighted["row"], 2)[ranks <= max_contexts]] = True
+    return keep
