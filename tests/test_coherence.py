@@ -3,15 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import balanced_accuracy_score
 
 from helpers import RolebookError
-from helpers.implicit import load_induced
 from helpers.implicit.coherence.features import OCCURRENCES, decision_features
 from helpers.implicit.coherence.grid import ROLES, Noun, entity_grid, nouns_of
 from helpers.implicit.coherence.pairs import bracketed, parsed, versions_of
-from helpers.text import analyse
 from rolebook.replication.coherence import models
-from rolebook.replication.coherence.edits import couple, couples_of
 from rolebook.replication.coherence.grids import EntityGrid, EntitySpecificGrid
 from rolebook.replication.coherence.reference import DiscourseNew, PronounModel
 from rolebook.replication.coherence.sets import INDUCED
@@ -19,52 +17,6 @@ from rolebook.replication.measures import scores
 
 OPENING = "The minister landed in France on Monday.\n\n"
 ENDING = "\n\nFrance was pleased. The minister flew home."
-
-
-def pairs_of(gap, full, role, word="visit"):
-    """The pair made by filling the gap, and the one made by dropping the argument."""
-    texts = [analyse(gap, "A"), analyse(full, "B")]
-    short, long = ([p for p in t.propositions if p.predicate.text == word][-1] for t in texts)
-    edits = couple(texts[0], short, texts[1], long, role)
-    return [edit.applied({"A": gap, "B": full}) for edit in edits]
-
-
-@pytest.mark.parametrize(
-    ("implicit", "explicit", "role", "word"),
-    [
-        ("The visit lasted three days.", "The visit to France lasted three days.", "ARG1", "visit"),
-        ("The visit lasted three days.", "The minister's visit lasted three days.", "ARG0", "visit"),
-        ("Farmers cheered the visit.", "Farmers cheered the minister's visit.", "ARG0", "visit"),
-        ("The team won.", "The team won the cup.", "ARG1", "won"),
-    ],
-)  # fmt: skip
-def test_a_texts_two_versions_give_identical_features(implicit, explicit, role, word):
-    implicit, explicit = (OPENING + each + ENDING for each in (implicit, explicit))
-    pairs = pairs_of(implicit, explicit, role, word)
-    assert [(p.chose, p.implicit, p.explicit) for p in pairs] == [
-        ("implicit", implicit, explicit),
-        ("explicit", implicit, explicit),
-    ]
-    filled, dropped = map(decision_features, versions_of(pairs))
-    assert filled == dropped
-    for pair in pairs:
-        assert pair.implicit[slice(*pair.in_implicit(pair.predicate))] == word
-        assert pair.explicit[slice(*pair.predicate)] == word
-
-
-@pytest.mark.parametrize(
-    ("gap", "full", "expected"),
-    [
-        ("Farmers cheered the visit.", "The queen's visit was short.", ["Farmers cheered the queen's visit.", "The visit was short."]),
-        ("The visit wasn’t long.", "Farmers cheered the queen's visit.", ["The queen’s visit wasn’t long.", "Farmers cheered the visit."]),
-        ("Farmers cheered this visit.", "The queen's visit was short.", []),
-        ("The visit was short.", "Her visit was short.", []),
-        ("The visit was short.", "The queen will visit soon.", []),
-    ],
-)  # fmt: skip
-def test_an_edit_keeps_its_texts_capitals_and_apostrophes_or_is_not_made(gap, full, expected):
-    changed = [p.explicit if p.chose == "implicit" else p.implicit for p in pairs_of(gap, full, "ARG0")]  # fmt: skip
-    assert changed == expected
 
 
 def test_the_features_are_those_worked_by_hand():
@@ -117,7 +69,7 @@ def test_a_grid_tells_a_text_from_its_shuffled_copy(name):
     model, text = models.BASELINES[name]([runs(generator) for _ in range(20)]), runs(generator)
     copy = [text[place] for place in generator.permutation(len(text))]
     assert models.preferred(model, real=text, copy=copy) == "real"
-    assert models.preferred(model, real=text, same=[*text]) == ""
+    assert models.preferred(model, real=text, same=[*text]) == "neither"
     assert models.shuffle_test(model, [text] * 5 + [text[:1]])[0] == 1  # a tie is left out
 
 
@@ -150,7 +102,7 @@ def test_the_pronoun_model_learns_gender():
 
 def test_no_answer_costs_recall_and_not_precision():
     labels = pd.Series(["explicit", "implicit", "explicit", "implicit"])
-    answers = pd.Series(["explicit", "explicit", "", ""])
+    answers = pd.Series(["explicit", "explicit", "neither", "neither"])
     found = scores(models.tally(answers, labels, pd.Series([0, 0, 1, 1])))
     assert [found[m] for m in ("precision", "recall", "f1")] == pytest.approx([1 / 2, 1 / 4, 1 / 3])
 
@@ -159,8 +111,28 @@ def test_cross_validation_cannot_remember_an_event():
     events = pd.Series(np.repeat(np.arange(12), 6))
     chose = events.map(lambda event: ["explicit", "implicit"][event % 2])
     # These features give the label away, but only to a model that has seen the event.
-    answers = models.held_out_answers(pd.get_dummies(events).astype(float), chose, events)
-    assert (answers == chose).mean() <= 0.5
+    seen = pd.get_dummies(events).astype(float)
+    assert (models.held_out_answers(seen, chose, events, events) == chose).mean() <= 0.5
+
+
+def test_a_pair_with_no_label_is_answered_too_and_a_rare_class_is_learnt():
+    names = pd.Series(np.arange(120))
+    chose = pd.Series(np.where(names % 7, "implicit", "explicit"))
+    seen = (chose == "explicit").to_frame("cue").astype(float)
+    assert models.held_out_answers(seen, chose[:80], names, names).tolist() == chose.tolist()
+
+
+def test_a_balanced_mean_is_balanced_accuracy_and_a_constant_answer_has_exactly_a_half():
+    random = np.random.default_rng(0)
+    labels = pd.Series(random.random(1000) < 0.2)
+    groups, answers = pd.Series(labels.index), labels ^ (random.random(1000) < 0.3)
+    right = (answers == labels).astype(float)
+    found = models.balanced_mean(right, labels, groups)
+    assert found.difference == pytest.approx(balanced_accuracy_score(labels, answers))
+    error = np.sqrt((right.groupby(labels).sem() ** 2).sum()) / 2
+    assert found.ci_high - found.ci_low == pytest.approx(2 * 1.96 * error, rel=0.1)
+    always = models.balanced_mean(labels.astype(float), labels, groups)
+    assert (always.ci_low, always.ci_high) == pytest.approx((0.5, 0.5))
 
 
 def test_the_shipped_pairs_differ_in_their_argument_alone(needs):
@@ -169,7 +141,6 @@ def test_the_shipped_pairs_differ_in_their_argument_alone(needs):
     pairs = INDUCED.pairs(table)
     assert len(pairs) >= 300 and table.index.is_unique
     assert set(table.groupby("couple")["chose"].agg(tuple)) == {("implicit", "explicit")}
-    assert set(INDUCED.judged().index) <= set(table.index)
     for pair in pairs:
         before, after = pair.explicit[: pair.argument[0]], pair.explicit[pair.argument[1] :]
         assert pair.implicit in (
@@ -178,11 +149,3 @@ def test_the_shipped_pairs_differ_in_their_argument_alone(needs):
             f"{before}The{after}",
         )
         assert pair.argument[0] <= pair.head < pair.argument[1]
-
-
-def test_the_shipped_pairs_are_those_that_the_induced_data_gives(needs):
-    needs("allsides-news")
-    shipped = INDUCED.offsets().query("event <= 20").reset_index(drop=True)
-    instances = load_induced(model="linear", text=True).query("event <= 20")
-    found = couples_of(instances, INDUCED.texts())
-    pd.testing.assert_frame_equal(found.drop(columns="couple"), shipped.drop(columns="couple"))

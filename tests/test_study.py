@@ -10,7 +10,7 @@ import pytest
 from helpers import RolebookError
 from helpers.implicit.coherence.pairs import bracketed
 from rolebook.datasets import judged
-from rolebook.replication.coherence import sets
+from rolebook.replication.coherence import readers, sets
 from rolebook.replication.coherence.ratings import load_preferences, read_ratings
 from rolebook.replication.coherence.study import write_study
 
@@ -22,17 +22,26 @@ TEXTS = {
     "A": OPENING + "The visit lasted three days.",
     "B": OPENING + "The visit to France lasted three days.",
 }
-PAIRS = {"FAIR": STORED.with_name("fair-pairs-v1"), "INDUCED": STORED.with_name("pairs-v1")}
+PAIRS = {
+    "TNE": STORED.with_name("fair-pairs-v1"),
+    "GAPS": STORED.with_name("gap-pairs-v2"),
+    "INDUCED": STORED.with_name("pairs-v1"),
+}
+VERDICTS = STORED.with_name("judged-pairs-v2")
 JUDGEMENTS = STORED.with_name("judgements-v1")
 
 
 @pytest.fixture
 def stored_sets(monkeypatch):
-    """Both sets of pairs are the stored samples."""
+    """Each set of pairs is its stored sample, and is drawn anew from that."""
     for name, folder in PAIRS.items():
         sample = replace(getattr(sets, name), folder=folder, texts=lambda: TEXTS)
-        drawn = sample.offsets(), {}
-        monkeypatch.setattr(sets, name, replace(sample, draw=lambda drawn=drawn: drawn))
+        if sample.candidates:
+            rows = sample.offsets()[[*sample.row._fields]].itertuples(index=False)
+            sample = replace(sample, candidates=[sample.row(*row) for row in rows].copy)
+        monkeypatch.setattr(sets, name, sample)
+    verdicts = readers.judged(sets.GAPS, VERDICTS)
+    monkeypatch.setattr(readers, "judged", lambda pairs: verdicts)
 
 
 @pytest.fixture(scope="module")
@@ -144,8 +153,8 @@ def test_ratings_are_never_overwritten(rolebook, tmp_path):
     assert b.read_bytes() == (STORED / "b.json").read_bytes()
 
 
-@pytest.mark.parametrize("source", ["tne", "induced"])
-def test_pairs_of_format_1_give_both_versions(stored_sets, source):
+@pytest.mark.parametrize("source", ["tne", "gaps", "induced"])
+def test_stored_pairs_give_both_versions(stored_sets, source):
     stored = sets.pair_set(source)
     assert [(p.chose, p.implicit, p.explicit) for p in stored.pairs(stored.offsets())] == [
         (chose, TEXTS["A"], TEXTS["B"]) for chose in ("implicit", "explicit")
@@ -154,7 +163,11 @@ def test_pairs_of_format_1_give_both_versions(stored_sets, source):
 
 @pytest.mark.parametrize(
     ("options", "label", "is_credited"),
-    [([], "to", True), (["--source", "Induced"], "ARG1", False)],
+    [
+        ([], "to", True),
+        (["--source", "gaps"], "to", False),
+        (["--source", "Induced"], "ARG1", False),
+    ],
 )
 def test_a_study_is_of_the_fair_pairs_unless_told(
     stored_sets, rolebook, tmp_path, options, label, is_credited
@@ -167,25 +180,36 @@ def test_a_study_is_of_the_fair_pairs_unless_told(
 
 def test_an_unknown_source_of_pairs_gets_the_choices(rolebook, tmp_path):
     status, _, error = rolebook("study", "--source", "news", "--out", tmp_path / "a.html")
-    assert status == 2 and "induced, tne" in error
+    assert status == 2 and "tne, gaps, induced" in error
 
 
-@pytest.mark.parametrize(
-    ("name", "same", "other"),
-    [("FAIR", [], ["--source", "induced"]), ("INDUCED", ["--source", "induced"], [])],
-)
-def test_pairs_replace_only_pairs_of_their_kind(stored_sets, rolebook, tmp_path, name, same, other):
+def test_a_study_leaves_out_the_pairs_that_readers_faulted(stored_sets, rolebook, tmp_path):
+    readers.judged(sets.TNE).loc["A:57:to", "explicit_faulty"] = True
+    status, _, error = rolebook("study", "--size", 1, "--out", tmp_path / "a.html")
+    assert status == 2 and "only 0 pairs" in error
+
+
+@pytest.mark.parametrize(("name", "other"), [("TNE", "gaps"), ("GAPS", "tne")])
+def test_pairs_replace_only_pairs_of_their_kind(stored_sets, rolebook, tmp_path, name, other):
     folder = shutil.copytree(PAIRS[name], tmp_path / "pairs")
-    status, _, error = rolebook("pairs", *other, "--out", folder)
-    assert status == 2 and "left alone" in error
+    for source, cause in {other: "left alone", "induced": "only stored"}.items():
+        status, _, error = rolebook("pairs", "--source", source, "--out", folder)
+        assert status == 2 and cause in error
     assert all((folder / f.name).read_bytes() == f.read_bytes() for f in PAIRS[name].iterdir())
     (folder / "pairs.csv").unlink()
-    assert rolebook("pairs", *same, "--out", folder)[0] == 0
-    assert (folder / "pairs.csv").read_bytes() == (PAIRS[name] / "pairs.csv").read_bytes()
+    assert rolebook("pairs", "--source", name, "--out", folder)[0] == 0
+    assert (folder / "pairs.csv").read_bytes() == (PAIRS["GAPS"] / "pairs.csv").read_bytes()
 
 
 def test_a_pairs_name_tells_which_set_it_is_of():
-    assert sets.FAIR.offsets().index.intersection(sets.INDUCED.offsets().index).empty
+    names = [name for each in (sets.TNE, sets.GAPS, sets.INDUCED) for name in each.offsets().index]
+    assert len(set(names)) == len(names)
+
+
+def test_readers_verdicts_of_format_2_open():
+    verdicts = readers.judged(replace(sets.GAPS, folder=PAIRS["GAPS"]), VERDICTS)
+    assert readers.votes(verdicts).to_numpy().tolist() == [[-1, -1, 0], [1, 1, 1]]
+    assert readers.faults(verdicts).tolist() == pytest.approx([1 / 3, 0])
 
 
 def take_as_judged(monkeypatch, reader, folder):
@@ -200,11 +224,10 @@ def take_as_judged(monkeypatch, reader, folder):
     [("fair-pairs", "explicit", "test 107:615:of"), ("pairs", "grammatical", "tV78jLPUIY8yFMQe:1217:ARG2")],
 )  # fmt: skip
 def test_judged_pairs_of_format_1_open_for_their_pairs_alone(monkeypatch, name, column, first):
-    stored = replace(sets.FAIR, folder=PAIRS["FAIR"], judged_folder=JUDGEMENTS / name)
     with pytest.raises(RolebookError, match="another version"):
-        stored.judged()
-    take_as_judged(monkeypatch, sets, JUDGEMENTS / name)
-    verdicts = stored.judged()[column]
+        readers.judged(sets.TNE, JUDGEMENTS / name)
+    take_as_judged(monkeypatch, readers, JUDGEMENTS / name)
+    verdicts = readers.judged(sets.TNE, JUDGEMENTS / name)[column]
     assert verdicts.index[0] == first and verdicts.tolist() == [True, True]
 
 

@@ -11,15 +11,13 @@ from rolebook.cli.options import Format
 
 app = Typer()
 
-PairSource = Annotated[str, Option(help="tne for the fair pairs, or induced.")]
-
 
 @app.command()
 def pairs(
     out: Annotated[Path, Option(help="The folder that gets the pairs.")],
-    source: PairSource = "tne",
+    source: Annotated[str, Option(help="tne or gaps.")] = "tne",
 ) -> None:
-    """Make minimal pairs from TNE, or from the induced data."""
+    """Make minimal pairs from TNE, or from the model-labelled gaps."""
     from rolebook.replication.coherence.sets import pair_set
 
     print(pair_set(source).write(out))
@@ -30,17 +28,18 @@ def study(
     out: Annotated[Path, Option(help="The .html file to write.")],
     size: Annotated[int, Option(min=1, help="How many pairs to rate.")] = 150,
     seed: Annotated[int, Option(min=0, help="Picks the pairs, their order and their sides.")] = 0,
-    source: PairSource = "tne",
+    source: Annotated[str, Option(help="tne, gaps or induced.")] = "tne",
 ) -> None:
     """Write a page on which people rate minimal pairs."""
-    from rolebook.replication.coherence.sets import FAIR, pair_set
+    from rolebook.replication.coherence.readers import judged, sound
+    from rolebook.replication.coherence.sets import INDUCED, pair_set
     from rolebook.replication.coherence.study import check_page, write_study
 
     check_page(out)
     chosen = pair_set(source)
     offsets = chosen.offsets()
-    if chosen is FAIR:
-        offsets = offsets[offsets["is_predicate"]]
+    if chosen is not INDUCED:
+        offsets = sound(offsets, judged(chosen))
     print(write_study(chosen.pairs(offsets), out, size, seed, chosen.credit))
 
 

@@ -43,12 +43,6 @@ def _language_model() -> None:
     Judge().model  # noqa: B018 (which loads it)
 
 
-def _predictor() -> None:
-    from rolebook.replication.coherence.surprisal import predictor
-
-    predictor()
-
-
 def _encoder() -> None:
     require_extra()
     located(ROBERTA.name)
@@ -60,6 +54,5 @@ _NEEDS: dict[str, tuple[str, Callable[[], object]]] = {
     "nltk_data": ("NLTK's data", _lexicons),
     "framenet": ("FrameNet", framenet_folder),
     "consensus": ("the language model of the method consensus", _language_model),
-    "gpt2": ("the language model of the omission experiment", _predictor),
     "encoder": ("the neural linker's encoder", _encoder),
 }

@@ -10,11 +10,12 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 from helpers.implicit.coherence.grid import Nouns
-from helpers.stats import proportion
+from helpers.stats import Difference, mean_test, proportion
 from rolebook.replication.coherence.grids import EntityGrid, EntitySpecificGrid, TopicalGrid
 from rolebook.replication.coherence.reference import DiscourseNew, PronounModel
 
 FOLDS = 10
+NEITHER = "neither"
 
 # Each gives a whole text a score: the higher, the more coherent.
 Baseline = EntityGrid | DiscourseNew | PronounModel
@@ -28,9 +29,9 @@ BASELINES: dict[str, Callable[[Sequence[Nouns]], Baseline]] = {
 
 
 def preferred(model: Baseline, **versions: Nouns) -> str:
-    """The name of the one of two versions that scores higher. A tie gives no answer."""
+    """The name of the one of two versions that scores higher. A tie gives `NEITHER`."""
     (low, _), (high, best) = sorted((model.score(text), name) for name, text in versions.items())
-    return best if high - low > 1e-9 else ""
+    return best if high - low > 1e-9 else NEITHER
 
 
 def shuffle_test(model: Baseline, texts: Sequence[Nouns]) -> tuple[float, float, float]:
@@ -40,17 +41,18 @@ def shuffle_test(model: Baseline, texts: Sequence[Nouns]) -> tuple[float, float,
     for text in texts:
         copy = [text[place] for place in generator.permutation(len(text))]
         answers.append(preferred(model, real=text, shuffled=copy))
-    return proportion(answers.count("real"), len(answers) - answers.count(""))
+    return proportion(answers.count("real"), len(answers) - answers.count(NEITHER))
 
 
-def trained_svm(features: pd.DataFrame, chose: pd.Series, events: pd.Series) -> Pipeline:
-    """A linear SVM on standardised features, with its C chosen on held-out events of these."""
+def trained_svm(features: pd.DataFrame, labels: pd.Series, groups: pd.Series) -> Pipeline:
+    """A linear SVM on standardised features, with its C chosen on held-out groups of these."""
     search = GridSearchCV(
-        make_pipeline(StandardScaler(), LinearSVC(dual=False)),
+        make_pipeline(StandardScaler(), LinearSVC(dual=False, class_weight="balanced")),
         {"linearsvc__C": [0.001, 0.01, 0.1, 1]},
-        cv=GroupKFold(min(3, events.nunique())),
+        scoring="balanced_accuracy",
+        cv=GroupKFold(min(3, groups.nunique())),
     )
-    return search.fit(features, chose, groups=events).best_estimator_
+    return search.fit(features, labels, groups=groups).best_estimator_
 
 
 def weights_of(svm: Pipeline, features: pd.Index) -> pd.DataFrame:
@@ -63,38 +65,35 @@ def weights_of(svm: Pipeline, features: pd.Index) -> pd.DataFrame:
     return weights
 
 
-def claims(best: str) -> dict[str, tuple[str, str]]:
-    """The paper's claims that one system beats another, given the `best` of the baselines."""
-    return {
-        "The full model beats every earlier model": ("full", best),
-        "It beats the majority class": ("full", "majority"),
-        "It beats the simplified model": ("full", "simplified"),
-        "The simplified model beats the entity grid": ("simplified", "entity-grid"),
-        "Topics improve the grid": ("topical-grid", "entity-grid"),
-        "Entity features improve the grid": ("entity-specific-grid", "entity-grid"),
-        "The discourse-new model beats the grid": ("discourse-new", "entity-grid"),
-        "The pronoun model beats the grid": ("pronoun", "entity-grid"),
-    }
-
-
 def held_out_answers(
-    features: pd.DataFrame, chose: pd.Series, events: pd.Series, couples: pd.Series | None = None
+    features: pd.DataFrame, labels: pd.Series, groups: pd.Series, couples: pd.Series
 ) -> pd.Series:
-    """Each pair's answer from an SVM that has seen nothing of its event, nor of its couple.
+    """Each pair's answer from an SVM that has seen nothing of its group, nor of its couple.
 
-    Half of a matched couple would teach the opposite of the other half's label.
+    It learns from the pairs that have `labels`. Half of a matched couple would teach the opposite
+    of the other half's label.
     """
-    answers = np.empty(len(chose), object)
-    for train, test in GroupKFold(min(FOLDS, events.nunique())).split(features, groups=events):
-        if couples is not None:
-            train = train[~couples.iloc[train].isin(couples.iloc[test])]
-        svm = trained_svm(features.iloc[train], chose.iloc[train], events.iloc[train])
-        answers[test] = svm.predict(features.iloc[test])
-    return pd.Series(answers, chose.index)
+    answers, names = pd.Series("", features.index), features.index
+    for train, test in GroupKFold(min(FOLDS, groups.nunique())).split(names, groups=groups[names]):
+        known = names[train].intersection(labels.index)
+        known = known[~couples[known].isin(couples.reindex(names[test]))]
+        svm = trained_svm(features.loc[known], labels[known], groups[known])
+        answers.iloc[test] = svm.predict(features.iloc[test])
+    return answers
 
 
-def tally(answers: pd.Series, labels: pd.Series, events: pd.Series) -> pd.DataFrame:
-    """For each event, its `gold` pairs, those with an answer `predicted`, and those `right`."""
+def tally(answers: pd.Series, labels: pd.Series, groups: pd.Series) -> pd.DataFrame:
+    """For each group, its `gold` pairs, those with an answer `predicted`, and those `right`."""
     answers = answers[labels.index]
-    counts = pd.DataFrame({"gold": 1, "predicted": answers != "", "right": answers == labels})
-    return counts.groupby(events[labels.index]).sum()
+    counts = pd.DataFrame({"gold": 1, "predicted": answers != NEITHER, "right": answers == labels})
+    return counts.groupby(groups[labels.index]).sum()
+
+
+def balanced_mean(values: pd.Series, labels: pd.Series, groups: pd.Series) -> Difference:
+    """The mean of the classes' means, so that always giving the commoner answer earns nothing."""
+    values = values[labels.index]
+    classes = values.groupby(labels)
+    weights = len(values) / classes.ngroups / classes.transform("size")
+    # Only a pair's distance from its class's mean is resampled: a class's size is no error.
+    errors = weights * (values - classes.transform("mean"))
+    return mean_test(classes.mean().mean() + errors, groups[labels.index])

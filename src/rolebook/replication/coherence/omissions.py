@@ -1,28 +1,31 @@
-"""Places where a writer could have named a known entity after a noun, drawn from TNE by one rule.
+"""Places where a writer could have named a known entity after a predicate, drawn by one rule.
 
 The rule first takes any overt argument out. All else that it asks, and both versions that it
 writes, depend only on what is left, so they cannot depend on what the writer chose.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
 import pandas as pd
 
-from helpers.implicit.coherence.pairs import MinimalPair, phrase_of, tokens_of
+from helpers.implicit.coherence.pairs import MinimalPair, phrase_of
 from helpers.text import Discourse, Token
 from helpers.text.lexicons import supersense
-from rolebook.datasets.tne import Annotation
+from helpers.text.syntax import is_passive
+from rolebook.replication.coherence.links import Link
 
 # The two members of a couple are alike in all of these.
-MATCHED = ["word", "preposition", "followed_by"]
+MATCHED = ["word", "pos", "form", "followed_by"]
 # These cannot stand alone in the sense that they have before "of".
 _RELATIONAL = """amount bit bulk case couple deal front half kind lack lot majority matter number
 one part percent portion range remainder rest result series side sort spite term top total type
 variety way behalf addition favour favor charge course time wake light point form sake
 means end direction""".split()  # noqa: SIM905
-_UNUSED = ("member(s) of", "between", "among")  # no word of a text; or they need two entities
+# These are no word of a text, or need two entities, or cannot simply be put after the predicate.
+_UNUSED = ("member(s) of", "between", "among", "subject")
+_OBJECTS = ("dobj", "ccomp", "xcomp", "oprd", "acomp")
 _ARTICLES = ("the", "a", "an", "this", "these")
 _PLAIN = ("NOUN", "ADJ", "VERB", "NUM")
 _MASSES = ("substance", "food", "state", "phenomenon")
@@ -32,22 +35,24 @@ _OFTEN = 0.25  # a word is a predicate if the labeller takes this share of its u
 
 
 class Omission(NamedTuple):
-    """A minimal pair as offsets into a text of TNE.
+    """A minimal pair as offsets into a text.
 
-    The writer's own argument, if any, runs from `noun_end` to `cut_end`. The one that the explicit
-    version has is an earlier mention, from `words_start` to `words_end`, after *the* if `definite`.
+    The writer's own argument, if any, runs from `cut_start` to `cut_end`. The explicit version's
+    is an earlier mention, from `words_start` to `words_end`, after *the* if `definite`.
     """
 
     document: str
     chose: str
     word: str
-    preposition: str
+    pos: str
+    form: str
     followed_by: str
     is_predicate: bool
     sentence_start: int
     sentence_end: int
-    noun_start: int
-    noun_end: int
+    predicate_start: int
+    predicate_end: int
+    cut_start: int
     cut_end: int
     definite: bool
     words_start: int
@@ -57,13 +62,14 @@ class Omission(NamedTuple):
     @property
     def name(self) -> str:
         """What raters' files call the pair."""
-        return f"{self.document}:{self.noun_start}:{self.preposition}"
+        return f"{self.document}:{self.predicate_start}:{self.form}"
 
     def applied(self, texts: Mapping[str, str]) -> MinimalPair:
         """Write out both versions."""
         text = texts[self.document]
-        before, after = text[: self.noun_end], text[self.cut_end :]
-        opener = f"{self.preposition} the " if self.definite else f"{self.preposition} "
+        before, after = text[: self.cut_start], text[self.cut_end :]
+        opener = "" if self.form == "object" else f"{self.form} "
+        opener += "the " if self.definite else ""
         argument = opener + text[self.words_start : self.words_end]
         start, end = len(before) + 1, len(before) + 1 + len(argument)
         return MinimalPair(
@@ -73,48 +79,46 @@ class Omission(NamedTuple):
             before + after,
             roleset=None,
             sentence=(self.sentence_start, end + self.sentence_end - self.cut_end),
-            predicate=(self.noun_start, self.noun_end),
+            predicate=(self.predicate_start, self.predicate_end),
             argument=(start, end),
             head=start + len(opener) + self.head_start - self.words_start,
         )
 
 
-def omissions(text: Discourse, annotation: Annotation) -> Iterator[Omission]:
-    """Each link of a text that could be either spoken or left out, once for each entity."""
-    tokens = tokens_of(text)
-    phrases = [[t for t in tokens if start <= t.start < end] for start, end in annotation.spans]
-    entities, predicates = annotation.entities, text.proposition_of
-    links = {(a, entities[c], p) for (a, c), given in annotation.links.items() for p in given}
-    for anchor, entity, preposition in sorted(links):
-        if preposition in _UNUSED or not _can_stand_alone(phrases[anchor], preposition):
+def omissions(text: Discourse, links: Iterable[Link]) -> Iterator[Omission]:
+    """Each of a text's links that could be either spoken or left out."""
+    for phrase, form, mentions in links:
+        if form in _UNUSED or not _can_stand_alone(phrase, form):
             continue
-        noun = phrases[anchor][-1]
-        sentence = text.sentences[noun.sentence]
-        mentions = [p for p, e in zip(phrases, entities, strict=True) if p and e == entity]
-        spoken = _spoken(sentence, noun, preposition, mentions)
-        if spoken and not (spoken := _lifted(sentence, spoken)):
+        predicate = phrase[-1]
+        sentence = text.sentences[predicate.sentence]
+        last = _place(predicate, form)
+        spoken = _spoken(sentence[last.index + 1 :], form, mentions)
+        if spoken and not (spoken := _lifted(sentence, spoken, form)):
             continue
         rest = [token for token in sentence if token not in spoken]
-        words = _wording([mention for mention in mentions if mention[-1].sentence < noun.sentence])
-        followed_by = _follower(rest[noun.index + 1 :])
+        words = _wording([each for each in mentions if each[-1].sentence < predicate.sentence])
+        followed_by = _follower(rest[last.index + 1 :])
         if not (words and followed_by) or _is_named(mentions, rest):
             continue
-        if rest[noun.index + 1].text == preposition:
+        if rest[last.index + 1].text == form or not _has_room(predicate, form, rest):
             continue
         has_article = words[0].text.lower() in _ARTICLES
         words = words[1:] if has_article else words
         yield Omission(
             text.name,
             "explicit" if spoken else "implicit",
-            noun.lemma.lower(),
-            preposition,
+            predicate.lemma.lower(),
+            predicate.pos,
+            form,
             followed_by,
-            noun in predicates,
+            predicate in text.proposition_of,
             sentence[0].start,
             sentence[-1].end,
-            noun.start,
-            noun.end,
-            cut_end=spoken[-1].end if spoken else noun.end,
+            predicate.start,
+            predicate.end,
+            cut_start=last.end,
+            cut_end=spoken[-1].end if spoken else last.end,
             definite=has_article,
             words_start=words[0].start,
             words_end=words[-1].end,
@@ -125,12 +129,12 @@ def omissions(text: Discourse, annotation: Annotation) -> Iterator[Omission]:
 def matched(found: pd.DataFrame, trace: Callable[[Omission], bool]) -> pd.DataFrame:
     """Couples of a spoken and an unspoken link, alike in `MATCHED` and in the edit's `trace`.
 
-    A noun is used once with a preposition.
+    A predicate is used once with a form.
     """
     # The labeller sees the argument, so we go by what it makes of the word in all its uses.
-    share = found.groupby("word")["is_predicate"].transform("mean")
+    share = found.groupby(["word", "pos"])["is_predicate"].transform("mean")
     found = found.assign(is_predicate=share > _OFTEN)
-    place = ["document", "noun_start", "preposition"]
+    place = ["document", "predicate_start", "form"]
     found = found.sample(frac=1, random_state=0).drop_duplicates(place)
     trace, couples = cache(trace), []
     for _, alike in found.groupby(MATCHED):
@@ -145,32 +149,47 @@ def matched(found: pd.DataFrame, trace: Callable[[Omission], bool]) -> pd.DataFr
     return table.sort_values(place, ignore_index=True)
 
 
-def _can_stand_alone(phrase: list[Token], preposition: str) -> bool:
-    """A common noun that needs no argument. A possessor may already say what *of* would."""
-    if not phrase or phrase[-1].pos != "NOUN":
+def _can_stand_alone(phrase: list[Token], form: str) -> bool:
+    """A verb, or a common noun that needs no argument. A possessor may say what *of* would."""
+    if phrase[-1].pos == "VERB":
+        return phrase[-1].dep != "amod"
+    if phrase[-1].pos != "NOUN" or form == "object":
         return False
     if phrase[-1].index and not phrase[-1].text.islower():
         return False
     has_possessor = any(token.tag in ("PRP$", "POS", "WP$") for token in phrase)
-    return preposition != "of" or not (has_possessor or phrase[-1].lemma in _RELATIONAL)
+    return form != "of" or not (has_possessor or phrase[-1].lemma in _RELATIONAL)
 
 
-def _spoken(
-    sentence: list[Token], noun: Token, preposition: str, mentions: list[list[Token]]
-) -> list[Token]:
-    """The preposition and the mention that follow a noun, if they do."""
-    after = sentence[noun.index + 1 : noun.index + 3]
-    if len(after) < 2 or after[0].text != preposition:
+def _place(predicate: Token, form: str) -> Token:
+    """The word that the argument would follow: the predicate, or a verb's particle or object."""
+    deps = ("prt",) if form == "object" else ("prt", "dobj")
+    ends = [phrase_of(each)[-1] for each in predicate.dependents(*deps) if predicate.pos == "VERB"]
+    return max([predicate, *ends], key=lambda token: token.index)
+
+
+def _has_room(predicate: Token, form: str, rest: list[Token]) -> bool:
+    """A verb takes an object only if it is active, and has none in what is left."""
+    has_one = any(each in rest for each in predicate.dependents(*_OBJECTS))
+    return form != "object" or not (has_one or is_passive(predicate))
+
+
+def _spoken(after: list[Token], form: str, mentions: list[list[Token]]) -> list[Token]:
+    """The preposition, if any, and the mention with which some words begin, if they do."""
+    marker = [] if form == "object" else form.split()
+    opener, following = after[: len(marker)], after[len(marker) :]
+    if not following or [token.text for token in opener] != marker:
         return []
-    return next(([after[0], *mention] for mention in mentions if mention[0] is after[1]), [])
+    return next(([*opener, *each] for each in mentions if each[0] is following[0]), [])
 
 
-def _lifted(sentence: list[Token], spoken: list[Token]) -> list[Token]:
+def _lifted(sentence: list[Token], spoken: list[Token], form: str) -> list[Token]:
     """A spoken argument with all that depends on it; nothing if that is more than an argument."""
-    words = phrase_of(spoken[0])
+    top = spoken[-1] if form == "object" else spoken[0]
+    words = phrase_of(top)
     is_unbroken = words == sentence[spoken[0].index : spoken[0].index + len(words)]
     is_whole = is_unbroken and set(spoken) <= set(words) and len(words) <= 2 * _LONGEST
-    is_head = any(token.dep == "pobj" and token.head is spoken[0] for token in spoken)
+    is_head = top.dep == "dobj" or any(t.dep == "pobj" and t.head is top for t in spoken)
     is_plain = all(t.pos != "PUNCT" or t.tag == "HYPH" for t in words)
     return words if is_whole and is_head and is_plain else []
 
