@@ -25,9 +25,9 @@
 # Frank's second experiment asks whether a model of **coherence**, of how well a text hangs together, can
 # make it too.
 #
-# We build the models, get a good score, and find that it comes from how the data was picked. Then we run a fair test.
+# First you judge two texts. Then we build two models by hand, see how data can flatter one, and give it a fair test.
 #
-# *Assumes [induction](induction.ipynb), and [linking](linker.ipynb) for F1. About 30 minutes.*
+# *Assumes [induction](induction.ipynb). About 30 minutes.*
 
 # %% tags=["parameters"]
 text = (
@@ -41,7 +41,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import entropy
 
-from helpers.charts import intervals, marked_pair
+from helpers.charts import bars, heatmap, intervals, marked_pair
 from helpers.checks import check
 from helpers.lessons import say, short_text, show
 from helpers.lessons.papers import (
@@ -56,13 +56,35 @@ from helpers.results import recorded
 
 pair = bracketed(short_text("text", text, command=""))
 (versions,) = versions_of([pair])
+
+# %% [markdown]
+# ## Judge for yourself
+#
+# A **minimal pair** is two texts that differ in one argument and nothing else. We wrote these two. For each, note down which
+# version sounds more natural, or that you cannot choose. We come back to them once we have a model to ask.
+
+# %% tags=["remove-input"]
+from IPython.display import display
+
+TRIALS = [
+    "Fuel prices rose again last week, and hauliers threatened to strike. "
+    "The agreement [with Norway] will bring them down by spring.",
+    "Rebels reached Kabul on Friday and surrounded the airport. "
+    "The attack [on Kabul] killed twelve people. Most of them were soldiers.",
+]
+trials = list(versions_of(map(bracketed, TRIALS)))
+for number, trial in enumerate(trials, start=1):
+    display(marked_pair(trial.pair, f"Pair {number}"))
+
+# %% [markdown]
+# ## An entity grid by hand
+#
+# We work with a third pair, which you can change.
+
+# %%
 marked_pair(pair)
 
 # %% [markdown]
-# That is a **minimal pair**: two texts that differ in one argument and nothing else.
-#
-# ## An entity grid by hand
-#
 # The best known model of coherence is the **entity grid** (Barzilay and Lapata 2005). It has a row for each
 # sentence and a column for each entity, which here is simply a noun. A cell says whether the entity is that
 # sentence's subject (S), its object (O), something else (X), or absent (-). Here is the explicit version's.
@@ -87,18 +109,36 @@ assert np.array_equal(explicit, entity_grid(nouns_of(versions.explicit))[1])
 show(explicit.map(ROLES.__getitem__).rename_axis(columns=None))
 
 # %% [markdown]
-# Read down a column. A coherent text keeps to a few entities and hands them on from sentence to sentence,
-# so some **transitions** should be likelier than others. Here is what follows each role in some hundreds of
-# news articles.
+# Read down a column. Each step from one cell to the next is a **transition**: a column `S O - -` has `S` to `O`, `O` to `-`,
+# and `-` to `-`. A coherent text keeps to a few entities and hands them on, so some transitions should be commoner than others.
+# We counted them in some hundreds of news articles. If 9 of 100 subjects were the subject again in the next sentence, `S` to `S` would get 0.09.
 
 # %%
-transitions = recorded("coherence", "transitions").set_index("after")
-show(transitions, 3)
+transitions = recorded("omission", "transitions").set_index("after")
+heatmap(
+    transitions.rename_axis(index="this sentence", columns="the next sentence"),
+    "Whatever an entity has just been, it is most often absent next",
+    "Each row adds up to 1.",
+    "probability",
+    digits=3,
+)
 
 # %% [markdown]
-# Compare the top and bottom of column S: a subject is far likelier than an absent entity to be the next subject. That is enough to
-# tell an article from a copy with its sentences shuffled. A text's score is the probability of its grid: the
-# product of all its transitions, or the sum of their logarithms.
+# Compare the rows `S` and `-` in the column `S`: a subject is far likelier than an absent entity to be the next subject.
+#
+# To score a column of the grid, walk down it and look up each step. Every entity starts out absent. Here is the first column of ours.
+
+# %%
+column = ["-", *(ROLES[cell] for cell in explicit.iloc[:, :1].to_numpy().flat)]
+steps = pd.DataFrame({"from": column[:-1], "to": column[1:]})
+steps["probability"] = [transitions.loc[a, b] for a, b in steps.to_numpy()]
+steps["product so far"] = steps["probability"].cumprod()
+steps["its logarithm"] = np.log(steps["product so far"])
+show(steps, 5)
+
+# %% [markdown]
+# The probability of the whole column is the product of its steps, as two heads in a row have ½ · ½. That soon gets too small to read, so we
+# take its logarithm: each step then just *adds* a negative number. A text's score is that sum over all of its columns.
 
 
 # %%
@@ -114,7 +154,7 @@ print(f"implicit: {log_probability(implicit):.1f}")
 from helpers.lessons import glue
 from helpers.results import recorded
 
-after = recorded("coherence", "transitions").set_index("after")
+after = recorded("omission", "transitions").set_index("after")
 silent = recorded("omission", "omission").set_index("system")["says_implicit"]
 assert (after.idxmax(axis=1) == "-").all() and after["S"]["S"] > 5 * after["S"]["-"]
 assert silent.filter(regex="grid|discourse").min() > 0.9
@@ -125,10 +165,10 @@ glue(absent=after["-"]["S"], silent=silent["entity-grid"])
 #
 # ## Why it prefers silence
 #
-# Look at the first column of the transitions. Whatever an entity has
-# just been, its likeliest next step is to be absent: even for a subject, {glue:text}`absent:.0%` of the time. So nearly
-# every mention makes a grid less probable, and the best text of all would mention nothing. A shuffle keeps the number
-# of mentions, so the bias does no harm there. But our pairs differ in just that number, and in the test below the grid
+# Look again at the column `-` of the transitions. Even a subject is absent from the next sentence
+# {glue:text}`absent:.0%` of the time. So nearly
+# every mention makes a grid less probable, and the best text of all would mention nothing. The grid was made to tell an article
+# from a copy with its sentences shuffled, which has just as many mentions. But our pairs differ in that number, and in the test below the grid
 # answers *implicit* {glue:text}`silent:.0%` of the time.
 #
 # The grid has only one kind of dash. It cannot tell an entity that is understood from one that has nothing to do with
@@ -145,10 +185,24 @@ glue(absent=after["-"]["S"], silent=silent["entity-grid"])
 # | **Coref** | the other mentions of the entity | what was just said need not be said again |
 # | **Disc** | the text around | with many entities about, the reader needs more help |
 #
-# The *full* model, with all three groups, is a linear support vector machine (SVM). It measures each feature from its mean, weighs it and adds up, and
-# a sum above zero means *leave it out*. [The experiment](experiments/omission.ipynb) recorded its weights, so we can do
-# the same. Here are the features that count most for our pair; lengths and distances are logarithms, and *one on*
-# means in the next sentence.
+# A feature is a number that describes the place, such as the length of its sentence. How do several numbers make one decision? Give each a
+# **weight**, which says how strongly it speaks for leaving the argument out, and let them vote. Here is a toy, with weights that we made up.
+
+# %%
+toy = pd.DataFrame(
+    {"value": [1, 30, 8], "usual": [0.4, 20, 5], "weight": [2, 0.1, -0.3]},
+    ["mentioned in the last sentence", "words in the sentence", "entities in the text"],
+)
+toy["adds"] = (toy["value"] - toy["usual"]) * toy["weight"]
+show(toy, 1)
+
+# %% [markdown]
+# The sentence is 10 words longer than usual, which adds 10 · 0.1 = 1. There are 3 more entities than usual, which takes 0.9 away. The votes
+# come to 1.2 + 1 − 0.9 = 1.3, and a sum above zero means *leave it out*.
+#
+# The paper's *full* model does just that, with all three groups. It is a linear support vector machine (SVM), which is a way of finding the weights
+# from examples. It also divides each feature by how much it usually varies, so that words and sentences can be compared.
+# [The experiment](experiments/omission.ipynb) recorded its weights, and here are the biggest votes on our pair. *One on* means in the next sentence.
 
 # %%
 weights = recorded("omission", "weights").set_index("feature")
@@ -161,7 +215,12 @@ def contributions(versions):
 
 
 parts = contributions(versions)
-show(parts.sort_values("adds", key=abs, ascending=False).head(6))
+bars(
+    parts["adds"].sort_values(key=abs).tail(6).rename_axis("feature"),
+    "The features that count most for this pair",
+    "A bar to the right votes for leaving the argument out, and one to the left for saying it.",
+    "adds to the sum",
+)
 
 
 # %% tags=["remove-input"]
@@ -170,132 +229,136 @@ choice = "leave the argument out" if total > 0 else "make the argument overt"
 say(f"All the features add up to {total:+.2f}, so the model would **{choice}**.")
 
 # %% [markdown]
-# ## Judge for yourself
+# Now take out your notes on the first two pairs. Open this only if you have judged them.
 #
-# We wrote these two pairs. Decide which version of each sounds more natural, and only then open the answer.
-
-# %% tags=["remove-input"]
-from IPython.display import display
-
-TRIALS = [
-    "Fuel prices rose again last week, and hauliers threatened to strike. "
-    "The agreement [with Norway] will bring them down by spring.",
-    "Rebels reached Kabul on Friday and surrounded the airport. "
-    "The attack [on Kabul] killed twelve people. Most of them were soldiers.",
-]
-norway, kabul = versions_of(map(bracketed, TRIALS))
-assert contributions(norway)["adds"].sum() > 0 > contributions(kabul)["adds"].sum()
-display(marked_pair(norway.pair, "Pair 1"), marked_pair(kabul.pair, "Pair 2"))
-
-# %% [markdown]
-# <details><summary>The model's answer, and ours</summary>
+# <details><summary>The model's answers, and ours</summary>
 #
-# The model would leave out *with Norway*, and say *on Kabul*. We think that it is wrong both times: the reader needs
-# the first, and knows the second already. It ignores meaning.
+# The model would say both *with Norway* and *on Kabul*. We agree about the first, which the reader needs. We would drop the second, which the reader
+# knows already. The model counts mentions, and ignores meaning.
 #
 # </details>
-#
-# Many pairs are toss-ups. The paper's two raters had no clear preference for 72% of their 150 pairs, and differed on
-# another 9%. That left 29 items, which were never released. **We have collected no ratings.** In the tests below, the right answer is the version
-# that the article's own author wrote.
-#
-# ## A good score, and where it went
-#
-# The obvious source of pairs is [the induced data](induction.ipynb). An instance gives two: we fill the gap in one
-# article, and drop the counterpart from the other. Half of the pairs have each label, so chance is 0.5.
-#
-# But induction's checks were put on the predicate with the gap, and none on the one whose argument is overt. A gap was
-# kept only if its entity had been mentioned before, and its predicate had fewer arguments than the other. That is just
-# what Coref and Parg measure. So we keep only the instances whose overt side passes more and more of the checks too. In
-# *matched* pairs both sides have another mention of the entity, in *strict* ones it is earlier and in another sentence,
-# and *symmetric* ones pass every check that tells the sides apart.
 
+# %% tags=["remove-input"]
+assert all(contributions(trial)["adds"].sum() < 0 for trial in trials)
 
-# %% tags=["hide-input"]
-def above_chance(table, *labels):
-    return table[[*labels]].join(table[["f1", "ci_low", "ci_high"]] - 0.5)
+# %% [markdown]
+# ## A good score, and where it came from
+#
+# To test a model we need many pairs, each with a right answer. Let that be the version that the author wrote. If half of the authors said
+# the argument, tossing a coin gets half of them right.
+#
+# The obvious source is [the induced data](induction.ipynb). An instance gives two pairs: we fill the gap in one
+# article, and drop the counterpart from the other. On those the full model is right {glue:text}`induced:.0%` of the time. Has it learnt about coherence?
+#
+# Picture a world in which writers choose at random, so that there is nothing to learn. Half of the entities were mentioned before, whichever the writer chose. But we
+# collect our data as induction does: we keep a gap only if its entity was mentioned before, and keep any overt argument.
 
-
-full = recorded("coherence", "coherence").query("system == 'full'")
-intervals(
-    above_chance(full.assign(data="induced pairs"), "subset", "data", "pairs"), "f1", "subset", "data",
-    f"As the two sides are made alike, F1 falls from {full['f1'].iloc[0]:.2f} to {full['f1'].iloc[-1]:.2f}",
-    "The paper's full model against the authors' choices, with 95% intervals.",
-    "F1, less the 0.5 of chance",
-)  # fmt: skip
+# %%
+collected = pd.DataFrame(
+    {"mentioned before": [100, 50], "not mentioned before": [0, 50]},
+    ["left out", "said"],
+)
+heatmap(
+    collected.rename_axis(index="the argument was", columns="its entity was"),
+    "A filter on one class leaves an empty corner",
+    "A hundred invented pairs of each class, from writers who choose at random.",
+    "pairs",
+    digits=0,
+)
 
 # %% tags=["glue"]
 from helpers.lessons import glue
 from helpers.results import recorded
 
-falling = recorded("coherence", "coherence").query("system == 'full'")["f1"]
-as_few = recorded("coherence", "same_size").iloc[0]
+by_part = recorded("omission", "parts").set_index(["set", "system"])["f1"]
 tested = recorded("omission", "omission").set_index("system")
-rivals = recorded("verdicts", "verdicts").query("part == 'coherence' and is_ours")
-bits = recorded("omission", "predictability").query("measure == 'bits'")
-bits = bits.set_index(["set", "couples"]).loc["predicates", "all"]
-assert falling.is_monotonic_decreasing and as_few["least"] > falling.min()
-assert tested["ci_low"].filter(regex="selection|traces|grid|discourse").max() < 0.5
-assert (rivals["verdict"] == "too little data").all() and tested["f1"]["full"] < 0.6
-assert tested["f1"]["surprisal"] > tested["f1"]["full"] and bits["ci_high"] < 0
+leads = recorded("omission", "tests").query("against == 'author'").set_index("claim")
+found = recorded("omission", "checks").set_index("subset")["share"]
+assert tested["ci_low"].filter(regex="selection|traces|grid|checks").max() < 0.5
+assert leads["ci_low"]["The full model beats distance alone"] < 0
+assert 0.5 < tested["ci_low"]["full"] < tested["f1"]["full"] < 0.6
+assert by_part["induced", "full"] - by_part["induced", "induction's checks"] < 0.05
 glue(
-    as_few=as_few["f1"], **tested["f1"][["full", "surprisal"]], bits=-bits["difference"],
-    grammatical=recorded("omission", "grammar").set_index("version")["share"]["both"],
+    induced=by_part["induced", "full"], checks=by_part["induced", "induction's checks"],
+    full=tested["f1"]["full"], readers=found["all the pairs"],
+    alone=found["the same, without it"],
 )  # fmt: skip
 
 # %% [markdown]
-# The fall is not for want of data: on random sets as small as the symmetric one, the model still has
-# {glue:text}`as_few:.2f`. Most of its lead over chance came from telling which side had passed our checks. This is
-# **selection bias**, and no test on held-out pairs can reveal it, because they were picked in the same way.
+# Answer *left out* in the first column and *said* in the second, and you get 150 of the 200 right. That is 75%, from writers who tossed coins. This is
+# **selection bias**. Testing on new pairs cannot reveal it, because they were picked in the same way.
+#
+# It happens in the real data too. A model that sees only the three things that induction checks is right {glue:text}`checks:.0%` of the time on the induced
+# pairs, which is nearly all that the full model achieves.
 #
 # ## A fair test
 #
-# A fair test draws both classes by one rule. [TNE's](neural_linker.ipynb) annotators linked *the visit* to *France*
-# whether or not the text said *to France*. We take the links whose entity was mentioned in an earlier sentence, and
-# match each overt one with an implicit one that has the same noun and preposition.
+# A fair test draws both classes by one rule. We start from texts in which *the visit* is linked to *France*, by [TNE's](neural_linker.ipynb) annotators or by a model. Said
+# or unsaid, the entity must have been mentioned in an earlier sentence. Then each overt argument gets a partner with the same word and preposition:
 #
-# Two controls check that this worked. *Selection-only* sees just what the rule looked at, and *traces-only* just the
-# marks that our editing might leave, such as spacing. If either beat chance, the pairs would not be fair.
+# | one author wrote | another wrote |
+# | --- | --- |
+# | The **visit to France** was short. | The **visit** ended badly. |
+#
+# Now the word *visit* gives nothing away. Two **controls** check that nothing else does. *Selection-only* sees just what the rule looked at, and *traces-only* just the
+# marks that our editing might leave, such as spacing. If either beat a coin, the pairs would not be fair.
+#
+# In the chart, zero is the coin. The line through a dot shows how far the score might move with other texts, so one that crosses zero may be luck.
 
 # %% tags=["hide-input"]
 KINDS = {
-    "learns from the pairs": ["surprisal", "full", "distance-only", "length-only"],
+    "learns from the pairs": ["full", "distance-only"],
     "control": ["selection-only", "traces-only"],
     "earlier model": ["entity-grid"],
 }
 fair = recorded("omission", "omission").set_index("system")
-table = pd.concat(fair.loc[names].assign(kind=kind) for kind, names in KINDS.items())
+lead = fair[["f1", "ci_low", "ci_high"]] - 0.5
+table = pd.concat(lead.loc[names].assign(kind=kind) for kind, names in KINDS.items())
 intervals(
-    above_chance(table.reset_index().assign(data="fair pairs"), "system", "data", "kind"), "f1", "system", "data",
+    table.reset_index().assign(data="fair pairs"), "f1", "system", "data",
     "On fair pairs, the paper's full model is only a little above chance",
-    f"Against the authors' choices in {fair.loc['full', 'pairs']:,} pairs, with 95% intervals from resampling texts.",
-    "F1, less the 0.5 of chance",
+    f"Against the authors' choices in {fair.loc['full', 'pairs']:,} pairs, with 95% intervals.",
+    "share of right answers, less the 0.5 of chance",
 )  # fmt: skip
 
 # %% [markdown]
-# The controls are at chance, and so is the grid. The full model has {glue:text}`full:.2f`, and we cannot show that it
-# beats the sentence's length alone, or the distance to the last mention alone. The paper reports 0.90, but it kept only
-# the clear cases. An author had to choose even where both versions were fine, and in only {glue:text}`grammatical:.0%`
-# of our pairs are both grammatical (model-labelled). [The rating study](../book/study.md) lets you ask readers.
+# The controls are at chance, and so is the grid. The full model is right {glue:text}`full:.0%` of the time. So, nearly enough, is *distance-only*, which knows just how
+# far back the entity was mentioned.
 #
-# Do writers leave out what the reader can predict, as speakers drop an optional *that* (Levy and Jaeger 2007)? A
-# word's **surprisal** is −log₂ of its probability in its context, so a word with a probability of 1 in 8 has 3 bits. By
-# a small language model, the argument's surprisal alone scores {glue:text}`surprisal:.2f`. But its direction is the
-# opposite one: arguments that were said have {glue:text}`bits:.1f` bits *less* than those left out. That is no
-# refutation. The model may only be telling a writer's own words from loose links that nobody would think of saying.
+# Perhaps most pairs are toss-ups? The paper's two raters had no clear preference for 72% of their 150 pairs, and differed on another 9%. Its model got 90% of
+# the other 29 right. **No person has rated our pairs,** but we had a large language model read them. It scores {glue:text}`readers:.0%` (model-labelled), and
+# still {glue:text}`alone:.0%` on a sample where it sees only the one sentence. So there is much to find, and most of it is in the words around the argument. That reader may
+# also have met these texts before; [the rating study](../book/study.md) lets you ask people.
 #
 # ## Which verbs can drop their object?
 #
 # Some omissions depend on the verb, and not on the text. We can say *she ate*, but not *she made*. Resnik (1996) had an
 # explanation that joins the two halves of this book: *eat* tells you what kind of thing its object is, so the object
-# can go without saying. A verb's **selectional strength** is how far its objects' classes are from those of any verb.
-# For each class, take the verb's share times log₂ of how many times the usual share that is, and add up.
+# can go without saying. Here are invented shares of three classes of object.
 
 # %%
-usual = np.array([0.1, 0.4, 0.5])  # food, artifact, other
-for verb, shares in {"eat": [0.9, 0.05, 0.05], "make": [0.15, 0.45, 0.4]}.items():
-    strength = (shares * np.log2(shares / usual)).sum()
-    assert np.isclose(strength, entropy(shares, usual, base=2))
+shares = pd.DataFrame(
+    [[0.1, 0.4, 0.5], [0.8, 0.1, 0.1], [0.15, 0.45, 0.4]],
+    pd.Index(["any verb", "eat", "make"], name="verb"),
+    pd.Index(["food", "artifact", "other"], name="object"),
+)
+heatmap(
+    shares,
+    "Eat stands out from verbs in general, and make does not",
+    "Each row adds up to 1.",
+    "share of its objects",
+    digits=2,
+)
+
+# %% [markdown]
+# A verb's **selectional strength** is how far its row is from that of any verb. Food is 8 times as common after *eat* as usual, which is three doublings:
+# log₂ 8 = 3 **bits**. That holds for 0.8 of its objects, so food adds 0.8 · 3 = 2.4. Artifacts are a quarter as common as usual, and add 0.1 · −2 = −0.2. Do that for each class, and add up.
+
+# %%
+usual = shares.loc["any verb"]
+for verb in ("eat", "make"):
+    strength = (shares.loc[verb] * np.log2(shares.loc[verb] / usual)).sum()
+    assert np.isclose(strength, entropy(shares.loc[verb], usual, base=2))
     print(f"{verb}: {strength:.2f} bits")
 
 # %% tags=["glue"]
@@ -312,7 +375,7 @@ assert resnik["ci_low"] < 0 < resnik["ci_high"] and atelic.ci_low > 0
 glue(**resnik[["rho", "ci_low", "ci_high"]], verbs=len(rated), atelic=atelic.rho)
 
 # %% [markdown]
-# Those shares are invented. Cappelli (2022) measured real ones for {glue:text}`verbs` verbs, and had people rate each
+# Cappelli (2022) measured real strengths for {glue:text}`verbs` verbs, and had people rate each
 # without an object. Strength and rating correlate at only {glue:text}`rho:.2f`, with a 95% interval from
 # {glue:text}`ci_low:.2f` to {glue:text}`ci_high:.2f`, so there may be no relation. Another account does better. A
 # **telic** verb, such as *break*, names an event with a result, which its object bears. An atelic one, such as *sing*,
@@ -323,7 +386,7 @@ glue(**resnik[["rho", "ci_low", "ci_high"]], verbs=len(rated), atelic=atelic.rho
 # - An entity grid treats every absence alike, and so nearly always prefers silence.
 # - Data that was found by a filter can teach the filter. Draw both classes by one rule, and check that a control which
 #   sees only that rule is at chance.
-# - On fair pairs, a writer's choice can be predicted only a little better than by chance.
+# - On fair pairs, counting an entity's mentions predicts a writer's choice only a little better than chance.
 # - Whether a verb can drop its object goes more clearly with the kind of event than with what it tells of its object.
 #
 # ## Exercises

@@ -18,7 +18,19 @@
 # ---
 
 # %% [markdown]
-# INTRO
+# # Experiment: when is an argument left out?
+#
+# Can a model tell whether an argument should be said or left out? **Roth and Frank's (2013) can, but only just.** A pair is a text with
+# the argument and without it. On {glue:text}`size:,` pairs, their model finds the author's version {glue:text}`full:.0%` of the time
+# ({glue:text}`low:.0%` to {glue:text}`high:.0%`), where a coin has half. The distance to the entity's last mention does as well alone.
+#
+# It is not that the pairs have no answer: blind model readers score {glue:text}`readers:.0%` on them. Where three readers agree, the
+# paper's model sides with them {glue:text}`agreeing:.0%` of the time. The paper reports 90%, on 29 pairs on which two people agreed.
+# Our readers' choices are **model-labelled**, and cannot say what people prefer. If you have
+# [run the rating study](../../book/study.md), give its file as `preferences`.
+#
+# *[The lesson](../coherence.ipynb) explains the models. By default this scores their recorded answers, in about a minute. With `full` it parses
+# and trains again, in about ten, and also needs the sources of [the labelled gaps](../../book/gaps.md).*
 
 # %% tags=["parameters"]
 full = False  # parse every pair and train the models, in place of using their recorded answers
@@ -38,10 +50,64 @@ shown = recorded_tables("omission")
 objects = recorded_tables("object_drop_ratings")
 
 # %% tags=["glue"]
-pass
+from helpers.lessons import glue
+from helpers.results import recorded
+from rolebook.replication.coherence.sets import GAPS, TNE
+
+main = recorded("omission", "omission").set_index("system")
+parts = recorded("omission", "parts").set_index(["set", "system"])
+against = recorded("omission", "accuracy").set_index(["set", "system"])
+tested = recorded("omission", "tests").set_index("claim")
+checked = recorded("omission", "checks").set_index("subset")
+fate = recorded("omission", "outcomes").set_index("outcome")
+choosy = recorded("object_drop_ratings", "predictors").set_index("predictor")
+controls = pd.concat([main, parts.droplevel("set")]).filter(regex="sel|trac", axis=0)
+clear = fate.loc[["explicit", "implicit"]].sum(axis=1)
+share, f1 = checked["share"], parts["f1"]
+assert 0.5 < main.loc["full", "ci_low"] < main.loc["full", "ci_high"] < 0.6
+assert (controls["ci_low"] < 0.5).all() and (controls["ci_high"] > 0.5).all()
+assert (recorded("omission", "shuffles")["ci_low"] > 0.5).all()
+assert (tested.filter(regex="every|majority|lead-in", axis=0)["ci_low"] > 0).all()
+assert (tested.filter(regex="distance|beats the simp", axis=0)["ci_low"] < 0).all()
+assert main["says_implicit"].filter(regex="grid|discourse").min() > 0.95
+assert checked["ci_low"].min() > main.loc["full", "ci_high"]
+assert abs(share["no reader marks a fault"] - share["all the pairs"]) < 0.01
+assert abs(share["classic novels"] - share["fairy tales"]) < 0.03
+assert checked["ci_low"]["fairy tales"] > checked["ci_high"].filter(like="mail").item()
+for corpus, nearer in ((TNE, "explicit"), (GAPS, "implicit")):
+    placed = corpus.offsets().eval("back = cut_start - words_end")
+    assert placed.groupby("chose")["back"].median().idxmin() == nearer
+assert (choosy.drop("the other raters")["ci_low"] < 0).all()
+glue(
+    size=main["pairs"]["full"], full=main["f1"]["full"],
+    low=main["ci_low"]["full"], high=main["ci_high"]["full"],
+    tne=parts["pairs"]["TNE", "full"], passages=parts["pairs"]["passages", "full"],
+    verbs=parts["pairs"]["verbs", "full"], read=fate.to_numpy().sum(),
+    **fate.loc["faulty"].add_prefix("faulty_"), single=fate.loc["no partner left"].sum(),
+    kappa=recorded("omission", "agreement")["kappa"].item(),
+    clear=clear.sum(), silent=clear["implicit"] / clear.sum(),
+    readers=share["all the pairs"], reworded=share["the phrase is not the author's"],
+    with_it=share["a sample, with its lead-in"], without_it=share["the same, without it"],
+    agreeing=against["f1"]["against the readers", "full"],
+    balanced=against["balanced"]["against the readers", "full"],
+    taught=against["balanced"]["taught by the readers", "full"],
+    on_tne=f1["TNE", "full"], on_verbs=f1["verbs", "full"],
+    on_predicates=f1["predicates", "full"], pooled=f1["one model for both", "full"],
+    induced=f1["induced", "full"], by_checks=f1["induced", "induction's checks"],
+    checks_on_fair=main["f1"]["induction's checks"],
+)  # fmt: skip
 
 # %% [markdown]
-# METHOD
+# ## Method
+#
+# **Pairs.** [One rule](../../book/study.md#the-fair-pairs) takes any overt argument out, and writes both versions from what is left. Each
+# overt argument is matched with an implicit one of the same word and preposition, and the two are a **couple**. Of the pairs,
+# {glue:text}`tne:,` are from TNE, where people linked the nouns. The other {glue:text}`passages:,` are from our model-labelled passages, and
+# {glue:text}`verbs:,` of those are of verbs.
+#
+# **Readers.** Three [model readers](../../book/study.md#the-model-readers) saw each of {glue:text}`read:,` pairs after a short lead-in, with the versions in random
+# order. They chose one or neither, and marked any that was ungrammatical or false. We drop a pair if two mark the same version: {glue:text}`faulty_implicit` whose author
+# left the argument out, and {glue:text}`faulty_explicit` whose author said it. Another {glue:text}`single` then have no partner, and go too, so the classes stay equal.
 
 # %% tags=["compute", "hide-input"]
 import re
@@ -78,7 +144,18 @@ works = read["document"].map(work_of).fillna(read["document"])
 groups = pd.concat([works, induced["event"].astype(str)])
 
 # %% [markdown]
-# MODELS
+# **Models.** Five earlier models score a whole text, and answer with the version that scores higher: three entity grids, one of how
+# first mentions look (*discourse-new*), and one of pronouns. They learn from texts that are in no pair, and each tells unseen texts from
+# shuffled copies better than chance. The rest are linear SVMs, cross-validated in ten folds within each corpus. A book or article, and a couple, is on one side only.
+#
+# | system | sees |
+# | --- | --- |
+# | full, simplified | the paper's features; or only whether the entity is in each of five sentences |
+# | length-only, distance-only | the length of the sentence without the argument; or how far back the mention is that we put in |
+# | selection-only | what the rule looked at: the word, the preposition, what follows, and whether the entity is mentioned earlier and in this sentence |
+# | traces-only | what cutting words out might disturb: the spacing, and the parse of the rest |
+#
+# The last two are controls, which must not find the author's version. Every interval is 95%, from resampling books and articles.
 
 
 # %% tags=["compute", "hide-input"]
@@ -168,12 +245,20 @@ if full:
         seen = {system: sees[system].loc[asked].astype(float) for system in systems}
         return pd.DataFrame({s: models.held_out_answers(seen[s], *known) for s in seen})
 
+    def in_each_corpus(labels, asked):
+        corpora = asked.groupby(read["source"][asked]).values()
+        return pd.concat(learnt(sees, labels, names) for names in corpora)
+
     few = ["induction's checks", "simplified", "full"]
     on_induced = learnt(few, induced["chose"], induced.index, induced["couple"])
-    on_fair = learnt(sees, fair["chose"], read.index)
+    on_fair = in_each_corpus(fair["chose"], read.index)
     answers = answers.join(pd.concat([on_fair, on_induced]))
 
-    parts = [scored(on_induced, induced["chose"], "induced")]
+    pooled = learnt(["full"], fair["chose"], fair.index)
+    parts = [
+        scored(on_induced, induced["chose"], "induced"),
+        scored(pooled, fair["chose"], "one model for both"),
+    ]
     PARTS = {
         "TNE": "source == 'tne'",
         "passages": "source == 'gaps'",
@@ -181,9 +266,7 @@ if full:
         "predicates": "is_predicate",
     }
     for name, query in PARTS.items():
-        labels = fair.query(query)["chose"]
-        within = learnt(["selection-only", "traces-only", "full"], labels, labels.index)
-        parts.append(scored(within, labels, name))
+        parts.append(scored(on_fair, fair.query(query)["chose"], name))
 
     cuts = read[["document", "cut_start", "cut_end"]].itertuples(index=False)
     is_verbatim = [
@@ -191,16 +274,19 @@ if full:
         for pair, (name, start, end) in zip(pairs, cuts, strict=True)
     ]
 
-    # The lesson works with this model's weights, and with what follows each role in a grid.
-    svm = models.trained_svm(features.loc[fair.index], fair["chose"], works[fair.index])
+    # The lesson is on news. It works with TNE's weights, and with the grids of whole articles.
+    news = fair[fair["source"] == "tne"]
+    svm = models.trained_svm(features.loc[news.index], news["chose"], news["document"])
+    others = pd.Series(INDUCED.texts()).drop(induced["document"])
     steps = np.zeros((len(ROLES), len(ROLES)))
-    for _, grid in map(entity_grid, training):
+    for text in others.iloc[np.random.default_rng(0).permutation(len(others))[:300]]:
+        _, grid = entity_grid(nouns_of(parsed(text)))
         np.add.at(steps, (grid[:-1], grid[1:]), 1)
     steps = pd.DataFrame(steps / steps.sum(axis=1, keepdims=True), [*ROLES], [*ROLES])
 
     fresh = {
         "answers": answers.reset_index(),
-        "taught": learnt(sees, agreed, agreed.index).reset_index(),
+        "taught": in_each_corpus(agreed, agreed.index).reset_index(),
         "verbatim": read.index[is_verbatim].to_frame(index=False),
         "parts": pd.concat(parts),
         "shuffles": shuffles,
@@ -211,7 +297,11 @@ if full:
     shown |= fresh
 
 # %% [markdown]
-# READERS
+# ## The pairs have an answer
+#
+# The readers agree well, with a Fleiss's κ of {glue:text}`kappa:.2f`; but they are runs of one model, and share its habits. All three prefer one version
+# in {glue:text}`clear:,` pairs. In {glue:text}`silent:.0%` of those it is the implicit one, where the paper's raters chose that in 31%. So from here on a score
+# is **balanced**: the mean of its shares of right answers in the two classes, with no answer as half right. Always giving one answer earns 0.5.
 
 
 # %% tags=["compute", "hide-input"]
@@ -230,20 +320,23 @@ in_context, alone = for_author(votes), for_author(readers.votes(verdicts, False)
 reread = fair.index.intersection(alone.index)
 faults = readers.faults(verdicts)
 corpus = fair["document"].map(passages["source"])
-OLD = ["litbank-novels", "fairytales"]
 SUBSETS = {
     "all the pairs": fair.index,
     "all three agree": agreed.index,
     "no reader marks a fault": without(faults.index[faults > 0]),
     "the phrase is not the author's": without(shown["verbatim"]["pair"]),
-    "old novels and fairy tales": fair.index[corpus.isin(OLD)],
+    "classic novels": fair.index[corpus == "litbank-novels"],
+    "fairy tales": fair.index[corpus == "fairytales"],
     "e-mail, reviews and forums": fair.index[corpus == "ewt-text"],
     "a sample, with its lead-in": reread,
 }
 credits = {name: in_context[names] for name, names in SUBSETS.items()}
 credits["the same, without it"] = alone[reread]
 checks = pd.DataFrame(
-    {"subset": name, **vars(models.balanced_mean(credit, authors[credit.index], groups))}
+    {
+        "subset": name,
+        **vars(models.balanced_mean(credit, authors[credit.index], groups)),
+    }
     for name, credit in credits.items()
 )
 checks = checks.rename(columns={"covered": "pairs", "difference": "share"})
@@ -265,8 +358,26 @@ fresh |= {
 }
 shown |= fresh
 
+# %% tags=["hide-input"]
+AXIS = "balanced accuracy, less the 0.5 of chance"
+drawn = shown["checks"].set_index(["subset", "pairs"]) - 0.5
+intervals(
+    drawn.reset_index().assign(judges="model readers"), "share", "subset", "judges",
+    "Readers find the author's version, even without the lead-in",
+    "The share of their votes that go to the author's version, in some subsets of the pairs.", AXIS,
+)  # fmt: skip
+
 # %% [markdown]
-# RESULTS
+# Could they be finding our edit, or remembering the text?
+#
+# - **The edit.** Leaving out every couple that any reader faulted changes nothing. Where the phrase that we put back is not the author's own, so that neither
+#   version is the original, they still score {glue:text}`reworded:.0%`. But in every pair one version has a choice that no writer made, and mild oddness is part of what they judge.
+# - **Memory.** They do better on old fiction than on e-mail and reviews, though much the same on classic novels as on folk tales. That could be genre or memory.
+#   All these texts are public, and we cannot rule memory out.
+# - **The sentence alone.** Other readers saw a sample with no lead-in, and scored {glue:text}`without_it:.0%`, against {glue:text}`with_it:.0%` with it. The context helps, but most of
+#   the answer lies within the sentence, where a model of coherence hardly looks.
+#
+# ## The paper's model finds little of it
 
 # %% tags=["compute", "hide-input"]
 answers, taught = (shown[name].set_index("pair") for name in ("answers", "taught"))
@@ -337,7 +448,9 @@ def tests_of_readers():
     }
     for claim, is_so in shares.items():
         yield row(claim, "readers", mean_test(is_so - 0.5, groups[is_so.index]))
-    found = models.balanced_mean(credit_of(taught["full"], agreed) - 0.5, agreed, groups)
+    found = models.balanced_mean(
+        credit_of(taught["full"], agreed) - 0.5, agreed, groups
+    )
     yield row("Taught by readers, the full model beats chance", "readers", found, True)
     leads = {
         "Readers prefer the author's version": in_context[fair.index] - 0.5,
@@ -364,8 +477,55 @@ fresh |= {
 }
 shown |= fresh
 
+# %% tags=["hide-input"]
+KINDS = {
+    "learns from the pairs": ["full", "simplified", "distance-only", "length-only"],
+    "control": ["selection-only", "traces-only"],
+    "earlier model": ["entity-grid", "topical-grid", "entity-specific-grid", "discourse-new", "pronoun"],
+}  # fmt: skip
+kinds = [(system, kind) for kind, systems in KINDS.items() for system in systems]
+drawn = pd.DataFrame(kinds, columns=["system", "kind"]).merge(shown["accuracy"])
+drawn = drawn.set_index(["system", "kind", "set", "pairs"]).filter(like="balanced")
+drawn = drawn.set_axis(["accuracy", "ci_low", "ci_high"], axis=1) - 0.5
+# The earlier models learn from no pair, and the controls are of the authors' choices.
+drawn = drawn.query("set == 'against the authors' or kind != 'control'").reset_index()
+intervals(
+    drawn, "accuracy", "system", "set",
+    "The paper's full model, beside simpler and earlier ones",
+    "As in the paper, models learn from authors' choices, unless they are taught by the readers.", AXIS,
+)  # fmt: skip
+
+# %% tags=["hide-input"]
+cell = "{difference:+.3f} ({ci_low:+.3f} to {ci_high:+.3f})"
+leads = shown["tests"].assign(
+    lead=[cell.format(**each) for each in shown["tests"].to_dict("records")]
+)
+leads = leads.pivot_table("lead", "claim", "against", "first", sort=False)
+show(leads.add_prefix("against the ").rename_axis(columns=None).reset_index())
+
 # %% [markdown]
-# CHARTS
+# Each figure is a lead over the rival that the claim names, or over a half. [The verdicts](verdicts.ipynb) correct them for their number.
+#
+# The controls are at chance, on the whole set and in each corpus. The grids and the discourse-new model nearly always answer *implicit*. The paper's model beats every
+# earlier one, as it claimed, but is not clearly ahead of its simplified form, or of distance alone. Against the readers it scores {glue:text}`balanced:.0%`, and
+# {glue:text}`taught:.0%` if it learns from their choices. Unbalanced, as the paper scored it, it loses to always answering *implicit*.
+#
+# ## Why not induced pairs?
+#
+# The paper trains on induced data, and on pairs made from ours its model scores {glue:text}`induced:.0%`. But induction checks only the predicate with the gap: that its entity was
+# mentioned before, in another sentence, and that it lacks an argument. An SVM that sees just those three things scores {glue:text}`by_checks:.0%` there, and
+# {glue:text}`checks_on_fair:.0%` on the fair pairs. Such pairs reward learning the filter.
+#
+# ## Limits
+#
+# - **No person has rated a pair,** so the paper's 90%, and its claims about what raters prefer, are untested. Our readers saw less of the text than its raters, and
+#   our explicit version repeats a noun phrase where a writer might use a pronoun. Both may sway them.
+# - **In the passages, the two classes have two sources:** a model labelled the gaps, and the parser found the overt arguments. Genres are not matched.
+#   TNE has neither weakness, and gives {glue:text}`on_tne:.0%`.
+# - **Not every noun is a predicate.** The verbs and the nouns that are predicates give {glue:text}`on_predicates:.0%`, and the verbs alone {glue:text}`on_verbs:.0%`.
+# - **The corpora disagree.** The earlier mention is nearer to an overt argument in TNE, and to an implicit one in the passages, so the little that models learn
+#   may be how each was labelled. We first trained one model for both, which scores {glue:text}`pooled:.0%`. We report one for each, the better case for the paper.
+# - **Our features and earlier models are rebuilt,** on a small parser and [simpler than the originals](../../book/departures.md#coherence). Better coreference might raise the scores.
 #
 # ## People's ratings of left-out objects
 #
