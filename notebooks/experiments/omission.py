@@ -50,6 +50,8 @@ shown = recorded_tables("omission")
 objects = recorded_tables("object_drop_ratings")
 
 # %% tags=["glue"]
+import pandas as pd
+
 from helpers.lessons import glue
 from helpers.results import recorded
 from rolebook.replication.coherence.sets import GAPS, TNE
