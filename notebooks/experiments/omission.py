@@ -24,7 +24,7 @@
 # the argument and without it. On {glue:text}`size:,` pairs, their model finds the author's version {glue:text}`full:.0%` of the time
 # ({glue:text}`low:.0%` to {glue:text}`high:.0%`), where a coin has half. The distance to the entity's last mention does as well alone.
 #
-# It is not that the pairs have no answer: blind model readers score {glue:text}`readers:.0%` on them. Where three readers agree, the
+# It is not that the pairs have no answer: blind model readers score {glue:text}`readers:.0%` on them, where no preference counts as half. Where three readers agree, the
 # paper's model sides with them {glue:text}`agreeing:.0%` of the time. The paper reports 90%, on 29 pairs on which two people agreed.
 # Our readers' choices are **model-labelled**, and cannot say what people prefer. If you have
 # [run the rating study](../../book/study.md), give its file as `preferences`.
