@@ -50,8 +50,6 @@ shown = recorded_tables("omission")
 objects = recorded_tables("object_drop_ratings")
 
 # %% tags=["glue"]
-import pandas as pd
-
 from helpers.lessons import glue
 from helpers.results import recorded
 from rolebook.replication.coherence.sets import GAPS, TNE
@@ -63,11 +61,12 @@ tested = recorded("omission", "tests").set_index("claim")
 checked = recorded("omission", "checks").set_index("subset")
 fate = recorded("omission", "outcomes").set_index("outcome")
 choosy = recorded("object_drop_ratings", "predictors").set_index("predictor")
-controls = pd.concat([main, parts.droplevel("set")]).filter(regex="sel|trac", axis=0)
 clear = fate.loc[["explicit", "implicit"]].sum(axis=1)
 share, f1 = checked["share"], parts["f1"]
 assert 0.5 < main.loc["full", "ci_low"] < main.loc["full", "ci_high"] < 0.6
-assert (controls["ci_low"] < 0.5).all() and (controls["ci_high"] > 0.5).all()
+for table in (main, parts.droplevel("set")):
+    controls = table[table.index.isin(["selection-only", "traces-only"])]
+    assert controls["ci_low"].max() < 0.5 < controls["ci_high"].min()
 assert (recorded("omission", "shuffles")["ci_low"] > 0.5).all()
 assert (tested.filter(regex="every|majority|lead-in", axis=0)["ci_low"] > 0).all()
 assert (tested.filter(regex="distance|beats the simp", axis=0)["ci_low"] < 0).all()

@@ -11,7 +11,7 @@ from rolebook.datasets.tne import Annotation
 _DEFINITE = ("the", "this", "that", "these", "those")
 
 
-class Link(NamedTuple):
+class EntityLink(NamedTuple):
     """A `phrase` that ends in a predicate, and the `mentions` of an entity that it takes.
 
     `form` is a preposition, or `object`.
@@ -22,7 +22,7 @@ class Link(NamedTuple):
     mentions: list[list[Token]]
 
 
-def tne_links(text: Discourse, annotation: Annotation) -> Iterator[Link]:
+def tne_links(text: Discourse, annotation: Annotation) -> Iterator[EntityLink]:
     """What TNE's annotators linked, once for each entity."""
     tokens, entities = tokens_of(text), annotation.entities
     phrases = [[t for t in tokens if start <= t.start < end] for start, end in annotation.spans]
@@ -30,10 +30,10 @@ def tne_links(text: Discourse, annotation: Annotation) -> Iterator[Link]:
     for anchor, entity, preposition in sorted(links):
         if phrases[anchor] and phrases[anchor][-1].pos == "NOUN":
             mentions = [p for p, e in zip(phrases, entities, strict=True) if p and e == entity]
-            yield Link(phrases[anchor], preposition, mentions)
+            yield EntityLink(phrases[anchor], preposition, mentions)
 
 
-def passage_links(passage: Passage) -> Iterator[Link]:
+def passage_links(passage: Passage) -> Iterator[EntityLink]:
     """The gaps that a passage's first reader labelled, and the arguments that its parse has."""
     at = {token.start: token for token in tokens_of(passage.text)}
     chains: dict[Token, list[Token]] = {}
@@ -41,7 +41,7 @@ def passage_links(passage: Passage) -> Iterator[Link]:
         chain = [at[start] for start, _ in gap.mentions if start in at]
         if len(gap.filler) == 1 and gap.predicate[0] in at:
             chains |= dict.fromkeys(chain, chain)
-            yield Link(_up_to(at[gap.predicate[0]]), gap.form, [*map(_up_to, chain)])
+            yield EntityLink(_up_to(at[gap.predicate[0]]), gap.form, [*map(_up_to, chain)])
     for head in at.values():
         if head.dep == "dobj":
             predicate, form = head.head, "object"
@@ -52,7 +52,7 @@ def passage_links(passage: Passage) -> Iterator[Link]:
         # Only fillers have labelled chains. A name or a definite noun goes back to the same word.
         is_given = head.pos == "PROPN" or _up_to(head)[0].text.lower() in _DEFINITE
         same = [token for token in at.values() if is_given and token.text == head.text]
-        yield Link(_up_to(predicate), form, [*map(_up_to, chains.get(head, same))])
+        yield EntityLink(_up_to(predicate), form, [*map(_up_to, chains.get(head, same))])
 
 
 def _up_to(head: Token) -> list[Token]:

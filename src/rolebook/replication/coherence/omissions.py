@@ -14,7 +14,7 @@ from helpers.implicit.coherence.pairs import MinimalPair, phrase_of
 from helpers.text import Discourse, Token
 from helpers.text.lexicons import supersense
 from helpers.text.syntax import is_passive
-from rolebook.replication.coherence.links import Link
+from rolebook.replication.coherence.links import EntityLink
 
 # The two members of a couple are alike in all of these.
 MATCHED = ["word", "pos", "form", "followed_by"]
@@ -85,7 +85,7 @@ class Omission(NamedTuple):
         )
 
 
-def omissions(text: Discourse, links: Iterable[Link]) -> Iterator[Omission]:
+def omissions(text: Discourse, links: Iterable[EntityLink]) -> Iterator[Omission]:
     """Each of a text's links that could be either spoken or left out."""
     for phrase, form, mentions in links:
         if form in _UNUSED or not _can_stand_alone(phrase, form):
