@@ -255,11 +255,11 @@ assert all(contributions(trial)["adds"].sum() < 0 for trial in trials)
 
 # %%
 collected = pd.DataFrame(
-    {"mentioned before": [100, 50], "not mentioned before": [0, 50]},
+    {"yes": [100, 50], "no": [0, 50]},
     ["left out", "said"],
 )
 heatmap(
-    collected.rename_axis(index="the argument was", columns="its entity was"),
+    collected.rename_axis(index="the argument was", columns="mentioned before"),
     "A filter on one class leaves an empty corner",
     "A hundred invented pairs of each class, from writers who choose at random.",
     "pairs",
