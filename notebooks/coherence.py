@@ -409,6 +409,13 @@ with check() as expect:
     expect(gain(small, "-", "S", "-"), 0.074)
     expect(gain(small, "S", "S", "S"), 2.667)
 
+# %% tags=["hidden-check"]
+with check() as expect:
+    cells = [[0.7, 0.2, 0.1], [0.5, 0.3, 0.2], [0.4, 0.1, 0.5]]
+    three = pd.DataFrame(cells, ["-", "O", "S"], ["-", "O", "S"])
+    expect(gain(three, "S", "O", "-"), 0.179)
+    expect(gain(three, "O", "S", "O"), 0.2)
+
 # %% tags=["solution"]
 places = [
     (before, role, after) for before in ROLES for role in "XOS" for after in ROLES

@@ -40,7 +40,7 @@ def test_a_pair_is_in_step_clean_and_in_the_book(stem):
     assert f" {stem.relative_to(ROOT).as_posix()}\n" in (ROOT / "_toc.yml").read_text()
     allowed = {"parser", "nltk_data", "encoder"}
     if stem.parent.name == "experiments":
-        allowed |= {*catalogue(), "framenet", "consensus", "gpt2"}
+        allowed |= {*catalogue(), "framenet", "consensus"}
     assert set(notebook.metadata.rolebook.needs) <= allowed
 
 
@@ -94,11 +94,15 @@ def test_the_readme_repeats_the_recorded_figures():
     )
     fair = recorded("omission", "omission").set_index("system").loc["full"]
     assert (
-        f"On {fair.pairs} pairs that are drawn fairly, the paper's model scores {fair.f1:.2f}"
+        f"On {fair.pairs:,} pairs that are drawn fairly, the paper's model scores {fair.f1:.2f}"
         in prose
     )
-    induced = recorded("coherence", "coherence").set_index(["system", "subset"])["f1"]
-    assert f"induced data the paper's model scores {induced['full', 'all']:.2f}" in prose
+    readers = recorded("omission", "checks").set_index("subset")["share"]["all the pairs"]
+    agreeing = recorded("omission", "accuracy").set_index(["system", "set"])["f1"]
+    assert f"model readers score {readers:.2f}" in prose
+    assert f"(model-labelled) {agreeing['full', 'against the readers']:.2f}" in prose
+    induced = recorded("omission", "parts").set_index(["system", "set"])["f1"]
+    assert f"induced data the paper's model scores {induced['full', 'induced']:.2f}" in prose
 
 
 def test_the_curve_over_corpus_size_ends_at_the_shipped_space():
