@@ -124,7 +124,7 @@ toy_weights.round(2).to_dict()
 # if the candidate follows the predicate), the grammatical function, and the **prominence**, which is how often the three sentences mention the entity, up to 4.
 
 # %%
-shares = recorded("linking", "shares").set_index(["fact", "value"])
+shares = recorded("linking", "shares").set_index(["feature", "value"])
 weight = np.log(shares["of_right"] / shares["of_wrong"])
 THREE = ["distance", "grammatical function", "prominence"]
 
@@ -211,29 +211,29 @@ marked_links(story.text, linker.link(story))
 from helpers.lessons import glue
 from helpers.results import recorded
 
-sizes = recorded("linking", "sizes").set_index("data")
-leak = recorded("linking", "leak").query("data == 'SemEval'").set_index("kind")["share"]
+sizes = recorded("experiment1", "sizes").set_index("data")
+leak = recorded("linking", "leak").set_index("kind")
 f1 = recorded("linking", "linking").set_index("system")["f1"]
 unaided = recorded("linking", "own_slots").set_index("system")["f1"]
-verdicts = recorded("verdicts", "verdicts").set_index(["name", "claim"])
-raised = verdicts.xs("Induced data raises F1", level="claim")
-gain = raised.loc["always links"]
-scale = recorded("linking_at_scale", "linking_at_scale").set_index("system")
-alone, more = scale.loc["gold alone"], scale.loc["with more gold"]
+verdicts = recorded("verdicts", "verdicts").query("part == 'linking'")
+verdict = verdicts.set_index(["claim", "name"])["verdict"]
+raises = verdict["Induced data raises F1"]
+worth = recorded("experiment1", "worth").set_index("linker").loc["neural head"]
 
 assert list(f1.nlargest(2).index) == ["best", "nearest subject"]
 assert unaided["best"] < unaided["nearest subject"]
-assert verdicts.loc["nearest subject", "verdict"].item() == "too little data"
-assert (raised["verdict"] == "smaller than reported").all()
-assert raised["difference"]["paper's linker"] < 0 < raised["difference"]["neural head"]
-assert raised["difference"]["neural head"] < alone["most"] - alone["least"]
-assert more["f1"] - alone["f1"] < 0.05 and leak["nominal"] > 4 * leak["verbal"]
+assert (
+    verdict["Our linear linker beats the nearest subject"].item() == "too little data"
+)
+assert (
+    raises["naive Bayes, news"] == "cannot be tested"
+    and raises["neural head, news"] == "holds"
+)
+assert set(verdict.xs("neural head, news", level="name")[1:]) == {"too little data"}
+assert leak["share"]["nominal"] > 4 * leak["share"]["verbal"]
 glue(
-    **sizes["resolvable"], near=sizes["in the window"]["induced"], **leak,
-    reachable=sizes["in the window"]["test"], gaps=alone["gold"],
-    gain=gain["difference"], low=gain["ci_low"], high=gain["ci_high"],
-    head_gain=raised["difference"]["neural head"], times=more["links"] / alone["links"],
-    unaided=unaided["best"],
+    **leak["share"], story=int(leak["resolvable"].sum()), near=sizes["near"]["induced"],
+    test=sizes["gaps"]["SemEval"], reachable=sizes["near"]["SemEval"], unaided=unaided["best"], **worth,
 )  # fmt: skip
 
 # %% [markdown]
@@ -249,10 +249,10 @@ glue(
 #
 # | system | learns from |
 # | --- | --- |
-# | SemEval alone | the {glue:text}`SemEval` links of the training story |
-# | with heuristic | those, and {glue:text}`heuristic:,` artificial gaps, each made by hiding a pronoun whose antecedent is known |
+# | SemEval alone | the {glue:text}`story` links of the training story |
+# | with heuristic | those, and artificial gaps, each made by hiding a pronoun whose antecedent is known |
 # | with induced | those, and the {glue:text}`near` induced core roles whose antecedent is near enough to be a candidate |
-# | our linear linker | all three |
+# | our linear linker | all three kinds |
 # | nearest subject | nothing for step 3: this baseline always takes the nearest subject |
 
 # %% tags=["hide-input"]
@@ -290,14 +290,25 @@ swaps = np.random.default_rng(0).choice([+1, -1], size=(10_000, len(leads)))
 print(f"p = {np.mean(abs(swaps @ leads) >= leads.sum()):.2f}")
 
 # %% [markdown]
-# So even eight to three would come up by chance about one time in four. In our rebuild, induced data changes F1 by
-# {glue:text}`gain:+.3f`, with a 95% interval from {glue:text}`low:+.3f` to {glue:text}`high:+.3f`. We cannot tell a
-# small loss from none, but the paper's gain of 0.05 is not hiding here.
+# So even eight to three would come up by chance about one time in four. Our rebuild gains nothing from induced data. Does that show that the data is useless?
 #
-# One story is a narrow test, so [the experiment](experiments/linking.ipynb) asks again on {glue:text}`gaps:,` gaps in
-# news. The paper's linker gains nothing there either. A small neural one gains {glue:text}`head_gain:.3f`, which is
-# less than its runs differ by from one random seed to another. But it does not gain 0.05 even from {glue:text}`times:.0f` times as many links
-# made by people, so that test is weak evidence against the paper.
+# Not yet: a test that can see nothing also sees no gain. So we add a **positive control**, something that surely ought to help. Here that is 500 gaps that a model labelled by reading.
+# [The experiment](experiments/linking.ipynb) gives a linker 150 links of news, and then 500 more of one kind. *Random* ones are the induced gaps with random fillers.
+
+# %% tags=["hide-input"]
+gains = recorded("experiment1", "experiment1").query("data == 'news'")
+gains = gains.query("linker in ('naive Bayes', 'neural head')")[::-1]
+gains = gains.rename(columns={"gain_low": "ci_low", "gain_high": "ci_high"})
+intervals(
+    gains[["linker", "extra", "gain", "ci_low", "ci_high"]], "gain", "extra", "linker",
+    "Induced data helps the linker that can learn from more data",
+    "The mean of ten runs on model-labelled news, with its 95% interval.",
+    "gain in F1 over no extra data",
+)  # fmt: skip
+
+# %% [markdown]
+# Naive Bayes fails the control: four features are soon learnt, so it cannot test the claim. The neural head, a small copy of the next lesson's linker, passes. There induced data helps, and one induced
+# gap is worth about {glue:text}`worth:.1f` of a labelled one. But we have too little data to say that it beats hidden pronouns, or even random fillers.
 
 # %% tags=["glue"]
 from helpers.lessons import glue
@@ -336,7 +347,7 @@ glue(
 # - Whether a role needs an antecedent depends mostly on the word. Which phrase fills it depends on the text, and is
 #   the harder question.
 # - Thematic fit says what *kind* of thing is missing, and salience says which one.
-# - A test set this small decides only large differences. Ask for the interval before you believe a gain.
+# - Ask for the interval before you believe a gain, and for a positive control before you believe that there is none.
 #
 # ## Exercises
 
@@ -393,7 +404,7 @@ print({wins: round(float(p_value(wins, 20 - wins)), 3) for wins in range(12, 18)
 # <details><summary>Solution</summary>
 #
 # That a candidate at distance 0 is never right. In real text it often is. Data that was filtered for
-# precision teaches the filter along with the language. Our own linker therefore ignores the candidates of
-# the gap's sentence when it learns from an induced instance.
+# precision teaches the filter along with the language. Our linkers therefore ignore the candidates of
+# the gap's sentence when they learn from an induced instance.
 #
 # </details>

@@ -28,80 +28,101 @@
 # [linking](linker.ipynb) and [coherence](coherence.ipynb). About 25 minutes, if you only skim the tables of claims.*
 
 # %% tags=["parameters", "remove-cell"]
-subset = "all"  # which induced pairs to show: all, matched, strict or symmetric
+ours = False  # also list the claims of our own in the tables
 
 # %% tags=["remove-input"]
+import altair as alt
 import numpy as np
 import pandas as pd
 
-from helpers.charts import bars, intervals
+from helpers.charts import BLUE, INK, ORANGE, intervals, titled
 from helpers.checks import check
 from helpers.fit import TEST_SETS
-from helpers.lessons import NAMES, one_of, say, show
+from helpers.lessons import NAMES, show
 from helpers.results import published, recorded
 
-on_induced = recorded("coherence", "coherence").query("system == 'full'")
-subset = one_of("subset", subset, list(on_induced["subset"]))
 claims = recorded("verdicts", "verdicts")
-counts = claims.query("not is_ours")["verdict"].value_counts()
-bars(
-    counts,
-    f"Of {counts.sum()} tests of the papers' claims, {counts['holds']} hold, and {counts['smaller than reported']} find less than was reported",
-    "The verdicts, corrected for the number of tests.",
-    "tests",
+MAIN = [  # a claim's words on the chart, its unit, and its row among the verdicts
+    ("Clustering helps with instruments", "gain in ρ", "name == 'kclusters-instruments'"),
+    ("It helps oblique roles most", "extra gain in ρ", "name == 'roles'"),
+    ("Induced arguments are right", "share, model-labelled", "name == 'recipe'"),
+    ("They help the paper's linker", "gain in F1", "name == 'naive Bayes, SemEval'"),
+    ("They help a neural linker", "gain in F1", "name == 'neural head, news'"),
+    ("A model predicts what raters omit", "share; our raters are models", "name == 'model readers'"),
+]  # fmt: skip
+WHOSE = alt.Scale(domain=["the paper", "ours"], range=[ORANGE, BLUE])
+
+
+def panel(words, unit, query):
+    row = claims.query(query).iloc[0]
+    table = pd.DataFrame(
+        {"whose": WHOSE.domain, "figure": row[["reported", "difference"]]}
+    )
+    table = table.assign(low=[None, row["ci_low"]], high=[None, row["ci_high"]])
+    heading = alt.Title(f"{words}: {row['verdict']}", fontSize=13, offset=2)
+    base = alt.Chart(table, width=420, height=alt.Step(18)).encode(
+        alt.Y("whose:N", title=None, sort=WHOSE.domain),
+        tooltip=[
+            "whose",
+            *(alt.Tooltip(f"{c}:Q", format=".3f") for c in table.columns[1:]),
+        ],
+    )
+    bars = base.mark_bar().encode(
+        alt.X("figure:Q", title=unit).axis(tickCount=5),
+        alt.Color("whose:N", scale=WHOSE, legend=None),
+    )
+    lines = base.mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q")
+    return alt.layer(bars, lines, title=heading)
+
+
+titled(
+    alt.vconcat(*(panel(*each) for each in MAIN), spacing=14),
+    "Of the papers' six main claims, two hold here",
+    "Each paper's figure above ours, with our 95% interval. Each claim has its own scale.",
 )
 
 # %% tags=["glue"]
-from helpers.implicit import induced_manifest
 from helpers.lessons import glue
 from helpers.results import recorded
 
-tested = recorded("verdicts", "verdicts")
-named = tested.drop_duplicates("name").set_index("name")
-overall, tools = named.loc["kclusters-overall"], named.loc["kclusters-instruments"]
-raised = tested.query("claim == 'Induced data raises F1'").set_index("name")
-aligners = recorded("alignment_accuracy", "scores").set_index("system")
-cuts, edges = aligners.loc["minimum cuts"], aligners.loc["heavy edges"]
-judged = recorded("induced_data", "precision").query("roles == 'all'")
-judged = judged.set_index("recipe")
+named = recorded("verdicts", "verdicts").drop_duplicates("name").set_index("name")
+overall, verdict = named.loc["kclusters-overall"], named["verdict"]
 looked = recorded("neural_induction", "precision").set_index("model").loc["neural"]
+worth = recorded("experiment1", "worth").set_index("linker")["worth"]["neural head"]
 fair = recorded("omission", "omission").set_index("system").loc["full"]
-funnel = induced_manifest(model="linear")["funnel"]
 
-assert overall["ci_low"] < 0 and tools["verdict"] == "too little data"
-assert all(a["precision_low"] < 86.2 < a["precision_high"] for a in (cuts, edges))
-assert cuts["recall_high"] < 29.1 and max(*judged["ci_high"], looked["ci_high"]) < 89
-assert (raised["verdict"] == "smaller than reported").all() and fair["ci_high"] < 0.6
+assert list(verdict[["roles", "neural head, news"]]) == ["holds"] * 2
+assert (
+    list(verdict[["naive Bayes, SemEval", "model readers"]]) == ["cannot be tested"] * 2
+)
+assert (
+    verdict["kclusters-instruments"]
+    == verdict["kclusters-overall"]
+    == "too little data"
+)
+assert verdict["recipe"] == "smaller than reported" and 0.5 < fair["ci_low"] < 0.6
 glue(
     overall=overall["difference"], low=overall["ci_low"], high=overall["ci_high"],
-    tools=tools["difference"], on_semeval=raised.loc["always links", "difference"],
-    cuts=cuts["precision"], cuts_recall=cuts["recall"], edges=edges["precision"],
-    recipe=judged.loc["without our guards", "precision"],
-    guarded=judged.loc["with our guards", "precision"], looked=looked["precision"],
-    same_roles=1 - funnel["with different roles"] / funnel["aligned pairs"],
-    restricted=funnel["other-sentence"], pairs=fair["pairs"], fair=fair["f1"],
+    recipe=named["difference"]["recipe"], looked=looked["precision"], worth=worth,
+    pairs=fair["pairs"], fair=fair["f1"],
 )  # fmt: skip
 
 # %% [markdown]
-# Five findings stand out, and the table below them says what each verdict means.
-#
-# 1. Against one prototype, clustering a verb's fillers changes the correlation with people's ratings by
-#    {glue:text}`overall:+.3f` overall, with a 95% interval from {glue:text}`low:+.3f` to {glue:text}`high:+.3f`.
-# 2. For instruments its gain is {glue:text}`tools:+.2f`, but among so many tests that could be chance.
-# 3. Roth and Frank's recipe for inducing implicit arguments is right {glue:text}`recipe:.0f`% of the time on our news
-#    (model-labelled), where they report 89%.
-# 4. Induced data changes their linker's F1 by {glue:text}`on_semeval:+.2f` on SemEval, where they report +0.05.
-# 5. On {glue:text}`pairs:,.0f` fair pairs, their model predicts whether a writer left an argument out with an F1 of
-#    {glue:text}`fair:.2f`, where chance is 0.50. They report 0.90, on 29 items that raters had agreed on.
+# 1. **Clustering** a verb's fillers helps instruments and locations, the *oblique* roles, more than agents and patients. Over all roles it changes the correlation with people's ratings by only
+#    {glue:text}`overall:+.3f` ({glue:text}`low:+.3f` to {glue:text}`high:+.3f`). Its gain on instruments has the reported size, but among so many tests that could be chance.
+# 2. **Induction** by the paper's recipe is right in {glue:text}`recipe:.0%` of cases on our news. A second look by neural models raises that to {glue:text}`looked:.0f`% for core roles.
+# 3. **Induced data** helps a neural linker that has few labels, and one induced gap is worth about {glue:text}`worth:.1f` of a labelled one. Our rebuild of the paper's linker gains from no data at all.
+# 4. **Whether to leave an argument out** is hard to predict. No person has rated our {glue:text}`pairs:,.0f` pairs, but the paper's model finds their author's choice
+#    {glue:text}`fair:.0%` of the time, where a coin has half.
 #
 # | verdict | means |
 # | --- | --- |
 # | holds | Our data supports the claim, by more than chance would explain among so many tests. |
-# | on average only | The claim is about every space, method or seed, and we can show it for their mean but not for each. |
+# | on average only | The claim is about every space or method, and we can show it for their mean but not for each. |
 # | too little data | The difference could be chance. Nor can we rule out the reported size, where we know it. |
 # | smaller than reported | There may be an effect or none, but our interval ends below the reported size. |
-# | reversed | Our data supports the opposite. |
-# | cannot be tested | Our data is of the wrong kind, whatever figure it gives. |
+# | does not hold | Our data supports the opposite. |
+# | cannot be tested | Our data is of the wrong kind, or our test also missed an effect that is surely real. Its figure decides nothing. |
 #
 # We have other corpora, parsers and labellers than the authors had, and for Part II other test sets. So a failure
 # shows that a finding does not carry over, and not that its authors mismeasured. The next page gives
@@ -116,12 +137,12 @@ glue(
 
 # %% tags=["remove-input"]
 def show_verdicts(part, heading=None):
-    rows = claims.query("part == @part and not is_ours")
+    rows = claims.query("part == @part and (@ours or not is_ours)")
     table = rows[["claim", "verdict", "name", "difference"]].copy()
     table["95% interval"] = rows["ci_low"].combine(rows["ci_high"], INTERVAL.format)
-    table[["reported", "p", "corrected p"]] = rows[["reported", "p", "p_corrected"]]
-    table = table.rename(columns={"name": heading}) if heading else table
-    show(table.drop(columns="name", errors="ignore"), 3)
+    table[["the paper's", "corrected p"]] = rows[["reported", "p_corrected"]]
+    table = table.rename(columns={"name": heading or "name", "difference": "ours"})
+    show(table.drop(columns="name", errors="ignore").dropna(axis=1, how="all"), 3)
 
 
 INTERVAL = "{:+z.3f} to {:+z.3f}"
@@ -132,77 +153,45 @@ show_verdicts("thematic fit", "its name")
 #
 # ### Induction
 #
-# Here the paper gives figures, and no comparisons. We ask whether its figure lies in our 95% interval. Our precisions
-# of induction are model-labelled, the last by another judge.
-#
-# | what | verdict | the paper | ours |
-# | --- | --- | --- | --- |
-# | Precision of alignment by minimum cuts, from their 2012 paper | in line | 86.2% | {glue:text}`cuts:.0f`% |
-# | Its recall | ours is lower | 29.1% | {glue:text}`cuts_recall:.0f`% |
-# | Precision of the aligner that we use instead | in line | 86.2% | {glue:text}`edges:.0f`% |
-# | Precision of induction with the three restrictions | ours is lower | 89% | {glue:text}`recipe:.0f`% |
-# | The same, with our guards added | ours is lower | 89% | {glue:text}`guarded:.0f`% |
-# | The same, with our second look instead | ours is lower | 89% | {glue:text}`looked:.0f`% |
-#
-# The paper also finds that 84.5% of aligned predicates have the same roles, and that its restrictions leave 701
-# instances. With our looser alignments those are {glue:text}`same_roles:.1%` and {glue:text}`restricted:,`.
-#
+# Here the paper gives figures, and no comparisons, so we ask whether our 95% interval reaches each. All three use its aligner, and the last is model-labelled.
+# [The experiment](experiments/induced_data.ipynb) says where the recipe's precision is lost.
+
+# %% tags=["remove-input"]
+show_verdicts("induction")
+
+# %% [markdown]
 # ### Linking
 #
-# The paper does not say whether its last step may decline to link, so each claim is tested both ways. The difference
-# is in the measure that the claim names, and *little* recall is a quarter of what the linker had without induced data.
+# A null result counts only where the same test finds a real effect. So [the experiment](experiments/linking.ipynb) also adds labelled gaps, which ought to help any linker. Where they do not,
+# the claim cannot be tested. That is so for the paper's naive Bayes, unless it starts from only ten links, and for each of the two small sets that people labelled.
+# The paper's ranking against other systems cannot be tested either, since those ran on a version of the data that is not open.
 
 # %% tags=["remove-input"]
-show_verdicts("linking on SemEval", "step 3")
+show_verdicts("linking", "linker and test")
 
 # %% [markdown]
-# The paper also names four features that its cross-validation picked, and ours picks others. Its ranking against other
-# people's systems cannot be tested, since those ran on a version of the data that is not open. On TNE's thousands of
-# gaps we ask the main questions again, of the paper's linker and of a neural one.
-
-# %% tags=["remove-input"]
-show_verdicts("linking on TNE", "linker")
-
-# %% tags=["glue"]
-from helpers.lessons import glue
-from helpers.results import recorded
-
-at_scale = recorded("linking_at_scale", "linking_at_scale").set_index("system")
-bayes = at_scale["f1"].filter(regex="paper's linker, (gold|with [hi])")
-alone, more = at_scale.loc["gold alone"], at_scale.loc["with induced"]
-controls = recorded("verdicts", "verdicts").query("part == 'coherence' and is_ours")
-
-assert (recorded("linking", "facts")["facts"].str.split(", ").map(len) < 4).all()
-assert bayes.idxmax() == "paper's linker, gold alone"
-assert more["f1"] - alone["f1"] < alone["most"] - alone["least"]
-assert (controls["verdict"] == "too little data").all()
-glue(head_gain=more["f1"] - alone["f1"])
-
-# %% [markdown]
-# Where induced data beats heuristic data, it does so by harming less: the paper's linker is best with neither. The
-# neural head gains {glue:text}`head_gain:.3f`, which is less than its runs differ by from one random seed to another. Its
-# interval leaves that luck out. [The experiment](experiments/linking.ipynb) has more.
-#
 # ### Coherence
 #
-# The paper's main claim is that its classifier can tell when to leave an argument out, and does so better than earlier
-# models of coherence. We test it on [pairs whose two classes are drawn by one rule](coherence.ipynb). A difference is
-# in the share of right answers, with no answer counted as half right. In the first row it is the share of implicit
-# answers, less a half. The *majority class* is always the same answer, and the *simplified* model sees only which nearby
-# sentences mention the entity. The last four rows are [other earlier models](../book/departures.md#coherence).
+# The paper's claims are about what people clearly prefer, and its 29 rated items were never released. So all but one cannot be tested until
+# someone runs [the rating study](../book/study.md). Our figures are against three model readers, on [pairs whose two classes are drawn by one rule](coherence.ipynb). After the first row,
+# each is a lead over the rival that the claim names, or over a half. The *majority class* is always the same answer, and the *simplified* model sees only which nearby
+# sentences mention the entity.
 
 # %% tags=["remove-input"]
 show_verdicts("coherence")
-f1 = on_induced.set_index("subset").loc[subset, "f1"]
-say(f"On induced pairs (the set *{subset}*) the full model's F1 is {f1:.2f}.")
+
+# %% tags=["glue"]
+from helpers.results import recorded
+
+against_authors = recorded("verdicts", "verdicts").query("name == 'authors'")
+against_authors = against_authors.set_index("claim")["verdict"]
+assert against_authors["The full model beats every earlier model"] == "holds"
+assert against_authors["It beats the simplified model"] == "too little data"
+assert against_authors["The full model beats distance alone"] == "too little data"
 
 # %% [markdown]
-# But the way that induced pairs are selected can give their label away. On the fair pairs, we cannot show that the
-# model beats the sentence's length alone, or the distance to the last mention alone.
-#
-# Our labels are writers' choices, toss-ups included, where the paper kept only the cases that its raters found clear.
-# So *smaller* is no proof that its figure was wrong. Its claims about what raters prefer cannot be tested until
-# someone runs [the rating study](../book/study.md).
+# We can ask the same of what writers chose. There the paper's model does beat every earlier one. But we cannot show that it beats its own simplified form, or the distance to the
+# last mention alone. [The full table](experiments/verdicts.ipynb) has those tests, as claims of our own.
 #
 # ## Past the published results
 #
@@ -224,13 +213,13 @@ round(float(noise.corrwith(people, method="spearman").max()), 2)
 # %% tags=["hide-input"]
 theirs = published().query("measure == 'rho'")
 theirs = theirs.pivot_table("value", "system", "ratings", sort=False)
-ours = [recorded(name, "correlations") for name in ("new_methods", "pooled_methods")]
-ours = pd.concat(ours).query("role == 'all'")
-ours = ours.pivot_table("rho", "method", "ratings", "first")
-ours = ours.loc[["kclusters", "smoothed", "quick"]]
-ours = ours.rename(index=lambda method: f"ours: {NAMES[method]}")
+rebuilt = [recorded(name, "correlations") for name in ("new_methods", "pooled_methods")]
+rebuilt = pd.concat(rebuilt).query("role == 'all'")
+rebuilt = rebuilt.pivot_table("rho", "method", "ratings", "first")
+rebuilt = rebuilt.loc[["kclusters", "smoothed", "quick"]]
+rebuilt = rebuilt.rename(index=lambda method: f"ours: {NAMES[method]}")
 show(
-    pd.concat([theirs, ours])[list(TEST_SETS)]
+    pd.concat([theirs, rebuilt])[list(TEST_SETS)]
     .rename_axis(columns=None)
     .rename(columns=NAMES)
 )

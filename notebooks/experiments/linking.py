@@ -22,16 +22,17 @@
 # # Experiment: does induced data help a linker?
 #
 # Roth and Frank (2013) found that it does: in their Experiment 1, induced training data raised F1 from 0.07 to 0.12.
-# **We do not find that gain.** With their linker it changes F1 on SemEval's test chapters by {glue:text}`gain:+.3f`
-# (95% interval {glue:text}`low:+.3f` to {glue:text}`high:+.3f`), and on thousands of gaps in news by
-# {glue:text}`paper_gain:+.3f`. A small neural linker gains {glue:text}`head_gain:.3f` there, less than its random seeds
-# differ by. This is weak evidence against the paper, since more of people's labels help these linkers little too.
+# **It helps a neural linker that has few labels, but we cannot show that it beats cheaper data.** On model-labelled news,
+# 500 induced gaps raise that linker's F1 by {glue:text}`induced:.3f` (95% interval {glue:text}`induced_low:.3f` to
+# {glue:text}`induced_high:.3f`), from {glue:text}`alone:.3f`. One is worth {glue:text}`worth:.1f` of a labelled gap
+# ({glue:text}`worth_low:.1f` to {glue:text}`worth_high:.1f`). Gaps made by hiding pronouns do about as well. Our rebuild of the
+# paper's own linker gains nothing from induced data, but nor does it gain from labelled data, so it cannot test the claim.
 #
-# [The lesson](../linker.ipynb) explains the linkers. By default this page retrains the paper's and checks the main table.
+# *[The lesson](../linker.ipynb) explains the linkers. By default this page retrains the paper's and checks the first table, in two minutes.*
 
 # %% tags=["parameters"]
 full = False  # also recompute the other tables on SemEval: some minutes
-at_scale = False  # also recompute the tables on TNE: half an hour, with the encoder
+at_scale = False  # also run the ten seeds: half an hour, with the encoder
 out = ""  # a folder that gets this run's tables as CSV files
 record = False  # replace the recorded tables of full, of at_scale, or of both
 
@@ -45,127 +46,124 @@ from helpers.charts import intervals
 from helpers.lessons import show
 from helpers.results import recorded_tables
 from rolebook.records import report
-from rolebook.replication.measures import difference, scores, verdict, with_intervals
+from rolebook.replication.measures import difference, scores, with_intervals
 
 if record and not (full or at_scale):
     raise RolebookError("To record, set full or at_scale too.")
 # What this run computes takes the place of its record.
 fresh, fresh_at_scale = {}, {}
 tables = ChainMap(fresh, recorded_tables("linking"))
-on_tne = ChainMap(fresh_at_scale, recorded_tables("linking_at_scale"))
-OURS = {"best": "our linear linker"}
-F1_ENDS = {"f1_low": "ci_low", "f1_high": "ci_high"}
-ENDS = {"ci_low": "95% interval from", "ci_high": "to"}
+seeded = ChainMap(fresh_at_scale, recorded_tables("experiment1"))
 
 # %% tags=["glue"]
 from helpers.lessons import glue
 from helpers.results import recorded
 
-RAISES = "Induced data raises F1"
-gains = recorded("linking", "verdicts").query("claim == @RAISES").set_index("reading")
-gain = gains.loc["always links"]
+every = recorded("experiment1", "experiment1")
+passed = every.query("extra == 'labelled' and gain_low > 0")
+every = every.set_index(["linker", "data", "extra"]).sort_index()
+news_of, people = (
+    every.loc["neural head", "news"],
+    every.loc["neural head", "SemEval and X-AMR"],
+)
+untaught = every.loc["naive Bayes from 10 links", "news"]
+leads = recorded("experiment1", "leads").query(
+    "linker == 'neural head' and data == 'news'"
+)
+leads = leads.set_index("rival")
+worth = recorded("experiment1", "worth").set_index("linker").loc["neural head"]
+sizes = recorded("experiment1", "sizes").set_index("data")
 f1 = recorded("linking", "linking").set_index("system")["f1"]
-leak = recorded("linking", "leak").query("data == 'SemEval'").set_index("kind")["share"]
-picked = recorded("linking", "facts").set_index("system")["facts"]["with induced"]
+leak = recorded("linking", "leak").set_index("kind")["share"]
+cautious = recorded("linking", "abstaining").set_index("measure")
 loss = recorded("linking", "ablation").set_index(["part", "measure"])
-of_fit, of_salience = loss.loc["thematic fit"], loss.loc["salience"]
-news = recorded("linking", "news")["precision"]
-scale = recorded("linking_at_scale", "linking_at_scale").set_index("system")
-alone, more = scale.loc["gold alone"], scale.loc["with more gold"]
-tne = recorded("linking_at_scale", "tests").query("claim == @RAISES")
-paper_gain, head_gain = tne["difference"]
+of_fit, news = loss.loc["thematic fit"], recorded("linking", "news")["precision"]
 
-assert (gains["ci_high"] < 0.05).all() and (gains["p"] > 0.05).all()
+assert sorted(passed["linker"] + ": " + passed["data"]) == [
+    "naive Bayes from 10 links: news", "neural head: SemEval and X-AMR", "neural head: news",
+]  # fmt: skip
+assert (
+    list(leads["ci_low"] > 0) == [True, False, False]
+    and untaught["gain_low"]["induced"] < 0
+)
+assert abs(news_of["accuracy_gain"]["random"]) < 0.01 < news_of["gain"]["random"]
 assert list(f1.nlargest(2).index) == ["best", "nearest subject"]
-assert "prominence" not in picked and leak["nominal"] > 4 * leak["verbal"]
+assert (
+    f1["with induced"] < f1["SemEval alone"] and cautious["ci_high"]["precision"] < 0.15
+)
+assert leak["nominal"] > 4 * leak["verbal"] and news.max() < 0.5
 assert (of_fit["ci_low"] < 0).all() and of_fit["difference"]["test F1"] > 0
 assert loss["difference"].xs("test F1", level="measure").idxmax() == "salience"
-assert paper_gain < 0 < head_gain < alone["most"] - alone["least"]
-assert more["f1"] - alone["f1"] < 0.05 and news.max() < 0.5
 glue(
-    gain=gain["difference"], low=gain["ci_low"], high=gain["ci_high"], **leak,
-    paper_gain=paper_gain, head_gain=head_gain, picked=picked, best=f1["best"],
+    **news_of["gain"], alone=news_of["alone"]["induced"], **worth, **leak,
+    induced_low=news_of["gain_low"]["induced"], induced_high=news_of["gain_high"]["induced"],
+    over_random=leads["difference"]["random"], random_low=leads["ci_low"]["random"],
+    random_high=leads["ci_high"]["random"], people=people["gain"]["induced"],
+    people_low=people["gain_low"]["induced"], people_high=people["gain_high"]["induced"],
+    untaught_control=untaught["gain"]["labelled"], untaught=untaught["gain"]["induced"],
+    news_gaps=sizes["gaps"]["news"], semeval_gaps=sizes["gaps"]["SemEval"],
+    x_amr_gaps=sizes["gaps"]["X-AMR"], x_amr_near=sizes["near"]["X-AMR"], pool=sizes["gaps"]["induced"],
+    precision_change=cautious["difference"]["precision"], best=f1["best"],
+    picked=", ".join(recorded("linking", "features")["feature"]),
     unaided=recorded("linking", "own_slots").set_index("system")["f1"]["best"],
     fit=of_fit["difference"]["test F1"], least_sure=news.iloc[0], surest=news.iloc[-1],
-    gaps=alone["gold"], small=alone["links"], large=more["links"],
-    more_gain=more["f1"] - alone["f1"], worst=alone["least"], luckiest=alone["most"],
 )  # fmt: skip
 
 # %% [markdown]
-# ## The data
+# ## As the paper did it
 #
 # SemEval-2010 Task 10 (Ruppenhofer and others 2010) has a story by Conan Doyle for training, and two chapters of another
-# for the test. Their open roles, or **slots**, are listed. We add two kinds of training data:
+# for the test. Their open roles, or **slots**, are listed. In the paper's linker an SVM says whether a slot has a filler, and naive Bayes picks it
+# from three sentences by four features. Naive Bayes also learns from one of two kinds of extra data:
 #
-# - **induced**: the core roles of [our data set](../../book/induced.md);
+# - **induced**: the core roles of [`news-without-linker`](../../book/induced.md). It is our best set that no linker helped to
+#   select, so it owes nothing to any labelled gap;
 # - **heuristic**: as Silberer and Frank (2012) did, we hide a pronoun that fills a core role, and take its annotated
-#   chain for the antecedent. The texts are GUM's. A run leaves out one that is a test text of TNE too, though
-#   the shipped linker learnt from it.
+#   chain for the filler. The texts are GUM's.
 #
-# The story has a **leak**: {glue:text}`nominal:.0%` of its nouns' slots have an antecedent, and
+# The story has a **leak**: {glue:text}`nominal:.0%` of its nouns' slots have a filler, and
 # {glue:text}`verbal:.0%` of its verbs'. That is a fact about the file, not about English, so every system learns
-# *whether* a slot has an antecedent from the verbs alone.
+# *whether* a slot has a filler from the verbs alone. A link is right if its phrase contains the head of any mention of the true filler; a test
+# holds our scorer to the official one. The brackets are 95% intervals.
 
-# %% tags=["compute"]
+# %% tags=["compute", "hide-input"]
 from helpers.implicit import Linker
-from helpers.implicit.linking import paper
-from helpers.implicit.linking.candidates import WINDOW
+from helpers.implicit.dataset import SHIPPED_WITHOUT_LINKER
 from helpers.text import Labeller
-from rolebook.datasets.semeval import TEST, read_semeval
+from rolebook.datasets.semeval import TEST, TRAINING, read_semeval
 from rolebook.replication.linking import conditions
 from rolebook.replication.linking.scorer import outcomes
 from rolebook.training import linker as training
+from rolebook.training.examples import heuristic_examples, induced_examples
 
 labeller, shipped = Labeller(), Linker()
 knowledge = shipped.knowledge
-texts = training.read_training(labeller)
+story = read_semeval(TRAINING, labeller)
 test = [read_semeval(name, labeller) for name in TEST]
-
-
-def is_near(case):
-    backs = (case.slot.predicate.sentence - head.sentence for head in case.heads)
-    return any(0 <= back <= WINDOW for back in backs)
-
-
-slots = pd.DataFrame(
-    (name, case.kind, 1, bool(case.heads), is_near(case))
-    for name, source in {**texts, "test": test}.items()
-    for text in source
-    for case in text.cases
-).set_axis(["data", "kind", "slots", "resolvable", "in the window"], axis=1)
-by_data = slots.drop(columns="kind").groupby("data", sort=False)
-fresh["sizes"] = by_data.sum().reset_index()
-by_kind = slots.query("kind != ''").groupby(["data", "kind"])["resolvable"]
+extras = {
+    "heuristic": heuristic_examples(labeller),
+    "induced": induced_examples(labeller, folder=SHIPPED_WITHOUT_LINKER),
+}
+kinds = pd.DataFrame((case.kind, bool(case.heads)) for case in story.cases)
+by_kind = kinds.set_axis(["kind", "resolvable"], axis=1).groupby("kind")["resolvable"]
 fresh["leak"] = by_kind.agg(slots="size", resolvable="sum", share="mean").reset_index()
 
-# %% tags=["hide-input"]
-headings = ["data", "slots", "with an antecedent", "within three sentences"]
-show(tables["sizes"].set_axis(headings, axis=1))
-
-# %% [markdown]
-# ## The systems
-#
-# In **the paper's linker**, an SVM says whether a slot has an antecedent, and naive Bayes picks it from three sentences
-# by the paper's four features. The extra data has no slot without an antecedent, so only naive Bayes learns from it. The
-# baseline has the same SVM, and picks the **nearest subject**.
-
-# %% tags=["compute"]
-FOUR = paper.FEATURES[:4]
-svm = conditions.trained_svm(texts["SemEval"][0], knowledge)
-rows = {name: conditions.constituent_table(texts[name], knowledge) for name in texts}
-data = {
-    "SemEval alone": conditions.solvable(rows["SemEval"]),
-    "with heuristic": conditions.solvable(rows["SemEval"], rows["heuristic"]),
-    "with induced": conditions.solvable(rows["SemEval"], rows["induced"]),
+svm = conditions.trained_svm(story.cases, knowledge)
+rows = {n: conditions.constituent_table(t, knowledge) for n, t in extras.items()}
+of_story = conditions.constituent_table([story], knowledge)
+learnt_from = {
+    "SemEval alone": conditions.solvable(of_story),
+    "with heuristic": conditions.solvable(of_story, rows["heuristic"]),
+    "with induced": conditions.solvable(of_story, rows["induced"]),
 }
 
 
 def papers_links(chapters, may_abstain=False):
     candidates = conditions.constituent_table(chapters, knowledge)
     found = {"nearest subject": conditions.nearest_subjects(candidates)}
-    for name, table in data.items():
+    for name, table in learnt_from.items():
         found[name] = conditions.bayes_picks(
-            table, candidates, FOUR, may_abstain=may_abstain
+            table, candidates, conditions.FOUR, may_abstain=may_abstain
         )
     margins = conditions.svm_margins(svm, candidates["slot"].unique(), knowledge)
     return {
@@ -174,14 +172,9 @@ def papers_links(chapters, may_abstain=False):
     }
 
 
-links = papers_links(test)
-
-# %% [markdown]
-# **Our linear linker** is the shipped one. It ranks entities, some from further back, and learnt from all three kinds of
-# data. Its features were worked out on ten folds of that data, and its threshold has the best F1 in those folds.
-
-# %% tags=["compute"]
-THRESHOLD = 0.08
+THRESHOLD = (
+    0.08  # our linker's, which has the best F1 in ten folds of its training data
+)
 
 
 def choices_in(chapters):
@@ -205,92 +198,298 @@ def table_of(links):
 
 
 choices = choices_in(test)
-links["best"] = our_links(choices)
+links = papers_links(test) | {"best": our_links(choices)}
 fresh["linking"] = table_of(links)
 
-# %% [markdown]
-# ## The result
-#
-# A link is right if its phrase contains the head of any mention of the true filler. That is SemEval's measure, and a test
-# holds our scorer to the official one. For the **strict** F1, the phrase's own head must be right.
-
 # %% tags=["hide-input"]
-linking = tables["linking"]
-results = linking.replace(OURS)
-dots = results.rename(columns=F1_ENDS)[["system", "f1", "ci_low", "ci_high"]]
-intervals(
-    dots.assign(data="SemEval's test chapters"), "f1", "system", "data",
-    "Neither kind of extra data lifts the paper's linker to the baseline",
-    "F1, with its 95% interval from resampling sentences. The three middle rows are the paper's linker.",
-    "F1, from 0 to 1",
-)  # fmt: skip
-
-# %% tags=["hide-input"]
-headings = {"f1": "F1", "strict_f1": "strict F1", "predicted": "links made"}
-show(with_intervals(results).drop(columns="gold").rename(columns=headings))
+results = tables["linking"].replace({"best": "our linear linker"})
+headings = {"f1": "F1", "predicted": "links made"}
+results = with_intervals(results).drop(columns=["gold", "strict_f1"])
+show(results.rename(columns=headings))
 
 # %% [markdown]
-# ## The paper's claims
+# Neither kind of data helps, and a baseline that takes the nearest subject does better. In the paper precision tripled, so its linker made fewer links.
+# If ours too may abstain, and links only what it finds likelier right than wrong, induced data changes its precision by
+# {glue:text}`precision_change:+.2f`. Cross-validation picks other features than the paper's: {glue:text}`picked`.
 #
-# In the paper precision tripled while recall stood still, which means that its linker made fewer links. Our copy of it always links
-# once the SVM agrees, so we also try one that **may abstain**, and links only where naive Bayes finds a candidate likelier
-# right than wrong. Neither gains from induced data. Each *p* below is from a randomisation test (Yeh 2000), and
-# [the verdicts](verdicts.ipynb) correct it for the number of claims.
-#
-# The paper found its four features by cross-validation. On the story and the induced data, ours picks a different set:
-# {glue:text}`picked`.
+# But this null result says little. The test is small, and this linker may be unable to learn more from *any* data.
+
 
 # %% tags=["compute", "hide-input"]
-CLAIMS = [  # each with its rival, its measure, and the loss that it allows
-    ("Induced data raises precision", "SemEval alone", "precision", 0),
-    ("Induced data raises F1", "SemEval alone", "f1", 0),
-    ("It costs little recall", "SemEval alone", "recall", 0.05),
-    ("It beats more heuristic data in F1", "with heuristic", "f1", 0),
-]
-
-
 def figures_of(lead):
     return {n: getattr(lead, n) for n in ("difference", "ci_low", "ci_high", "p")}
 
 
-def compared(first, second, measure="f1", margin=0):
-    lead = difference(outcomes(first, test), outcomes(second, test), measure)
-    return figures_of(lead) | {"verdict": verdict(lead, margin)}
+def compared(first, second, measure="f1"):
+    counts = outcomes(first, test), outcomes(second, test)
+    return figures_of(difference(*counts, measure))
 
 
 if full:
     cautious = papers_links(test, may_abstain=True)
-    fresh["abstaining"] = table_of({name: cautious[name] for name in data})
-    fresh["verdicts"] = pd.DataFrame(
-        {"reading": reading, "claim": claim}
-        | compared(found["with induced"], found[rival], measure, margin)
-        for reading, found in {"always links": links, "may abstain": cautious}.items()
-        for claim, rival, measure, margin in CLAIMS
+    alone, helped = cautious["SemEval alone"], cautious["with induced"]
+    fresh["abstaining"] = pd.DataFrame(
+        {"measure": measure, "alone": scores(outcomes(alone, test))[measure]}
+        | compared(helped, alone, measure)
+        for measure in ("precision", "recall", "f1")
     )
-    fresh["leads"] = pd.DataFrame(
-        {"rival": name, **compared(links["best"], links[name])}
-        for name in ("nearest subject", *data)
-    )
-    fresh["facts"] = pd.DataFrame(
-        (name, table["slot"].nunique(), ", ".join(chosen), max(chosen.values()))
-        for name, table in data.items()
-        for chosen in [conditions.selected_features(table)]
-    ).set_axis(["system", "slots", "facts", "accuracy"], axis=1)
+    lead = compared(links["best"], links["nearest subject"])
+    fresh["leads"] = pd.DataFrame([{"rival": "nearest subject", **lead}])
+    picked = conditions.selected_features(learnt_from["with induced"])
+    fresh["features"] = pd.DataFrame(picked.items(), columns=["feature", "accuracy"])
 
     # For the lesson: what naive Bayes learns of three plain features.
     plain = ["prominence", "distance", "grammatical function"]
-    values = data["with induced"].melt("right", plain, "fact")
-    counts = pd.crosstab([values["fact"], values["value"]], values["right"]) + 1
-    shares = counts / counts.groupby("fact").transform("sum")
+    values = learnt_from["SemEval alone"].melt("right", plain, "feature")
+    counts = pd.crosstab([values["feature"], values["value"]], values["right"]) + 1
+    shares = counts / counts.groupby("feature").transform("sum")
     fresh["shares"] = shares.set_axis(["of_wrong", "of_right"], axis=1).reset_index()
 
+# %% [markdown]
+# ## A test that can see a gain
+#
+# Each linker starts from about 150 gold links, as many as the story has. We add 500 gaps of one kind, all of core roles and with a filler within three sentences:
+#
+# | extra data | is | asks |
+# | --- | --- | --- |
+# | heuristic | as above | Would cheap data do? |
+# | induced | as above; {glue:text}`pool` are near enough | the paper's question |
+# | random | the same induced gaps, each filled at random from its true filler's sentence | Do the fillers matter? |
+# | labelled | [our model-labelled gaps](../../book/gaps.md) of news | Can this test see a gain at all? |
+#
+# The last is the **positive control**. Where it shows no gain, we read nothing into the others.
+#
+# | test | labelled by | gaps | the gold links come from |
+# | --- | --- | --- | --- |
+# | news: the test passages | two model readers | {glue:text}`news_gaps` | other passages of news |
+# | SemEval: the two chapters | people | {glue:text}`semeval_gaps` | the story |
+# | X-AMR: verbs' agents and patients, in both splits | people | {glue:text}`x_amr_gaps` | the same passages of news |
+#
+# The **neural head** is a small copy of [our linker's gap head](../neural_linker.ipynb) on the same encoder. It starts from random
+# weights, and learns first from the extra data and then from the gold. It also learns *which* roles have a filler from the extra data, by taking a gap's neighbours for empty. We chose its
+# settings on passages that take no part here, without running any induced data. On those, the paper's **naive Bayes** failed the control, so we also start it from only ten links.
+#
+# Every linker makes its surest links, as many as the test has gaps. Precision, recall and F1 are then one figure, and no threshold adds its luck. A link's own head must be right. Each of
+# ten **seeds** draws the gold passages, the extra gaps and the starting weights, and is shared by all the conditions. The intervals resample both the seeds and the texts.
+
+# %% tags=["compute", "hide-input"]
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from helpers.stats import difference_of
+from helpers.text import Chains
+from rolebook.datasets.labelled_gaps import read_passages
+from rolebook.datasets.overlap import overlaps, runs_of
+from rolebook.datasets.x_amr import read_x_amr
+from rolebook.replication.linking.gains import break_even, resampled_f1
+from rolebook.replication.linking.slots import (
+    is_near,
+    labelled_slots,
+    with_random_filler,
+    x_amr_slots,
+)
+
+GOLD, EXTRA, FEWER, POOL, SEEDS = 150, 500, 125, 700, 10
+HEAD, BAYES, UNTAUGHT = "neural head", "naive Bayes", "naive Bayes from 10 links"
+
+
+def news_slots(split, sample=None):
+    passages = read_passages(split, sample, labeller, "news")
+    return [list(labelled_slots(passage, knowledge.roles)) for passage in passages]
+
+
+def cases_in(texts):
+    return [case for text in texts for case in text.cases]
+
+
+def near_gaps(texts):
+    """Some texts with a fixed sample of their gaps, all within reach of both linkers."""
+    near = [case for case in cases_in(texts) if is_near(case)]
+    kept = set(random.Random(0).sample(near, min(POOL, len(near))))
+    fewer = [replace(t, cases=[c for c in t.cases if c in kept]) for t in texts]
+    return [text for text in fewer if text.cases]
+
+
+def gold_news(seed):
+    """Whole passages, with their empty slots too, until they have enough links."""
+    cases = []
+    for passage in random.Random(seed).sample(gold_pool, len(gold_pool)):
+        if sum(bool(case.heads) for case in cases) < GOLD:
+            cases += passage.cases
+    return cases
+
+
+def extra_data(seed):
+    generator = random.Random(seed)
+    drawn = {n: generator.sample(cases_in(pool), EXTRA) for n, pool in pools.items()}
+    shuffled = [with_random_filler(c, chains[c], generator) for c in drawn["induced"]]
+    fewer = drawn["labelled"][:FEWER]
+    return {"none": [], **drawn, "random": shuffled, "fewer labelled": fewer}
+
+
+def runs(name, linker, seed):
+    starts = {
+        "story": (story.cases, ["SemEval"]),
+        "news": (gold_news(seed), ["news", "X-AMR"]),
+    }
+    for condition, extra in extra_data(seed).items():
+        primed = linker.primed(extra, seed)
+        for gold, tested_on in starts.values():
+            slots = [case.slot for data in tested_on for case in cases_in(tests[data])]
+            picks = linker.picks(primed, gold, slots, seed)
+            for data in tested_on:
+                found = break_even(picks, tests[data], by_sentence=data == "SemEval")
+                about = {"linker": name, "data": data, "condition": condition}
+                yield found.reset_index().assign(**about, seed=seed)
+
+
+if at_scale:
+    from helpers.text.encoder import Encoder
+    from rolebook.replication.linking.small_head import SmallHead
+
+    events = read_x_amr("dev", None, labeller) + read_x_amr("test", None, labeller)
+    tests = {
+        "news": [reading for readings in news_slots("test") for reading in readings],
+        "SemEval": test,
+        "X-AMR": [x_amr_slots(each, knowledge.roles) for each in events],
+    }
+    # The head's settings were chosen on the first 120, which take no part.
+    training_news = [readings[0] for readings in news_slots("train", 600)[120:]]
+    gold_pool = training_news[:200]
+    tested = set().union(*(runs_of(text.discourse.text) for text in tests["news"]))
+    unseen = [t for t in extras["induced"] if not overlaps(t.discourse.text, tested)]
+    pools = {
+        "heuristic": near_gaps(extras["heuristic"]),
+        "induced": near_gaps(unseen),
+        "labelled": near_gaps(training_news[200:]),
+    }
+    chains = {}
+    for text in pools["induced"]:
+        chains |= dict.fromkeys(text.cases, Chains([text.discourse]))
+
+    # A test passage comes once for each reader, but its slots are the same.
+    listed = [*gold_pool, story, *tests["news"][::2], *test, *tests["X-AMR"]]
+    pooled = [text for pool in pools.values() for text in pool]
+    candidates = conditions.constituent_table(listed + pooled, knowledge)
+    linkers = {
+        HEAD: SmallHead(Encoder(keep=True), listed, pooled, knowledge.roles),
+        BAYES: conditions.PapersLinker(knowledge, candidates),
+        UNTAUGHT: conditions.PapersLinker(knowledge, candidates, most=10),
+    }
+    counts = pd.concat(
+        found
+        for seed in range(SEEDS)
+        for name, linker in linkers.items()
+        for found in runs(name, linker, seed)
+    )
+
+# %% tags=["compute", "hide-input"]
+EXTRAS = ["heuristic", "induced", "random", "labelled"]
+
+
+def interval(draws, name):
+    low, high = draws[1:].quantile([0.025, 0.975])
+    return {name: draws[0], f"{name}_low": low, f"{name}_high": high}
+
+
+def worth_of(f1):
+    """A gain grows with the logarithm of the links. How many labelled ones gain as the induced do?"""
+    gains = f1.sub(f1["none"], axis=0)
+    growth = np.log1p(np.array([FEWER, EXTRA]) / GOLD)
+    slope = gains[["fewer labelled", "labelled"]] @ growth / (growth @ growth)
+    # Where the labelled gaps gain nothing, no number of them would be enough.
+    steps = (gains["induced"] / slope.clip(lower=1e-9)).clip(upper=20)
+    return GOLD * np.expm1(steps) / EXTRA
+
+
+if at_scale:
+    gains, leads, worths = [], [], []
+    by_people = counts[counts["data"] != "news"].assign(data="SemEval and X-AMR")
+    every = pd.concat([counts, by_people])
+    for (name, data), part in every.groupby(["linker", "data"], sort=False):
+        about = {"linker": name, "data": data}
+        given = part.assign(predicted=part["gold"], right=part["picked"])
+        f1, accuracy = resampled_f1(part), resampled_f1(given)
+        for extra in EXTRAS:
+            gains.append(
+                about
+                | {"extra": extra, "instances": EXTRA, "seeds": SEEDS}
+                | {"alone": f1.loc[0, "none"], "f1": f1.loc[0, extra]}
+                | interval(f1[extra] - f1["none"], "gain")
+                | {"accuracy_alone": accuracy.loc[0, "none"]}
+                | interval(accuracy[extra] - accuracy["none"], "accuracy_gain")
+            )
+        for rival in ("none", "heuristic", "random"):
+            lead = difference_of(len(part), (f1["induced"] - f1[rival]).to_numpy())
+            leads.append(about | {"rival": rival} | figures_of(lead))
+        if data == "news" and gains[-1]["gain_low"] > 0:  # the positive control
+            worths.append(about | interval(worth_of(f1), "worth"))
+    sizes = [
+        (name, len(cases), sum(bool(c.heads) for c in cases), sum(map(is_near, cases)))
+        for name, texts in (tests | pools).items()
+        for cases in [cases_in(texts[::2] if name == "news" else texts)]
+    ]
+    fresh_at_scale |= {
+        "experiment1": pd.DataFrame(gains),
+        "leads": pd.DataFrame(leads),
+        "worth": pd.DataFrame(worths),
+        "sizes": pd.DataFrame(sizes, columns=["data", "slots", "gaps", "near"]),
+    }
+
+
 # %% tags=["hide-input"]
-show(tables["verdicts"].drop(columns="verdict").rename(columns=ENDS), 3)
+def gains_of(chosen, title):
+    ends = {"gain_low": "ci_low", "gain_high": "ci_high"}
+    dots = seeded["experiment1"].query(chosen).rename(columns=ends)
+    dots = dots.assign(
+        test=dots["linker"] + ", on " + dots["data"],
+        kind=dots["extra"]
+        .eq("labelled")
+        .map({False: "tested", True: "positive control"}),
+    )
+    return intervals(
+        dots[["test", "extra", "kind", "alone", "gain", "ci_low", "ci_high"]],
+        "gain", "extra", "test", title,
+        "The mean of ten seeds, with its 95% interval.", "gain in F1 over no extra data",
+    )  # fmt: skip
+
+
+gains_of(
+    "linker == 'neural head'", "On news, induced data clearly helps the neural head"
+)
 
 # %% [markdown]
-# ## What our linker's lead rests on
+# On news the control gains {glue:text}`labelled:.3f`, so the test works. Induced gaps gain {glue:text}`induced:.3f`, and heuristic ones
+# {glue:text}`heuristic:.3f`, which we cannot tell apart. Random fillers gain {glue:text}`random:.3f` without making the head any better at picking a filler, so
+# that much may come from learning which roles have one, or just from training longer. What the true fillers add to it is
+# {glue:text}`over_random:.3f` ({glue:text}`random_low:+.3f` to {glue:text}`random_high:+.3f`), and could be luck.
 #
-# We take away one of [its parts](../linker.ipynb), train again, and measure the loss. Salience matters most. Thematic fit is worth
+# People's labels point the same way, but each of the two sets is too small for the control to show. Having seen that, we pooled them. The control then
+# just passes, and induced data gains {glue:text}`people:.3f` ({glue:text}`people_low:.3f` to {glue:text}`people_high:.3f`), which is at the edge of chance.
+#
+# To say what an induced gap is **worth**, we also run 125 labelled ones, let the gain grow with the logarithm of the number of links, and ask how many labelled gaps would
+# gain as much as 500 induced. That gives the figure in the first paragraph. It favours the labelled gaps, which share the test's reader and guide, and it holds only for so small a start.
+
+# %% tags=["hide-input"]
+gains_of(
+    "linker != 'neural head' and data in ('news', 'SemEval')",
+    "With 150 links, the paper's linker gains from nothing",
+)
+
+# %% [markdown]
+# Four coarse features are soon learnt. From ten links the control does show on news, at {glue:text}`untaught_control:.3f`, and induced data gains
+# {glue:text}`untaught:.3f`, which could be luck. X-AMR is not drawn: most of its fillers follow their verb, and this linker can reach only {glue:text}`x_amr_near`.
+#
+# **Limits.** Every F1 here is low, since the linkers have so few labels; [ours](neural_linking.ipynb) learns from thousands of passages. Each seed has nearly the same induced gaps, so the intervals
+# are for this data set, and not for induction in general. Our SemEval is the PropBank version and our linker a rebuild, so nothing here shows that the paper mismeasured.
+# [The verdicts](verdicts.ipynb) correct these tests for their number, and `data/results/experiment1.csv` has every figure.
+
+# %% [markdown]
+# ## What our linear linker's lead rests on
+#
+# It has the best F1 in the first table. It learnt from the story, the heuristic gaps and the smaller induced set `news`. We take away one of [its parts](../linker.ipynb), train again, and measure the loss. Salience matters most. Thematic fit is worth
 # {glue:text}`fit:.3f` on the test chapters, but zero is inside that interval, as it is in the folds of the story and of the news.
 #
 # The lead also rests on the slots being listed. When our linker must find them itself, its F1 falls from
@@ -298,12 +497,11 @@ show(tables["verdicts"].drop(columns="verdict").rename(columns=ENDS), 3)
 # and {glue:text}`surest:.0%` of its surest are right, by [model-labelled verdicts](../../book/data.md#the-judged-links).
 
 # %% tags=["compute", "hide-input"]
-from dataclasses import replace
-
+from helpers.implicit.linking.candidates import WINDOW
 from helpers.implicit.linking.features import GROUPS
 from helpers.implicit.linking.open_roles import open_slots, unfilled
 from helpers.stats import proportion, share
-from rolebook.datasets.annotated import Case, Linked
+from rolebook.datasets.annotated import Case
 from rolebook.datasets.judged import judged_links
 
 
@@ -335,6 +533,7 @@ def with_slots_of(step_1, text):
 
 
 if full:
+    texts = training.read_training(labeller)
     examples = training.examples_of(texts, knowledge)
     trainer = training.LinkerTrainer(examples)
     held_out = trainer.held_out_links()
@@ -345,7 +544,7 @@ if full:
     parts["chains beyond the window"] = losses([], lambda c: c.between(0, WINDOW))
     fresh["ablation"] = pd.DataFrame(
         {"part": part, **row} for part in parts for row in parts[part]
-    ).drop(columns="verdict")
+    )
 
     theirs = [with_slots_of(unfilled, text) for text in test]
     ours = [with_slots_of(open_slots, text) for text in test]
@@ -356,7 +555,9 @@ if full:
     fresh["news"] = pd.DataFrame(
         (band, len(right), right.sum(), *proportion(right.sum(), len(right)))
         for band, right in judged_links()[0].groupby("band")["right"]
-    ).set_axis(["confidence", "judged", "right", "precision", *ENDS], axis=1)
+    ).set_axis(
+        ["confidence", "judged", "right", "precision", "ci_low", "ci_high"], axis=1
+    )
 
 # %% tags=["hide-input"]
 on_test = tables["ablation"].query("measure == 'test F1'")
@@ -368,221 +569,14 @@ intervals(
 )  # fmt: skip
 
 # %% [markdown]
-# ## Again, on thousands of gaps
-#
-# Two chapters are a narrow test. TNE's test split has {glue:text}`gaps:,` gaps of nouns in news, measured as in
-# [the neural linker's experiment](neural_linking.ipynb). Each of three seeds draws 15 training texts, whose
-# {glue:text}`small` or so links by people, the **gold** data, are about as many as the story's. Every threshold is chosen on 100 development texts. The
-# induced instances are those selected without the neural linker, which could have smuggled TNE's labels in.
-#
-# Beside the paper's linker we train the neural linker's broad **head**, a small network on top of its encoder, from random weights, first on the extra data and then on
-# people's links. Any first training might help, so a control has the induced gaps with **random fillers** at the same distances.
-#
-# In this section's record, the heuristic data still has GUM's copy of one of the 500 test texts.
-
-# %% tags=["compute", "hide-input"]
-import random
-
-import numpy as np
-
-from helpers.implicit.dataset import SHIPPED_WITHOUT_LINKER
-from rolebook.datasets.overlap import overlaps_a_test
-from rolebook.datasets.tne import Gaps, read_tne
-from rolebook.replication.linking import gap_examples
-from rolebook.training.examples import induced_examples
-from rolebook.training.neural_examples import from_tne
-
-SMALL, LARGE, DEV, SEEDS = 15, 150, 100, range(3)
-PAPER, HEAD = "paper's linker", "neural head"
-SYSTEMS = {  # each one's extra data, and its number of texts with people's links
-    "gold alone": ("none", SMALL),
-    "with heuristic": ("heuristic", SMALL),
-    "with induced": ("induced", SMALL),
-    "with more gold": ("none", LARGE),
-    "with a quarter of induced": ("a quarter of induced", SMALL),
-    "with random fillers": ("random fillers", SMALL),
-}
-runs, instances = {}, {}
-
-
-def counted(links):
-    """Each test text's counts, at the threshold that is best on the development texts."""
-    links = pd.concat(gaps[n].judged(found) for n, found in links.groupby("text"))
-    counts = pd.DataFrame({"gold": [len(each.prepositions) for each in gaps]})
-    dev = links[links["text"] < DEV].groupby("confidence")["right"].agg(["sum", "size"])
-    dev = dev[::-1].cumsum()
-    least = (dev["sum"] / (dev["size"] + counts["gold"][:DEV].sum())).idxmax()
-    kept = links[links["confidence"] >= least].groupby("text")["right"]
-    return counts.assign(predicted=kept.size(), right=kept.sum()).fillna(0)[DEV:]
-
-
-def with_slots(text, listed, fillers):
-    cases = [
-        Case(slot, frozenset(fillers.get(slot.key, ())))
-        for proposition in text.propositions
-        if proposition.predicate.start in listed.predicates
-        for slot in unfilled(proposition, knowledge.roles)
-    ]
-    return Linked(text, cases, text.name)
-
-
-def earlier_candidates(texts):
-    table = conditions.constituent_table(texts, knowledge)
-    pairs = zip(table["candidate"], table["slot"], strict=True)
-    return table[[c.head.sentence < slot.predicate.sentence for c, slot in pairs]]
-
-
-def gap_rows(texts):
-    only = [replace(t, cases=[*filter(gap_examples.is_gap, t.cases)]) for t in texts]
-    return conditions.solvable(earlier_candidates(only))
-
-
-def run_papers_linker():
-    gold = [with_slots(t, Gaps(t, a), from_tne(t, a).fillers) for t, a in pool]
-    asked = [with_slots(t, Gaps(t, a), {}) for t, a in judged_on]
-    text_of = {case.slot: n for n, text in enumerate(asked) for case in text.cases}
-    candidates, gold_rows = earlier_candidates(asked), gap_rows(gold)
-    extra_rows = {"none": gold_rows[:0]} | {n: gap_rows(t) for n, t in extras.items()}
-    for extra, size in (each for each in SYSTEMS.values() if each[0] in extra_rows):
-        instances[PAPER, extra] = extra_rows[extra]["slot"].nunique()
-        for order in orders:
-            sample = [gold[n] for n in order[:size]]
-            cases = [case for text in sample for case in text.cases]
-            seen = [paper.slot_features(c.slot, knowledge.role(c.slot)) for c in cases]
-            svm = paper.resolvability_svm().fit(
-                seen, [*map(gap_examples.is_gap, cases)]
-            )
-            margins = conditions.svm_margins(svm, [*text_of], knowledge)
-            drawn = gold_rows[gold_rows["text"].isin([text.group for text in sample])]
-            table = conditions.solvable(drawn, extra_rows[extra])
-            links = pd.DataFrame(
-                {
-                    "text": text_of[slot],
-                    "predicate_start": slot.predicate.start,
-                    "antecedent_start": pick.span[0].start,
-                    "antecedent_end": pick.span[-1].end,
-                    "confidence": margins[slot],
-                }
-                for slot, pick in conditions.bayes_picks(
-                    table, candidates, FOUR
-                ).items()
-            )
-            runs.setdefault((PAPER, extra, size), []).append(counted(links))
-
-
-def run_head():
-    from helpers.text.encoder import Encoder
-    from rolebook.replication.linking.gap_head import head_links
-
-    encoder, generator = Encoder(keep=True), np.random.default_rng(0)
-    gold, asked = (
-        [[*gap_examples.gold_examples(t, Gaps(t, a), encoder)] for t, a in annotated]
-        for annotated in (pool, judged_on)
-    )
-    windows = {"none": []}
-    for name, texts in extras.items():
-        windows[name] = [
-            w for t in texts for w in gap_examples.slot_examples(t, encoder)
-        ]
-    windows["a quarter of induced"] = windows["induced"][::4]
-    windows["random fillers"] = [
-        gap_examples.with_random_fillers(w, generator) for w in windows["induced"]
-    ]
-    for extra, size in SYSTEMS.values():
-        instances[HEAD, extra] = sum(len(window.rows) for window in windows[extra])
-        for seed, order in enumerate(orders):
-            sample = [window for n in order[:size] for window in gold[n]]
-            links = head_links(windows[extra], sample, asked, seed)
-            runs.setdefault((HEAD, extra, size), []).append(counted(links))
-
-
-def mean_counts(key):
-    return sum(runs[key]) / len(SEEDS)
-
-
-def f1_by_seed(key):
-    totals = pd.DataFrame(counts.sum() for counts in runs[key])
-    return 2 * totals["right"] / (totals["predicted"] + totals["gold"])
-
-
-def summary_rows():
-    sizes = np.array([len(Gaps(*each).prepositions) for each in pool])
-    for linker, prefix in {HEAD: "", PAPER: f"{PAPER}, "}.items():
-        for system, (extra, size) in SYSTEMS.items():
-            if (key := (linker, extra, size)) in runs:
-                yield {
-                    "system": prefix + system,
-                    **dict(zip(["linker", "extra", "texts"], key, strict=True)),
-                    "links": round(np.mean([sizes[o[:size]].sum() for o in orders])),
-                    "instances": instances[linker, extra],
-                    **scores(mean_counts(key)),
-                    "least": f1_by_seed(key).min(),
-                    "most": f1_by_seed(key).max(),
-                }
-
-
-def claim_rows():
-    claims = {
-        "none": "Induced data raises F1",
-        "heuristic": "Induced data beats heuristic data",
-        "random fillers": "Induced data beats random fillers",
-    }
-    for linker, rival, size in runs:
-        if rival in claims and size == SMALL:
-            ours, theirs = (linker, "induced", size), (linker, rival, size)
-            lead = difference(mean_counts(ours), mean_counts(theirs))
-            agrees = (f1_by_seed(ours) - f1_by_seed(theirs)) * lead.difference > 0
-            seeds = {"seeds_agreeing": agrees.sum(), "seeds": len(SEEDS)}
-            yield {
-                "linker": linker,
-                "claim": claims[rival],
-                **figures_of(lead),
-                **seeds,
-            }
-
-
-if at_scale:
-    pool = read_tne("train", 2 * LARGE, labeller)
-    pool = [each for each in pool if not overlaps_a_test(each[0].text)]
-    orders = [random.Random(seed).sample(range(len(pool)), LARGE) for seed in SEEDS]
-    judged_on = read_tne("dev", DEV, labeller) + read_tne("test", None, labeller)
-    gaps = [Gaps(*each) for each in judged_on]
-    induced = induced_examples(labeller, None, SHIPPED_WITHOUT_LINKER)
-    extras = {"heuristic": texts["heuristic"], "induced": induced}
-    run_papers_linker()
-    run_head()
-    fresh_at_scale["linking_at_scale"] = pd.DataFrame(summary_rows())
-    fresh_at_scale["tests"] = pd.DataFrame(claim_rows())
-
-# %% tags=["hide-input"]
-dots = on_tne["linking_at_scale"].rename(columns=F1_ENDS)
-dots["system"] = dots["system"].str.removeprefix("paper's linker, ")
-intervals(
-    dots[["linker", "system", "f1", "ci_low", "ci_high"]], "f1", "system", "linker",
-    "The choice of linker matters far more than any extra data",
-    "F1 on TNE, the mean of three seeds, with its 95% interval from resampling texts.",
-    "F1, from 0 to 1",
-)  # fmt: skip
-
-# %% [markdown]
-# The intervals leave out the luck of the seeds, which is large: with no extra data the head's F1 runs from
-# {glue:text}`worst:.2f` to {glue:text}`luckiest:.2f`. And {glue:text}`large:,` of people's links in place of
-# {glue:text}`small` add only {glue:text}`more_gain:.3f`, so this test could hardly have shown a gain of the paper's size.
-# With the paper's linker, induced data does beat heuristic data, but only because the heuristic data does harm.
-
-# %% tags=["hide-input"]
-headings = ENDS | {"seeds_agreeing": "seeds that agree, of three"}
-show(on_tne["tests"].drop(columns="seeds").rename(columns=headings), 3)
-
-# %% [markdown]
 # ## The record
 #
 # Another processor may parse a sentence differently. So an F1 on SemEval may differ from the record by what one link is
 # worth, 0.007, which is far less than the paper's gain.
 
 # %% tags=["compute", "hide-input"]
-counts = ["right", "predicted", "slots", "resolvable", "in the window", "instances"]
-options = {"unchecked": [*counts, "links", "p"], "notebook": "linking"}
+unchecked = ["right", "predicted", "slots", "resolvable", "gaps", "near", "p"]
+options = {"unchecked": unchecked, "notebook": "linking"}
 outcome = report(
     "linking", fresh, {}, in_full={"full": True}, record=record and full, out=out,
     tolerance=0.02, tighter={"f1": 0.007, "strict_f1": 0.007, "recall": 0.007}, **options,
@@ -590,7 +584,8 @@ outcome = report(
 print(outcome)
 if at_scale:
     outcome = report(
-        "linking_at_scale", fresh_at_scale, {}, in_full={"at_scale": True},
-        record=record, out=out, tolerance=0.01, **options,
+        "experiment1", fresh_at_scale, {}, in_full={"at_scale": True}, record=record,
+        out=out and f"{out}/experiment1",
+        tolerance=0.02, tighter={"worth": 0.3, "worth_low": 0.3, "worth_high": 1}, **options,
     )  # fmt: skip
     print(outcome)

@@ -21,9 +21,9 @@
 # # Experiment: one rule for every verdict
 #
 # Which of the two papers' claims survive when all are tested by one rule? **Few do, and most often we cannot tell.** Of {glue:text}`tested` tests of them,
-# {glue:text}`holding` say that the claim holds. In {glue:text}`smaller` the effect is smaller than the paper reports, and in
-# {glue:text}`undecided` we have too little data to say. The rest are reversed, or hold only on average. This page gathers the other experiments' tests, corrects them for their
-# number, and gives each the verdict that [What replicated](../replicated.ipynb) prints.
+# {glue:text}`holding` say that the claim holds, and {glue:text}`failing` that it does not or is smaller than reported. In
+# {glue:text}`undecided` we have too little data to say, and {glue:text}`untestable` ask what our data cannot answer. The rest hold only on average. This page gathers the other experiments' tests, corrects them for their
+# number, and gives each its verdict. Every other page quotes those.
 #
 # *Runs in a few seconds.*
 
@@ -34,6 +34,7 @@ record = False  # replace the recorded table; only a run with the defaults can
 
 # %%
 import altair as alt
+import numpy as np
 import pandas as pd
 from scipy.stats import false_discovery_control, norm
 
@@ -59,56 +60,98 @@ SIZES = {
     "roles": gain[obliques].mean() - gain[others].mean(),
     "pado-easier": (rho.loc["pado"] - rho.loc["mcrae"]).mean(),
 }
-fit = recorded("claims", "verdicts").rename(columns={"claim": "name", "text": "claim"})
+fit = recorded("claims", "tests").rename(columns={"claim": "name", "text": "claim"})
 weakest = recorded("claims", "comparisons").groupby("claim")["ci_low"].min()
 falls_short = fit["name"].map(weakest) <= -fit["margin"]
 is_most = fit["agree"] > fit["comparisons"] / 2
 fit["in_each"] = is_most.where(fit["needs"] == "most", ~falls_short)
 fit["reported"] = fit["name"].map(SIZES)
 
+# %% [markdown]
+# Two kinds of test **cannot decide** the 2013 paper's claims, whatever figure they give. One is a test of linking whose
+# [positive control](linking.ipynb) failed: it would have missed a real gain too. The other is any test of coherence but the first. The paper's claims are about what *people* clearly prefer, and we have
+# only model readers. We give their figures, and make the same comparisons against the authors' choices as claims of our own.
+#
+# A few claims give a figure, and no comparison. For those we ask whether our 95% interval reaches it.
+
 # %% tags=["hide-input"]
-# From the prose of Roth and Frank's results.
-SIZES = {
-    "Induced data raises precision": 0.21 - 0.06,
-    "Induced data raises F1": 0.12 - 0.07,
-    "The full model beats every earlier model": 0.90 - 0.48,
-    "It beats the majority class": 0.90 - 0.69,
-    "It beats the simplified model": 0.90 - 0.83,
-    "The simplified model beats the entity grid": 0.83 - 0.15,
-    "Topics improve the grid": 0.18 - 0.15,
-    "Entity features improve the grid": 0.34 - 0.15,
-    "The discourse-new model beats the grid": 0.48 - 0.15,
-    "The pronoun model beats the grid": 0.38 - 0.15,
-    "The grid prefers the implicit version": 22 / 26 - 0.5,
+FIGURES = ["difference", "ci_low", "ci_high", "reported"]
+
+
+def figure(claim, name, figures, reported, whole=1):
+    ours = np.divide(figures.tolist(), whole)
+    return {"claim": claim, "name": name} | dict(
+        zip(FIGURES, [*ours, reported], strict=True)
+    )
+
+
+# The paper's figures are from its prose, and for alignment from Roth and Frank (2012).
+cuts = recorded("alignment_accuracy", "scores").set_index("system").loc["minimum cuts"]
+recipe = recorded("induced_data", "ladder").set_index("rung").loc["minimum cuts"]
+induction = pd.DataFrame([
+    figure("86% of alignments are right", "precision", cuts.filter(like="precision"), 0.862, 100),
+    figure("They find 29% of the true ones", "recall", cuts.filter(like="recall"), 0.291, 100),
+    figure("89% of induced instances are right", "recipe", recipe[["precision", "ci_low", "ci_high"]], 0.89, 100),
+])  # fmt: skip
+
+CLAIMS = {
+    "none": "Induced data raises F1",
+    "heuristic": "It beats heuristic data",
+    "random": "It beats random fillers",
 }
-semeval = recorded("linking", "verdicts").rename(columns={"reading": "name"})
-# A fixed margin could exceed the whole of so low a recall, and then the claim could not fail.
-readings = {"always links": "linking", "may abstain": "abstaining"}
-recall = {
-    reading: recorded("linking", table)
-    .set_index("system")
-    .loc["SemEval alone", "recall"]
-    for reading, table in readings.items()
-}
-is_of_recall = semeval["claim"] == "It costs little recall"
-semeval["margin"] = is_of_recall * semeval["name"].map(recall) / 4
-tne = recorded("linking_at_scale", "tests").rename(columns={"linker": "name"})
-tne["in_each"] = tne["seeds_agreeing"] == tne["seeds"]
-omission = recorded("omission", "tests").query("set == 'predicates'")
-# Our own claims were tested in the same experiments, so they count in the correction.
-tne["is_ours"] = tne["claim"] == "Induced data beats random fillers"
-leads = recorded("linking", "leads").rename(columns={"rival": "name"})
-leads = leads.assign(claim="Our linear linker beats: " + leads["name"], is_ours=True)
+controls = recorded("experiment1", "experiment1").query("extra == 'labelled'")
+can_see = controls.set_index(["linker", "data"])["gain_low"] > 0
+seeded = recorded("experiment1", "leads").join(
+    can_see.rename("can_decide"), ["linker", "data"]
+)
+# News is the test that was made for power, so the finer questions are put there.
+is_main = (seeded["rival"] == "none") & ~seeded["linker"].str.contains("from 10")
+seeded = seeded[is_main | (seeded["data"] == "news")]
+seeded = seeded.assign(
+    name=seeded["linker"] + ", " + seeded["data"],
+    claim=seeded["rival"].map(CLAIMS),
+    reported=seeded["rival"].map({"none": 0.12 - 0.07}),
+    is_ours=seeded["rival"] == "random",
+).sort_values("rival", key=lambda rivals: rivals.map([*CLAIMS].index), kind="stable")
+abstaining = (
+    recorded("linking", "abstaining").set_index("measure").loc[["precision", "recall"]]
+)
+abstaining = abstaining.assign(
+    name="naive Bayes, SemEval",
+    claim=["It raises precision", "It costs little recall"],
+    reported=[0.21 - 0.06, np.nan],
+    margin=[0, abstaining["alone"]["recall"] / 4],
+    can_decide=can_see["naive Bayes", "SemEval"],
+)
+linear = recorded("linking", "leads").assign(
+    name="SemEval", claim="Our linear linker beats the nearest subject", is_ours=True
+)
+
+GRID = "The grid prefers the implicit version"
+omission = recorded("omission", "tests").query("claim != @GRID or against == 'author'")
+is_of_people = ~omission["is_ours"] & (omission["claim"] != GRID)
+omission = omission.assign(
+    name=omission["against"].map({"author": "authors", "readers": "model readers"}),
+    is_ours=omission["is_ours"] | is_of_people & (omission["against"] == "author"),
+    can_decide=~is_of_people | (omission["against"] == "author"),
+    reported=omission["claim"].map({GRID: 22 / 26 - 0.5}),
+)
+agreeing = recorded("omission", "accuracy").set_index(["system", "set"])
+agreeing = agreeing.loc["full", "against the readers"][["f1", "ci_low", "ci_high"]]
+sides = figure(
+    "The model sides with raters 90% of the time", "model readers", agreeing, 0.9
+)
+
 parts = {
     "thematic fit": fit,
-    "linking on SemEval": pd.concat([semeval, leads]),
-    "linking on TNE": tne,
-    "coherence": omission.rename(columns={"set": "name"}),
+    "induction": induction,
+    "linking": pd.concat([seeded, abstaining, linear]),
+    "coherence": pd.concat([pd.DataFrame([sides | {"can_decide": False}]), omission]),
 }
 claims = pd.concat(parts, names=["part"]).reset_index("part").reset_index(drop=True)
-claims["reported"] = claims["reported"].fillna(claims["claim"].map(SIZES))
 claims["margin"] = claims["margin"].fillna(0)
 claims["in_each"] = claims["in_each"].ne(False)
+claims["can_decide"] = claims["can_decide"].ne(False)
 claims["is_ours"] = claims["is_ours"].eq(True)
 
 # %% tags=["glue"]
@@ -119,7 +162,8 @@ outcomes = recorded("verdicts", "verdicts").query("not is_ours")["verdict"]
 glue(
     tested=len(outcomes),
     holding=int((outcomes == "holds").sum()),
-    smaller=int(outcomes.str.contains("smaller").sum()),
+    failing=int(outcomes.isin(["does not hold", "smaller than reported"]).sum()),
+    untestable=int((outcomes == "cannot be tested").sum()),
     undecided=int((outcomes == "too little data").sum()),
 )
 
@@ -127,32 +171,37 @@ glue(
 # ## The correction
 #
 # Among twenty claims that are all false, about one will reach p < 0.05 by chance. Benjamini and Hochberg's (1995) correction raises each *p* so that, of the claims that still pass, only about one in twenty is a false discovery. We correct
-# the tests of each experiment together. The intervals stay at 95%. A test against a margin gets its *p* from the width of its interval, and the claim that two spaces cover the same items is a count, with no test.
+# the tests of each experiment together, less those that cannot decide. The intervals stay at 95%. A test against a margin gets its *p* from the width of its interval, and the claim that two spaces cover the same items is a count, with no test.
 
 # %%
 error = (claims["ci_high"] - claims["ci_low"]) / (2 * norm.ppf(0.975))
 needs_p = claims["margin"] > 0
 lead = claims["difference"] + claims["margin"]
 claims["p"] = claims["p"].mask(needs_p, 2 * norm.sf(lead.abs() / error))
-is_count = claims["name"] == "same-coverage"
-claims["p"] = claims["p"].mask(is_count)
-tested = claims[~is_count].groupby("part")["p"]
+claims["p"] = claims["p"].mask(claims["name"] == "same-coverage")
+tested = claims[claims["can_decide"] & claims["p"].notna()].groupby("part")["p"]
 claims["p_corrected"] = tested.transform(false_discovery_control)
 
 # %% [markdown]
 # ## The rule
 #
-# A significant lead **holds**. If one of its comparisons falls short, or one random seed disagrees, it holds **on average only**.
-# A significant difference the other way is **reversed**, and without significance we have **too little data**. But where the whole
-# interval is below the paper's figure, a claim that is not reversed is **smaller than reported**, or at best **holds, but smaller**.
+# A significant lead **holds**. If one of its comparisons falls short, it holds **on average only**.
+# If the difference is significant the other way, the claim **does not hold**, and without significance we have **too little data**. But where the whole
+# interval is below the paper's figure, the claim is **smaller than reported**, or at best **holds, but smaller**.
 
 
 # %%
 def verdict(row):
     is_significant = row.p_corrected < level
     is_smaller = row.ci_high < row.reported
+    if not row.can_decide:
+        return "cannot be tested"
+    if row.name == "same-coverage":
+        return "holds" if row.agree else "does not hold"
+    if row.part == "induction":
+        return "smaller than reported" if is_smaller else "holds"
     if is_significant and row.difference < -row.margin:
-        return "reversed"
+        return "does not hold"
     if is_significant and not row.in_each:
         return "smaller than reported" if is_smaller else "on average only"
     if is_significant:
@@ -160,12 +209,9 @@ def verdict(row):
     return "smaller than reported" if is_smaller else "too little data"
 
 
-by_rule = pd.Series(map(verdict, claims.itertuples()))
-claims["verdict"] = by_rule.mask(is_count, claims["verdict"])
-FIGURES = ["difference", "ci_low", "ci_high", "reported", "p", "p_corrected"]
-verdicts = claims[
-    ["part", "name", "claim", "margin", "in_each", "is_ours", *FIGURES, "verdict"]
-]
+claims["verdict"] = list(map(verdict, claims.itertuples()))
+about = ["part", "name", "claim", "margin", "in_each", "is_ours"]
+verdicts = claims[[*about, *FIGURES, "p", "p_corrected", "verdict"]]
 
 # %% tags=["hide-input"]
 counts = verdicts.query("not is_ours").value_counts(["part", "verdict"]).reset_index()
@@ -186,22 +232,22 @@ titled(
 # %% [markdown]
 # ## Every test
 #
-# Where a claim was tested under two conditions, each has a row. Our own claims are marked.
+# Where a claim was tested under several conditions, each has a row. Our own claims are marked.
 
 # %% tags=["hide-input"]
-is_repeated = verdicts.duplicated(["part", "claim"], keep=False)
-condition = (" (" + verdicts["name"] + ")").where(is_repeated, "")
+has_conditions = verdicts["part"].isin(["linking", "coherence"])
+condition = (" (" + verdicts["name"] + ")").where(has_conditions, "")
 whose = verdicts["is_ours"].map({True: " (ours)", False: ""})
 lead = "{0.difference:+z.2f} ({0.ci_low:+z.2f} to {0.ci_high:+z.2f})"
 readable = pd.DataFrame(
     {
         "Claim": verdicts["claim"] + condition + whose,
+        "Verdict": verdicts["verdict"],
         "Our figure": [
             lead.format(row).replace("-", "−") for row in verdicts.itertuples()
         ],
         "The paper's": verdicts["reported"],
         "Corrected p": verdicts["p_corrected"],
-        "Verdict": verdicts["verdict"],
     }
 )
 for part, rows in readable.groupby(verdicts["part"], sort=False):

@@ -55,8 +55,8 @@ GRIDS = {
     "induction": [TEXTS | {"without": "guards"}],
     "linker": [{"text": TEXTS["first"]}, {"text": "Hello!"}],
     "neural_linker": [{"text": TEXTS["first"], "min_confidence": 1}],
+    "replicated": [{"ours": True}],
     "coherence": [{"text": "The bank made an offer. The owners refused [the offer]."}],
-    "replicated": [{"subset": "strict"}],
 }
 RUNS = [
     (name, {key: point[key] for key in point if key in declared_parameters(LESSONS[name])})

@@ -8,12 +8,13 @@ from helpers.charts.explorer import explorer
 from helpers.charts.question import question_box
 from helpers.charts.sentences import parse_and_roles
 from helpers.charts.texts import marked_chains, marked_instances, marked_links, marked_pair
-from helpers.charts.theme import BLUE, GREY, ORANGE, titled, use_theme
+from helpers.charts.theme import BLUE, GREY, INK, ORANGE, titled, use_theme
 from helpers.charts.words import bars, dots, feature_bars, heatmap, plane
 
 __all__ = [
     "BLUE",
     "GREY",
+    "INK",
     "ORANGE",
     "alignment_graph",
     "bars",

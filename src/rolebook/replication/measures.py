@@ -1,4 +1,4 @@
-"""Precision, recall and F1 with their intervals, and the verdict on a difference in them."""
+"""Precision, recall and F1 with their intervals, and the test of a difference in them."""
 
 from collections.abc import Sequence
 
@@ -31,21 +31,6 @@ def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
 def difference(first: pd.DataFrame, second: pd.DataFrame, measure: str = "f1") -> Difference:
     """One system's lead over another in one of `MEASURES`, with a randomisation test."""
     return randomisation_test(_fraction(first, measure), _fraction(second, measure))
-
-
-def verdict(test: Difference, margin: float = 0) -> str:
-    """Whether a claimed lead `holds`, is `reversed` or is `not decided`, at p < 0.05.
-
-    With a `margin` the claim is of no greater loss than that, and the whole interval must agree.
-    """
-    if margin:
-        above, below = test.ci_low > -margin, test.ci_high < -margin
-    else:
-        above = test.p < 0.05 and test.difference > 0
-        below = test.p < 0.05 and test.difference < 0
-    if above:
-        return "holds"
-    return "reversed" if below else "not decided"
 
 
 def _fraction(counts: pd.DataFrame, measure: str) -> tuple[pd.Series, pd.Series]:
