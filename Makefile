@@ -48,7 +48,7 @@ corpora: .nltk_data/corpora
 
 .conda/.ready: environment.yml pyproject.toml
 	@$(NEED_CONDA)
-	@echo "Creating the environment in .conda/: about 3 GB, and a few minutes."
+	@echo "Creating the environment in .conda/: about 4 GB, and a few minutes."
 	rm -rf "$(ENV)"
 	"$(CONDA)" env create --yes --quiet --prefix "$(ENV)" --file environment.yml
 	ln -s ../.nltk_data "$(ENV)/nltk_data"

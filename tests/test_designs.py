@@ -104,6 +104,11 @@ def test_no_item_puts_a_child_in_a_sexual_event(options, typedm):
     assert not re.search(r"\b(child|girl|boy|kid|minor|teenager|toddler|schoolgirl)\b", words)
 
 
+def test_a_part_of_an_animal_is_no_agent(typedm):
+    items = design(["eat", "cut"], "agent", noun_class="animal", space=typedm)
+    assert not re.search(r"\b(wing|egg|tail|tooth)\b", items[["noun", "alternatives"]].to_csv())
+
+
 def test_a_low_noun_is_possible_unless_an_anomaly_is_asked_for(quick, typedm):
     nouns = quick.features.vocabulary.nouns.loc[["chisel-n", "sofa-n"]]
     likely = probabilities(quick, Item("cut-v", "instrument", ""), nouns)

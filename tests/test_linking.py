@@ -137,7 +137,7 @@ def test_bad_input_gets_its_cause(on_text, text, options, message):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [(["--model", "linkr"], "Did you mean 'linker'"), (["--model", "linker", "--sample", 300], "goes with the labeller"), (["--model", "linker"], "left alone")],
+    [(["--model", "linkr"], "Did you mean 'linker'"), (["--model", "linker", "--sample", 300], "takes no --sample"), (["--model", "vectors", "--sample", 300], "takes no --sample"), (["--model", "linker"], "left alone")],
 )  # fmt: skip
 def test_training_refuses_before_it_starts(rolebook, tmp_path, options, message):
     (tmp_path / "notes.txt").write_text("mine")

@@ -10,7 +10,7 @@ from helpers.errors import RolebookError
 from helpers.fit.context import GIVEN, context_of
 from helpers.fit.crossing import crossed
 from helpers.fit.items import Item, check_columns
-from helpers.fit.kinds import read_kinds
+from helpers.fit.kinds import LIVING, read_kinds
 from helpers.fit.matching import as_highs, as_lows, matched
 from helpers.fit.regression.scorer import QuickRegression
 from helpers.fit.vocabulary import shipped_vocabulary
@@ -164,7 +164,10 @@ def _usable(
     if verb in _SEXUAL:
         is_child = nouns.index.str.contains(rf"\b(?:{'|'.join(_CHILDREN)})\b|(?:boy|girl|child)-n")
         nouns = nouns[~is_child]
-    return nouns.assign(is_unclear=read_kinds().reindex(nouns.index).fillna("unclear") == "unclear")
+    kinds = read_kinds().reindex(nouns.index).fillna("unclear")
+    # WordNet files a wing and an egg under animals, but neither can act.
+    may_act = kinds.isin([*LIVING, "unclear"]) | ~nouns["class"].isin(["person", "animal"])
+    return nouns.assign(is_unclear=kinds == "unclear")[may_act | (slot.role not in ANIMATE)]
 
 
 def _of_one_class(nouns: pd.DataFrame) -> pd.DataFrame:

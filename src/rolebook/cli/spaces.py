@@ -101,8 +101,8 @@ def train(
     if model.lower() in ("neural-labeller", "neural-linker"):
         require_extra()
         from rolebook.training import neural_labeller, neural_linker
-    if sample and model.lower() == "linker":
-        raise RolebookError("--sample goes with the labeller. The linear linker uses all its data.")
+    if sample and model.lower() in ("linker", "vectors", "meanings"):
+        raise RolebookError(f"--model {model} takes no --sample: it always uses all its data.")
     trainers = {
         "labeller": lambda: labeller.train(out, sample),
         "linker": lambda: linker.train(out, Labeller()),
