@@ -195,10 +195,13 @@ judged = judged.set_index("recipe")["precision"]
 errors = recorded("induced_data", "errors").set_index("error")["with our guards"]
 assert judged["without our guards"] < judged["with our guards"] < 89
 assert errors.idxmax() == "different events"
+rungs = recorded("induced_data", "ladder").set_index("rung")
+assert rungs.loc["minimum cuts", "gain_low"] < 0
 glue(
     gaps=funnel["gaps"], linked=funnel["with an antecedent"],
     restricted=funnel["other-sentence"], guarded=funnel["instances"],
     theirs=judged["without our guards"], ours=judged["with our guards"],
+    ceiling=rungs["precision"].iloc[-1],
 )  # fmt: skip
 
 # %% [markdown]
@@ -218,9 +221,9 @@ glue(
 # judged each instance in its context, by [written criteria](../book/induced.md). So the last column is
 # **model-labelled**: no person has checked it, and a model of the same kind wrote the guards.
 #
-# The paper reports 89% with its three restrictions alone, by its authors' judgement. Our figure does not refute that,
-# because the texts, the labeller, the aligner and the judge all differ. Our guess is that the aligner matters most:
-# theirs gave each predicate one partner, and we align loosely and filter afterwards. Even with the guards, the
+# The paper reports 89% with its three restrictions alone, by its authors' judgement. Its aligner gave each predicate one
+# partner, but doing so here gains nothing. The errors come from every step: with closer texts, people's alignments and chains,
+# and no wrong label, the recipe reaches {glue:text}`ceiling:.0f`%. Even with the guards, the
 # commonest error is that the two predicates tell different events.
 #
 # ## Weighing instead of vetoing
@@ -247,13 +250,15 @@ from helpers.lessons import glue
 from helpers.results import recorded
 
 toys = recorded("neural_induction", "toys").set_index("kind")
-best_fifth = recorded("neural_induction", "evidence")["best_fifth"]
+evidence_by_step = recorded("neural_induction", "evidence")["auc"]
 samples = recorded("neural_induction", "precision").set_index("model")
-x_amr = recorded("neural_induction", "x_amr").set_index("model")["judged"]
-assert best_fifth.is_monotonic_increasing and x_amr["neural"] < 20
+assert evidence_by_step.is_monotonic_increasing
 assert (toys["with the linker"] > 0.72).all()  # the confidence that `induce` asks for
-assert samples["precision"].idxmax() == samples["instances"].idxmax() == "neural"
-glue(kept=samples["instances"]["neural"], rejudged=samples["precision"]["linear"])
+assert samples["precision"]["neural"] > samples["precision"]["linear"]
+glue(
+    kept=samples["instances"]["neural"],
+    settings=samples["instances"]["neural, times and places"],
+)
 
 # %% [markdown]
 # An instance is likelier to be right if its role is plain (a core role, a time or a place), if the predicates share a
@@ -268,30 +273,30 @@ glue(kept=samples["instances"]["neural"], rejudged=samples["precision"]["linear"
 # | model | reads | catches |
 # | --- | --- | --- |
 # | the [neural labeller](semantic_roles.ipynb) | the two sentences, again | a wrong label, or an argument that is there already |
-# | the encoder itself | the same two | different events, by comparing the predicates' vectors |
-# | a neural linker that learnt from TNE | the gap's text, without the other | a filler that no reader of that text would supply |
+# | the [neural linker](neural_linker.ipynb) | the gap's text, without the other | a filler that no reader of that text would supply, or not in that role |
+# | for a time or a place, which the linker never learnt, the encoder itself | the two sentences | different events, by comparing the predicates' vectors |
 #
-# Their scores join the regression, and on the judged sample each one raises precision. This is what `rolebook induce`
-# runs. In our news it keeps the {glue:text}`kept:,` surest instances. We chose its evidence by looking at the judged sample,
-# so the test is a fresh one, from other events.
+# Their scores join the regression, and a candidate that has become hopeless goes no further. This is what `rolebook induce`
+# runs. In our news it keeps {glue:text}`kept:,` instances of core roles, and {glue:text}`settings:,` times and places. We chose
+# its evidence by looking at the judged sample, so the test is a fresh one, from other events.
 
 # %% tags=["hide-input"]
 from helpers.results import recorded
 
 fresh = recorded("neural_induction", "precision").set_index("model")
+fresh = fresh.loc[["linear", "neural"]]
 more = fresh.loc["neural", "instances"] / fresh.loc["linear", "instances"]
 fresh["method"] = pd.Series({"linear": "the guards", "neural": "the second look"})
 intervals(
-    fresh.assign(sample="a random sample of each"), "precision", "method", "sample",
+    fresh.assign(sample="core roles"), "precision", "method", "sample",
     f"The second look keeps {more:.1f} times as many instances, and {fresh.loc['neural', 'precision']:.0f}% are right",
-    "The share judged right, model-labelled, with its 95% interval. One judge read both samples, shuffled together.",
+    "The share judged right, model-labelled, with its 95% interval. The two random samples were judged shuffled together.",
     "precision (%)",
 )  # fmt: skip
 
 # %% [markdown]
-# The guards' sample is the one that got {glue:text}`ours:.0f`% above. This judge read excerpts and not whole articles,
-# and gave it {glue:text}`rejudged:.0f`%, so a figure depends on its judge too. People's labels would be better, but
-# the X-AMR corpus, which has them, overlaps too little with what we keep to confirm either figure.
+# These judges were not the one who gave the guards {glue:text}`ours:.0f`% above, on all roles. A figure depends on its judge
+# too, and people's labels would be better.
 #
 # The second look is still easy to fool. Given pairs like our *Polish invasion* and our two votes, it keeps both wrong
 # instances.

@@ -17,19 +17,21 @@ from helpers.implicit import (
     induced_manifest,
     load_induced,
 )
-from helpers.implicit.confidence import MIN_CONFIDENCE, WEIGHTS
+from helpers.implicit.confidence import MIN_CONFIDENCE, WEIGHTS, WORTH_A_LOOK, confidence
 from helpers.implicit.dataset import (
     SHIPPED_NEURAL,
     SHIPPED_WITHOUT_LINKER,
     with_text,
     write_induced,
 )
-from helpers.implicit.induction import candidates
-from helpers.implicit.second_look import second_evidence, window_of
+from helpers.implicit.induction import candidates, examined
+from helpers.implicit.recipe import recipe_of
+from helpers.implicit.second_look import link_evidence, window_of
 from helpers.sources import catalogue
 from helpers.text import Labeller, analyse, discourse
 from helpers.text.labeller.model import shipped_labeller
-from rolebook.datasets.judged import held_out, load_judgements, load_tuning
+from rolebook.datasets import judged
+from rolebook.datasets.judged import held_out, load_judgements, load_ladder, load_tuning
 from rolebook.texts import collection, files
 from rolebook.training.confidence import fitted_weights
 from rolebook.workers import NEURAL_WORKER, PARSING_WORKER, run_all
@@ -229,7 +231,7 @@ def test_the_linker_reads_a_far_antecedent_and_an_endless_sentence(second_look):
         (gap,) = candidates(*texts, RESTRICTIONS, defaultdict(set))
         tokens = window_of(gap, gap.mentions[0].head).tokens
         assert len(tokens) < 100 and {"France", "visit"} <= {token.text for token in tokens}
-        assert np.isfinite([*second_evidence(second_look, gap).values()]).all()
+        assert np.isfinite([*link_evidence(second_look, gap).values()]).all()
 
 
 def test_to_name_a_guard_is_to_name_the_linear_model(on_texts):
@@ -244,15 +246,72 @@ def test_to_name_a_guard_is_to_name_the_linear_model(on_texts):
 def test_the_weights_are_those_that_the_tuning_events_give(look):
     tuning = load_tuning()
     assert held_out(tuning).empty
-    assert fitted_weights(tuning, [*WEIGHTS[look]][1:]) == pytest.approx(WEIGHTS[look], abs=0.01)
+    of_every_role = tuning[tuning["sample"] != "core roles"]
+    core = tuning[~tuning["role"].str.startswith("ARGM")]
+    sample = {"reread": core, "with the linker": core.dropna(subset="link")}.get(
+        look, of_every_role
+    )
+    assert fitted_weights(sample, [*WEIGHTS[look]][1:]) == pytest.approx(WEIGHTS[look], abs=0.01)
+
+
+def test_the_linker_was_fitted_on_the_candidates_that_reach_it():
+    core = load_tuning().query("not role.str.startswith('ARGM')")
+    gates = (core[[*WEIGHTS[look]][1:]].to_dict("records") for look in ("first", "reread"))
+    reaches = [min(map(confidence, both)) >= WORTH_A_LOOK for both in zip(*gates, strict=True)]
+    assert reaches == core["link"].notna().tolist()
+
+
+def test_the_linker_is_asked_of_core_roles_and_the_encoder_of_the_rest(second_look):
+    def asked(without):
+        texts = (
+            analyse("The minister landed in Paris on Monday. The visit was short.", "A"),
+            analyse("The minister's visit on Monday was short.", "B"),
+        )
+        recipe = recipe_of(without, second_look)
+        rows = examined(candidates(*texts, recipe.checks, defaultdict(set)), recipe)
+        return {row["role"]: row["evidence"].keys() & {"link", "same event"} for row in rows}
+
+    assert asked("") == {"ARG0": {"link"}, "ARGM-TMP": {"same event"}}
+    assert asked("linker") == {"ARG0": {"same event"}, "ARGM-TMP": {"same event"}}
+
+
+def test_the_linker_prefers_the_filler_that_a_reader_would_supply(second_look):
+    def evidence(first, second):
+        texts = analyse(first, "A"), analyse(second, "B")
+        (gap,) = candidates(*texts, RESTRICTIONS, defaultdict(set))
+        return link_evidence(second_look, gap)
+
+    first = "Ann Lee wrote to the bank. The police stopped a van. The driver was arrested."
+    right = evidence(first, "The police arrested the driver.")
+    wrong = evidence(first, "Ann Lee arrested the driver.")
+    assert right["link"] > 0 > wrong["link"] and right["link's role"] > 0.5
+
+
+def test_a_ladder_of_format_1_opens(monkeypatch):
+    monkeypatch.setattr(judged, "LADDER", STORED.with_name("judgements-v1") / "ladder")
+    assert load_ladder()[["rung", "one_event", "right"]].to_numpy().tolist() == [
+        ["heavy edges", False, False]
+    ]
+
+
+def test_an_instance_of_the_ladder_is_right_if_it_passes_every_test():
+    ladder = load_ladder()
+    assert ladder["right"].equals(ladder.loc[:, "implicit":"reader"].all(axis=1))
+    assert not ladder.duplicated(["rung", "document", "predicate_start", "role"]).any()
 
 
 def test_each_shipped_data_set_is_of_the_present_models(second_look):
     for folder in (SHIPPED_NEURAL, SHIPPED_WITHOUT_LINKER):
         facts, table = induced_manifest(folder), load_induced(folder)
-        assert facts["second_look"] == second_look.digest
         assert table["confidence"].min() >= facts["settings"]["min_confidence"] == MIN_CONFIDENCE
         assert len(table) == facts["funnel"]["instances"]
+    assert induced_manifest()["second_look"] == second_look.digest
+    # No modifier is put to the linker.
+    heard, unheard = (
+        load_induced(folder).query("role.str.startswith('ARGM')").to_numpy().tolist()
+        for folder in (SHIPPED_NEURAL, SHIPPED_WITHOUT_LINKER)
+    )
+    assert [row[:-1] for row in heard] == [row[:-1] for row in unheard]
     assert load_induced(model="neural").equals(load_induced(SHIPPED_NEURAL))
     assert load_induced(model="neural").equals(load_induced())
     with pytest.raises(RolebookError, match="not both"):

@@ -20,22 +20,19 @@
 # %% [markdown]
 # # Experiment: inducing a data set from the news
 #
-# How many induced implicit arguments are right? **Most, but only with checks of our own.** With the three restrictions of Roth and Frank (2013) alone,
-# {glue:text}`paper:.0f`% of ours are, where the paper reports 89%. The linear model adds our guards, which raise that to {glue:text}`guarded:.0f`% and leave
-# {glue:text}`linear_size:,` instances. The neural model's second look gives {glue:text}`neural_size:,` instances, of which
-# {glue:text}`neural:.0f`% are right ({glue:text}`low:.0f` to {glue:text}`high:.0f`). Our percentages are from **model-labelled** samples; people's
-# labels cover too few instances to confirm them.
+# Roth and Frank (2013) found 89% of their induced implicit arguments right. Are ours? **Not by their recipe.** With their minimum-cut
+# aligner it is right in {glue:text}`cuts:.0f`% of cases on our news. No one step is to blame: it takes closer pairs of texts, people's alignments
+# and coreference, and labels without a fault to reach {glue:text}`perfect:.0f`%. **With a second look by neural models, most are right.** It keeps
+# {glue:text}`core:,` instances of core roles, of which {glue:text}`neural:.0f`% are right ({glue:text}`low:.0f` to {glue:text}`high:.0f`), and
+# {glue:text}`modifiers:,` times and places. Every precision here is **model-labelled**, by [written criteria](../../book/induced.md#how-it-was-judged),
+# in shuffled samples whose judges were not told which instance came from where. [The lesson](../induction.ipynb) explains the method.
 #
-# [The lesson](../induction.ipynb) explains the method, and [the manual](../../book/induced.md) the data sets.
-#
-# *Runs in half a minute, once the source is downloaded. The checks against people's labels run with `full`, which takes
-# about 20 minutes, and also needs the sources `ecb-plus` and `x-amr`.*
+# *Runs in half a minute, once the source is downloaded. With `full` it takes about half an hour, and also needs the source `ecb-plus`.*
 
 # %% tags=["parameters"]
-full = False  # also the checks against ECB+ and X-AMR
-only_x_amr = False  # of those, the one against X-AMR; it records that table alone
+full = False  # also draw the ladder's samples again, and refit the regression on ECB+
 out = ""  # a folder that gets this run's tables as CSV files
-record = False  # replace the recorded tables; a default run cannot
+record = False  # replace the recorded tables
 
 # %%
 import pandas as pd
@@ -47,105 +44,223 @@ from rolebook.records import report
 
 linear, neural = recorded_tables("induced_data"), recorded_tables("neural_induction")
 
-
-def readable(table, digits=0, **headings):
-    show(table[[*headings]].rename(columns=headings), digits)
-
-
 # %% tags=["glue"]
 from helpers.lessons import glue
 from helpers.results import recorded
 
-by_recipe = recorded("induced_data", "precision").query("roles == 'all'")
-by_recipe = by_recipe.set_index("recipe")["precision"]
+rungs = recorded("induced_data", "ladder").set_index("rung")
 by_model = recorded("neural_induction", "precision").set_index("model")
-mistakes = recorded("neural_induction", "errors").set_index("error")
-by_people = recorded("neural_induction", "x_amr").set_index("model")
 recalls = recorded("neural_induction", "same_event").query("threshold == 'tuned'")
 recalls = recalls.set_index("model")
-assert (mistakes["linear"] - mistakes["neural"]).idxmax() == "different events"
+is_gain = rungs["gain_low"] > 0
+gain, right = rungs["gain"], rungs["precision"]
+by_labels = right["no wrong label at all"] - right["people's chains"]
+assert rungs["ci_high"].iloc[:-1].max() < 75 < right.iloc[-1] < 89
+assert not is_gain[["minimum cuts", "people's chains"]].any()
+assert is_gain[["close pairs", "people's alignments"]].all()
+assert by_labels > gain["people's alignments"] > gain["people's chains"]
+assert by_model.loc["neural", "precision"] > by_model.loc["linear", "precision"]
 assert recorded("neural_induction", "evidence")["auc"].is_monotonic_increasing
-assert by_recipe["with our guards"] > 2 * by_recipe["without our guards"]
-assert by_model["precision"].idxmax() == "neural"
-assert by_people.loc["neural", "judged"] < 10
-assert (
-    by_people.loc["surer half", "ci_low"] < by_people.loc["less sure half", "ci_high"]
-)
 assert recalls.loc["neural", "precision"] >= recalls.loc["linear", "precision"]
 glue(
-    paper=by_recipe["without our guards"],
-    guarded=by_recipe["with our guards"],
-    linear_size=by_model.loc["linear", "instances"],
-    neural_size=by_model.loc["neural", "instances"],
-    neural=by_model.loc["neural", "precision"],
-    low=by_model.loc["neural", "ci_low"],
-    high=by_model.loc["neural", "ci_high"],
-    paying=int(recorded("neural_induction", "guards")["kept"].sum()),
-    linear_recall=recalls.loc["linear", "recall"],
-    neural_recall=recalls.loc["neural", "recall"],
-)
+    cuts=right["minimum cuts"], edges=right["heavy edges"], perfect=right["no wrong label at all"],
+    by_pairs=gain["close pairs"], by_stories=right["its own pairs"] - right["minimum cuts"],
+    by_alignments=gain["people's alignments"], by_chains=gain["people's chains"], by_labels=by_labels,
+    by_labeller=gain["the neural labeller too"], left=89 - right["no wrong label at all"],
+    one_event=rungs.loc["minimum cuts", "one_event"], one_entity=rungs.loc["minimum cuts", "one_entity"],
+    earlier=recorded("induced_data", "precision").set_index(["recipe", "roles"]).loc[("without our guards", "all"), "precision"],
+    aligner=recorded("alignment_accuracy", "scores").set_index("system").loc["minimum cuts", "precision"],
+    core=by_model.loc["neural", "instances"], modifiers=by_model.loc["neural, times and places", "instances"],
+    neural=by_model.loc["neural", "precision"], low=by_model.loc["neural", "ci_low"], high=by_model.loc["neural", "ci_high"],
+    linear_recall=recalls.loc["linear", "recall"], neural_recall=recalls.loc["neural", "recall"],
+)  # fmt: skip
 
 # %% [markdown]
-# ## The data sets
+# ## A ladder from our recipe towards the paper's
 #
-# The linear model's and the neural model's both come from the pairs of comparable articles in `allsides-news`. The code must still give what is shipped, so we induce
-# again from the pairs behind each one's first instances.
+# Each rung has the paper's three restrictions and no check of ours, and changes one thing in the rung before it.
+#
+# | texts | rung | what changes |
+# | --- | --- | --- |
+# | news | heavy edges | nothing: our aligner, on 200 random pairs of articles |
+# | | minimum cuts | the paper's aligner. Its precision on ECB+ is [{glue:text}`aligner:.0f`%](alignment_accuracy.ipynb), and the paper's had 86% on its own test |
+# | | close pairs | all the pairs whose cosine is at least 0.5, where we otherwise ask for 0.25 |
+# | | the neural labeller | an instance stays only if that labeller agrees on the counterpart's role, and on the gap |
+# | ECB+ | its own pairs | minimum cuts again, on every fourth pair of articles that people chose for telling one story |
+# | | people's alignments | two predicates are aligned if the annotators made them one event |
+# | | people's chains | their entities replace the sieves' |
+# | | the neural labeller too | as on the news |
+# | | no wrong label at all | an instance stays only if the judge finds no fault with its labels |
 
 # %% tags=["compute", "hide-input"]
-from collections import defaultdict
-from itertools import combinations
+from functools import cache
+from itertools import islice, product
+from zlib import crc32
 
 import numpy as np
 from IPython.display import display
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss, roc_auc_score
+from sklearn.metrics import roc_auc_score
 
 from helpers.charts import marked_instances
-from helpers.implicit import GUARDS, edge_weights, induce, load_induced, second_look
-from helpers.implicit.alignment import THRESHOLD
-from helpers.implicit.confidence import WEIGHTS
-from helpers.implicit.dataset import with_text
-from helpers.implicit.induction import candidates, examined
-from helpers.implicit.recipe import recipe_of
-from helpers.stats import proportion, share
-from helpers.text import analyse
-from helpers.text.corpus import Document
+from helpers.implicit import GUARDS, RESTRICTIONS, edge_weights, induce, second_look
+from helpers.implicit.alignment import THRESHOLD, Alignment, align
+from helpers.implicit.confidence import WEIGHTS, WORTH_A_LOOK, confidence
+from helpers.implicit.dataset import SHIPPED_WITHOUT_LINKER, load_induced, with_text
+from helpers.implicit.gaps import gaps
+from helpers.implicit.induction import uncopied
+from helpers.stats import proportion, randomisation_test, share
+from helpers.text import Chains, analyse
 from helpers.text.discourse import analyse_document
 from helpers.text.encoder import Encoder
+from helpers.text.phrases import mentions
 from rolebook.datasets import ecb, judged
 from rolebook.datasets.news import read_news
-from rolebook.datasets.x_amr import read_x_amr
-from rolebook.texts.collection import induce_by_recipe
+from rolebook.texts.comparable import comparable_pairs
 from rolebook.training.confidence import cross_validated
 
-KEY = ["document", "predicate_start", "role", "antecedent_start"]
-look = second_look.SecondLook()
-RECIPES = {
-    "the paper's recipe": recipe_of("guards"),
-    "linear": recipe_of(),
-    "neural": recipe_of(second_look=look),
-}
+PLACE = ["document", "predicate_start", "role"]
 articles = {article.document.name: article for article in read_news()}
-for model, size in {"linear": 10, "neural": 3}.items():
-    expected = load_induced(model=model).head(size)
-    found = set()
-    for names in (
-        expected[["document", "counterpart_document"]].drop_duplicates().to_numpy()
-    ):
-        first, second = (analyse_document(articles[name].document) for name in names)
-        again = induce(first, second, second_look=RECIPES[model].second_look)
-        found |= set(again[KEY].itertuples(index=False))
-    both = len(found.intersection(expected[KEY].itertuples(index=False)))
-    # Another processor may parse a sentence differently, or tip a confidence over the threshold.
-    assert both >= size - 1
-    print(f"{model}: {both} of {size} shipped instances were induced again")
+analysed = cache(lambda name: analyse_document(articles[name].document))
+look, ladder = second_look.SecondLook(), judged.load_ladder()
+
+
+def lot(place):
+    """One random order for every sample, so that two samples share what instances they can."""
+    return crc32(" ".join(map(str, place)).encode())
+
+
+# %% tags=["compute", "hide-input"]
+class GoldChains:
+    def __init__(self, *texts):
+        gold = {head: m.chain for text in texts for head, m in text.by_head.items()}
+        marked = [m for t in texts for m in mentions(t.discourse) if m.head in gold]
+        self.at = {m.head: m for m in marked}.get
+        self.of = lambda one: [m for m in marked if gold[m.head] == gold[one.head]]
+
+
+def gold_alignments(a, b):
+    def events(text):
+        marked = [
+            (p, text.by_head.get(p.predicate)) for p in text.discourse.propositions
+        ]
+        return [
+            (p, mention.chain) for p, mention in marked if mention and mention.is_event
+        ]
+
+    both = product(events(a), events(b))
+    return [Alignment(p, q, 1.0) for (p, ours), (q, theirs) in both if ours == theirs]
+
+
+def by_the_recipe(a, b, alignments, chains):
+    found = gaps(a, b, uncopied(a, b, alignments, near_copies=True), chains)
+    return [g for g in found if g.mentions and all(f(g) for f in RESTRICTIONS.values())]
+
+
+def of_news(pairs, method):
+    for a, b in pairs[["first", "second"]].map(analysed).to_numpy():
+        yield from by_the_recipe(a, b, align(a, b, method=method), Chains([a, b]))
+
+
+def drawn(found, is_kept=bool):
+    """The places of 200 gaps, each judged by its best aligned counterpart."""
+    best = {}
+    for gap in sorted(found, key=lambda gap: -gap.weight):
+        best.setdefault((gap.text.name, gap.proposition.predicate.start, gap.role), gap)
+    return set(islice((p for p in sorted(best, key=lot) if is_kept(best[p])), 200))
+
+
+def is_confirmed(gap):
+    evidence = second_look.rereading(look, gap)
+    return evidence["role confirmed"] and not evidence["role filled"]
+
+
+if full:
+    pairs = comparable_pairs([*articles.values()])
+    loose = pairs.sample(200, random_state=0)
+    close = [*of_news(pairs.query("cosine >= 0.5"), "cuts")]
+    by_cuts, by_events, by_people = [], [], []
+    for x, y in ecb.same_story(ecb.read_ecb(range(1, 46)))[::4]:
+        a, b, events = x.discourse, y.discourse, gold_alignments(x, y)
+        by_cuts += by_the_recipe(a, b, align(a, b, method="cuts"), Chains([a, b]))
+        by_events += by_the_recipe(a, b, events, Chains([a, b]))
+        by_people += by_the_recipe(a, b, events, GoldChains(x, y))
+    samples = [drawn(of_news(loose, "edges")), drawn(of_news(loose, "cuts"))]
+    samples += [drawn(close), drawn(close, is_confirmed), drawn(by_cuts)]
+    samples += [drawn(by_events), drawn(by_people), drawn(by_people, is_confirmed)]
+    stored = ladder.groupby("rung", sort=False)
+    for (rung, sample), again in zip(stored, samples, strict=True):
+        # Another processor may parse a few sentences differently.
+        both = again.intersection(sample[PLACE].itertuples(index=False))
+        assert len(both) > 0.9 * len(sample), rung
+
+# %% tags=["compute", "hide-input"]
+TESTS = ["implicit", "label", "one_event", "one_entity", "reader"]
+flawless = ladder.query("rung == 'the neural labeller too' and implicit and label")
+climbed, rows = pd.concat([ladder, flawless.assign(rung="no wrong label at all")]), []
+for texts, steps in climbed.groupby("texts", sort=False):
+    below = None
+    for rung, sample in steps.groupby("rung", sort=False):
+        counts = sample.groupby("story")["right"].agg(["sum", "size"])
+        counts = counts.reindex(steps["story"].unique(), fill_value=0).to_numpy().T
+        is_core = ~sample["role"].str.startswith("ARGM")
+        row = dict(zip(["precision", "ci_low", "ci_high"], share(*counts), strict=True))
+        row["core"], row["modifiers"] = (
+            sample["right"][x].mean() for x in (is_core, ~is_core)
+        )
+        if below is not None:
+            gain = randomisation_test(counts, below)
+            row |= {
+                "gain": gain.difference,
+                "gain_low": gain.ci_low,
+                "gain_high": gain.ci_high,
+            }
+        figures = 100 * pd.concat([pd.Series(row), sample[TESTS].mean()])
+        rows.append({"texts": texts, "rung": rung, "judged": len(sample), **figures})
+        below = counts
+fresh_linear = {"ladder": pd.DataFrame(rows)}
+
+# %% tags=["hide-input"]
+intervals(
+    linear["ladder"][["texts", "rung", "judged", "precision", "ci_low", "ci_high"]],
+    "precision", "rung", "texts",
+    "The paper's aligner gains nothing, and no rung reaches its 89%",
+    "Each rung keeps the changes above it. Model-labelled, with 95% intervals from resampling stories.",
+    "instances that are right, %",
+)  # fmt: skip
+
+# %% tags=["hide-input"]
+table = linear["ladder"].set_index(["texts", "rung"])
+gains = table.dropna().apply(
+    lambda row: "{gain:+.0f} ({gain_low:.0f} to {gain_high:.0f})".format(**row), axis=1
+)
+headings = {
+    "judged": "Judged",
+    "core": "Core roles right, %",
+    "modifiers": "Modifiers right, %",
+}
+table = table[[*headings]].rename(columns=headings)
+show(table.assign(**{"Gain of all, points": gains}).fillna("–"), 0)
 
 # %% [markdown]
-# ## Precision
+# The first rung has {glue:text}`edges:.0f`%, where an earlier judge of 50 instances found {glue:text}`earlier:.0f`%. From the second rung to 89%, the points go to:
+#
+# - **The aligner's method: none.** Its mistakes cost {glue:text}`by_alignments:.0f`. The recipe picks the pairs whose roles differ, and a wrong
+#   pair's often do, so only {glue:text}`one_event:.0f`% of the second rung's alignments are right, however precise the aligner is on all pairs.
+# - **The pairing of articles: {glue:text}`by_stories:.0f`** for ECB+'s pairs in place of ours. Our own closest pairs gain {glue:text}`by_pairs:.0f`.
+# - **Coreference: {glue:text}`by_chains:.0f`,** which could be chance.
+# - **The labeller: {glue:text}`by_labels:.0f`,** of which the neural one wins back {glue:text}`by_labeller:.0f`.
+# - **Unexplained: {glue:text}`left:.0f`.** The paper's authors were their own judges, and say only that the antecedents were correct. If that means that
+#   the antecedent and the counterpart are one entity, {glue:text}`one_entity:.0f`% of the second rung pass.
+#
+# The shares depend on the order of the rungs, since an instance can fail in several ways. Each rung also changes which instances there are: ECB+'s
+# annotators marked only a story's central events, in shorter reports than ours, and our aligner was fitted to most of its topics. And the last rung is an
+# upper bound, since the judge who selects its instances also scores them. We have neither the paper's texts nor its tools, so none of this refutes its figure.
+#
+# ## The shipped data sets
 #
 # The guards and the weights were made on one news event in four, the **tuning events**. Once they were frozen, we drew
-# samples from the other events. A language model judged them by [written criteria](../../book/induced.md#how-it-was-judged),
-# shuffled, and without being told which was which. A second judge, also a model, had the linear model's sample again, beside the neural one's.
+# samples from the other events. Times and places are counted apart, since a linker of core roles cannot use them.
 
 
 # %% tags=["compute", "hide-input"]
@@ -163,112 +278,117 @@ def errors_of(sample, by):
     return errors.rename_axis(columns=None).reset_index()
 
 
-earlier, later = judged.load_judgements(), judged.load_neural_judgements()
-for model, sample in later.groupby(
-    "model"
-):  # each is the random draw that it claims to be
-    drawn = judged.held_out(load_induced(model=model)).sample(100, random_state=0)
-    assert len(drawn[KEY].merge(sample)) == 100
-
-rows = []
-for recipe, sample in earlier.groupby("recipe"):
-    right, is_modifier = sample["right"], sample["role"].str.startswith("ARGM")
-    parts = {"all": right, "core": right[~is_modifier], "modifiers": right[is_modifier]}
-    for roles, part in parts.items():
-        rows.append({"recipe": recipe, "roles": roles, **precision_of(part)})
-fresh_linear = {"precision": pd.DataFrame(rows), "errors": errors_of(earlier, "recipe")}
-fresh_neural = {
-    "precision": pd.DataFrame(
-        {"model": model, "instances": len(load_induced(model=model))}
-        | precision_of(sample["right"])
-        for model, sample in later.groupby("model")
+IS_CORE = "not role.str.startswith('ARGM')"
+SETS = {
+    "linear": load_induced(model="linear").query(IS_CORE),
+    "neural, without the linker": load_induced(SHIPPED_WITHOUT_LINKER).query(IS_CORE),
+    "neural": load_induced().query(IS_CORE),
+    "neural, confidence 0.8 or more": load_induced().query(
+        f"{IS_CORE} and confidence >= 0.8"
     ),
-    "errors": errors_of(later, "model").astype({"linear": int, "neural": int}),
+    "neural, times and places": load_induced().query(f"not {IS_CORE}"),
+}
+verdicts, rows = judged.load_neural_judgements(), []
+for model, instances in SETS.items():
+    sample = verdicts[verdicts["model"] == model]
+    places = judged.held_out(instances)[PLACE].itertuples(index=False)
+    random_draw = sorted(places, key=lot)[: len(sample)]
+    assert set(random_draw) == set(sample[PLACE].itertuples(index=False))
+    rows.append(
+        {"model": model, "instances": len(instances), **precision_of(sample["right"])}
+    )
+fresh_neural = {"precision": pd.DataFrame(rows), "errors": errors_of(verdicts, "model")}
+
+# An earlier judge, who read whole articles, compared the linear model with and without its guards.
+earlier, rows = judged.load_judgements(), []
+for recipe, sample in earlier.groupby("recipe"):
+    parts = {
+        "all": sample,
+        "core": sample.query(IS_CORE),
+        "modifiers": sample.query(f"not {IS_CORE}"),
+    }
+    for roles, part in parts.items():
+        rows.append({"recipe": recipe, "roles": roles, **precision_of(part["right"])})
+fresh_linear |= {
+    "precision": pd.DataFrame(rows),
+    "errors": errors_of(earlier, "recipe"),
 }
 
+# The code must still give what is shipped, unless another processor tips a confidence.
+for model, size in {"linear": 8, "neural, without the linker": 2, "neural": 3}.items():
+    expected, found = SETS[model].head(size), set()
+    options = {"second_look": look} if "neural" in model else {}
+    for names in (
+        expected[["document", "counterpart_document"]].drop_duplicates().to_numpy()
+    ):
+        again = induce(*map(analysed, names), "linker" * ("linker" in model), **options)
+        found |= set(again[PLACE].itertuples(index=False))
+    assert len(found.intersection(expected[PLACE].itertuples(index=False))) >= size - 1
+
 # %% tags=["hide-input"]
-NAMES = {"without our guards": "the paper's recipe", "with our guards": "linear"}
-first_judge = linear["precision"].query("roles == 'all'")[::-1]
-first_judge = first_judge.assign(model=first_judge["recipe"].map(NAMES))
-precision = pd.concat(
-    [
-        first_judge.assign(judge="first judge"),
-        neural["precision"].assign(judge="second judge"),
-    ]
-)[["judge", "model", "judged", "precision", "ci_low", "ci_high"]]
+sets = neural["precision"]
 intervals(
-    precision, "precision", "model", "judge",
-    "The guards more than double the precision, and a second look raises it again",
-    "Model-labelled samples of 50 to 100 instances, with 95% intervals.",
+    sets.assign(
+        name=sets["model"] + sets["instances"].map(" ({:,})".format),
+        roles=sets["model"].str.contains("times").map({False: "core roles", True: "modifiers"}),
+    ),
+    "precision", "name", "roles",
+    "The second look keeps more instances than the guards, and more of them are right",
+    "The number of instances is in brackets. Model-labelled samples of 100 or 200, with 95% intervals.",
     "instances that are right, %",
 )  # fmt: skip
 
 # %% [markdown]
-# These are the errors that the second judge found in 100 instances of each, as in the paper's Table 2. The second look gains most by
-# telling two events apart.
+# SETS
 
 # %% tags=["hide-input"]
-readable(neural["errors"], error="Error", linear="Linear", neural="Neural")
+show(neural["errors"][["error", "linear", "neural"]].rename(columns=str.capitalize), 0)
 
 # %% tags=["compute", "hide-input"]
 say(
     "Here is the first of the neural sample that is right, and the first with each error."
 )
-examples = (
-    later.query("model == 'neural'").groupby("error").head(1).sort_values("error")
-)
-for place, error in examples["error"].items():
+examples = verdicts.query("model == 'neural'").groupby("error").head(1)
+for place, error in examples["error"].sort_values().items():
     row, named = examples.loc[[place]].copy(), {}
     for column in ("document", "counterpart_document"):
         article = articles[row[column].item()]
         row[column] = title = f"{article.outlet}, {article.day}"
         named[title] = article.document.text
-    row = with_text(row, named)
     say(f"**{(error or 'right').capitalize()}**")
-    display(marked_instances(named, row, whole=False))
+    display(marked_instances(named, with_text(row, named), whole=False))
 
 # %% [markdown]
 # ## What the evidence is worth
 #
-# The neural model's confidence is a regression on model-labelled candidates of the tuning events. Each kind of evidence raises the
-# **AUC**, which is how often a right candidate is ranked above a wrong one. The figures are cross-validated by event, but we
-# chose the evidence on this same sample, so they are a little too kind. With all the evidence in, only {glue:text}`paying` of the guards still
-# lower the regression's error (its log loss), and only those are kept.
+# The confidence is a regression on model-labelled candidates of the tuning events. Among the core roles that are worth a second look, each kind of
+# evidence raises the **AUC**, which is how often a right candidate is ranked above a wrong one. The figures are cross-validated by event, but we
+# chose the evidence on this same sample, so they are a little too kind. Some eighty more features of the parses, the linker's broad head, and a forest of trees
+# in place of the regression did no better here.
 
 # %% tags=["compute", "hide-input"]
-tuning = judged.load_tuning()
-first, second, whole = (
-    [n for n in each if n != "intercept"] for each in WEIGHTS.values()
+core = judged.load_tuning().query(IS_CORE)
+first, reread, _, whole = ([*weights][1:] for weights in WEIGHTS.values())
+core = core.assign(
+    guards=cross_validated(core, GUARDS), first=cross_validated(core, first)
 )
-STEPS = {
-    "the nine guards": GUARDS,
-    "the first look": first,
-    "and the neural labeller": [name for name in second if name != "same event"],
-    "and the same event": second,
-    "and the neural linker": whole,
-}
-rows = []
-for step, names in STEPS.items():
-    confidence = cross_validated(tuning, names)
-    best = tuning["right"].iloc[np.argsort(-confidence)[: len(tuning) // 5]]
-    auc = roc_auc_score(tuning["right"], confidence)
-    rows.append((step, len(tuning), 100 * auc, 100 * best.mean()))
-columns = ["evidence", "judged", "auc", "best_fifth"]
-fresh_neural["evidence"] = pd.DataFrame(rows, columns=columns)
-
-
-def loss(names):
-    return log_loss(tuning["right"], cross_validated(tuning, names))
-
-
-rows = []
-for guard in GUARDS:
-    others = [name for name in whole if name != guard]
-    saved = 100 * (1 - loss([*others, guard]) / loss(others))
-    assert (saved > 0) == (guard in whole), guard
-    rows.append((guard, saved, guard in whole))
-columns = ["guard", "percent_of_loss_saved", "kept"]
-fresh_neural["guards"] = pd.DataFrame(rows, columns=columns)
+core["labeller"] = core["linker"] = cross_validated(core, reread)
+linked = core.dropna(subset="link")
+core.loc[linked.index, "linker"] = cross_validated(linked, whole)
+worth = core[
+    [confidence(row) >= WORTH_A_LOOK for row in core[first].to_dict("records")]
+]
+STEPS = {"guards": "the nine guards", "first": "the first look"}
+STEPS |= {"labeller": "and the neural labeller", "linker": "and the neural linker"}
+fresh_neural["evidence"] = pd.DataFrame(
+    {
+        "evidence": name,
+        "judged": len(worth),
+        "auc": 100 * roc_auc_score(worth["right"], worth[step]),
+        "best_third": 100 * worth.nlargest(len(worth) // 3, step)["right"].mean(),
+    }
+    for step, name in STEPS.items()
+)
 
 # The lesson shows what each look makes of three toy pairs, of which the first has a true gap.
 TOYS = {
@@ -290,75 +410,17 @@ for kind, pair in TOYS.items():
 fresh_neural["toys"] = pd.DataFrame(rows)
 
 # %% tags=["hide-input"]
-readable(
-    neural["evidence"],
-    evidence="Evidence",
-    auc="AUC, %",
-    best_fifth="Right in the surest fifth, %",
-)
+headings = {
+    "evidence": "Evidence",
+    "auc": "AUC, %",
+    "best_third": "Right in the surest third, %",
+}
+show(neural["evidence"][[*headings]].rename(columns=headings), 0)
 
 # %% [markdown]
-# ## People's labels
-#
-# **ECB+.** We induce from each two articles on one story in its test topics. Where its annotators marked both predicates,
-# they say whether those are one event. Where they marked the antecedent and the counterpart, they say whether those are one
-# entity. They marked only an article's central sentences, and gaps lie further on, so few instances can be checked.
-
-
-# %% tags=["compute", "hide-input"]
-def gold_checks(a, b, recipe):
-    named = {text.discourse.name: text for text in (a, b)}
-    ends = {
-        "events": ("predicate", "counterpart_predicate"),
-        "entities": ("antecedent", "counterpart"),
-    }
-    both = a.discourse, b.discourse
-    for gap in candidates(*both, recipe.checks, defaultdict(set), near_copies=True):
-        (row,) = examined([gap], recipe)
-        texts = named[row["document"]], named[row["counterpart_document"]]
-        for what, parts in ends.items():
-            x, y = (
-                text.by_head.get(text.head(row[f"{part}_start"], row[f"{part}_end"]))
-                for text, part in zip(texts, parts, strict=True)
-            )
-            known = x and y and (what == "entities" or (x.is_event and y.is_event))
-            right = x.chain == y.chain if known else None
-            place = row["document"], row["predicate_start"], row["role"]
-            yield a.story, place, row["weight"], what, right
-
-
-if full:
-    test, rows = ecb.same_story(ecb.read_ecb(ecb.ECB_TEST_TOPICS)), []
-    for name, model in NAMES.items():
-        found = [check for a, b in test for check in gold_checks(a, b, RECIPES[model])]
-        found = pd.DataFrame(found, columns=["story", "gap", "weight", "what", "right"])
-        # As in the data set, a gap counts once, with its best aligned counterpart.
-        found = found.sort_values("weight", kind="stable")
-        found = found.drop_duplicates(["gap", "what"], keep="last")
-        for what, part in found.groupby("what"):
-            right = part.dropna().astype({"right": int}).groupby("story")["right"]
-            figures = [100 * figure for figure in share(right.sum(), right.size())]
-            counts = len(part), right.size().sum(), right.sum().sum()
-            rows.append((name, what, *counts, *figures))
-    columns = ["recipe", "what", "instances", "annotated", "right", "precision"]
-    gold = pd.DataFrame(rows, columns=[*columns, "ci_low", "ci_high"])
-    fresh_linear["gold"] = linear["gold"] = gold
-
-# %% tags=["hide-input"]
-readable(
-    linear["gold"],
-    recipe="Recipe",
-    what="The same",
-    instances="Instances",
-    annotated="Can be checked",
-    right="Right",
-)
-
-# %% [markdown]
-# ECB+ also tests the second look's opinion on whether two predicates tell one event, by the measure of
-# [the experiment on alignment](alignment_accuracy.ipynb). It is a regression, fitted on topics 1 to 35 with each topic
-# counting alike. With no loss of precision, it raises the alignment's recall from {glue:text}`linear_recall:.0f`% to
-# {glue:text}`neural_recall:.0f`%.
+# For times and places, and with `--without linker`, the encoder is asked instead whether the two predicates tell one event. That is a regression too, fitted
+# to ECB+'s topics 1 to 35. On its test topics, with no loss of precision, it raises [the alignment's](alignment_accuracy.ipynb) recall from
+# {glue:text}`linear_recall:.0f`% to {glue:text}`neural_recall:.0f`%.
 
 
 # %% tags=["compute", "hide-input"]
@@ -394,6 +456,7 @@ if full:
     is_kept = early["neural"] >= second_look.EVENT_THRESHOLD
     assert abs(early.loc[is_kept, "right"].mean() - 0.86) < 0.01
 
+    test = ecb.same_story(ecb.read_ecb(ecb.ECB_TEST_TOPICS))
     late, rows = edges_of(test, reader), []
     possible = pd.Series([ecb.coreferent_events(a, b) for a, b in test])
     possible = possible.groupby([a.story for a, _ in test], sort=False).sum()
@@ -409,82 +472,19 @@ if full:
             rows.append((name, setting, *(100 * np.ravel(shares))))
     ends = ("", "_low", "_high")
     columns = [measure + end for measure in ("precision", "recall") for end in ends]
-    fresh_neural["same_event"] = pd.DataFrame(
-        rows, columns=["model", "threshold", *columns]
-    )
-
-# %% [markdown]
-# **X-AMR.** For some verbs of ECB+, two annotators wrote down who did it, to what and where, using the whole text (Ahmed and
-# others 2024). An instance is right if its antecedent names a filler that either gave, and **exact** if the role agrees too.
-# The confidence was not tuned on these, though the alignment has seen the events of the early topics.
-#
-# Both models prefer nouns, so hardly any instance that they keep can be checked. We therefore also take all the candidates
-# that can be, and cut them in two by the neural model's confidence. The surer half is right more often, but with so few that could be chance.
-
-
-# %% tags=["compute", "hide-input"]
-def story_of(name):
-    """A text is called 36_4ecbplus: its topic, its number, and which of the two stories it tells."""
-    return 2 * int(name.split("_")[0]) + ("plus" in name)
-
-
-def checked(recipe):
-    table, _ = induce_by_recipe(documents, pairs, recipe)
-    asked = table[table["role"].isin(["ARG0", "ARG1", "ARGM-LOC"])].assign(entity="")
-    found = [annotated[name].judged(part) for name, part in asked.groupby("document")]
-    return pd.concat([asked[:0].assign(right=True, exact=True), *found])
-
-
-if full or only_x_amr:
-    annotated = {t.text.name: t for t in read_x_amr("dev") + read_x_amr("test")}
-    documents = [Document("x-amr", name, t.text.text) for name, t in annotated.items()]
-    pairs = pd.DataFrame(combinations(annotated, 2), columns=["first", "second"])
-    pairs["event"] = pairs["first"].map(story_of)
-    pairs = pairs[pairs["event"] == pairs["second"].map(story_of)]
-    pairs = pairs.reset_index(drop=True).sort_values("event", kind="stable")
-    parts = {name: checked(recipe) for name, recipe in RECIPES.items()}
-    ranked = checked(RECIPES["neural"]._replace(min_confidence=0))
-    ranked = ranked.sort_values("confidence", ascending=False)
-    parts["surer half"] = ranked[: len(ranked) // 2]
-    parts["less sure half"] = ranked[len(ranked) // 2 :]
-    fresh_neural["x_amr"] = neural["x_amr"] = pd.DataFrame(
-        {"model": name, **precision_of(part["right"]), "exact": part["exact"].sum()}
-        for name, part in parts.items()
-        if len(part)
-    )
-
-# %% tags=["hide-input"]
-readable(
-    neural["x_amr"],
-    model="Instances of",
-    judged="Can be checked",
-    right="Right",
-    exact="Exact",
-)
+    neural["same_event"] = pd.DataFrame(rows, columns=["model", "threshold", *columns])
 
 # %% [markdown]
 # ## The record
 #
 # Another processor may parse a few sentences differently, so a count or a percentage may differ from the record by three,
-# and a confidence by 0.05.
-
+# and a confidence by 0.05. Only a `full` run computes the table `same_event` afresh.
 
 # %% tags=["compute"]
-def compare(name, tables, is_whole, out):
-    return report(
-        name,
-        tables,
-        {"full": is_whole},
-        tolerance=3,
-        tighter=dict.fromkeys([*looks, "percent_of_loss_saved"], 0.05) | {"auc": 0.5},
-        record=record,
-        out=out,
-        in_full={"full": True} if is_whole or record else None,
-        notebook="induced_data",
-    )
-
-
-print(compare("induced_data", fresh_linear, full, out))
-is_mending = only_x_amr and record and not full  # the other tables stay as recorded
-tables = neural if is_mending else fresh_neural
-print(compare("neural_induction", tables, full or is_mending, out and f"{out}/neural"))
+fresh_neural["same_event"] = neural["same_event"]
+options = {"tolerance": 3, "record": record, "notebook": "induced_data"}
+print(report("induced_data", fresh_linear, {}, out=out, **options))
+options |= {"tighter": dict.fromkeys(looks, 0.05) | {"auc": 0.5}}
+print(
+    report("neural_induction", fresh_neural, {}, out=out and f"{out}/neural", **options)
+)

@@ -14,12 +14,13 @@ from helpers.implicit.alignment import Alignment, align
 from helpers.implicit.confidence import WORTH_A_LOOK, confidence, first_look
 from helpers.implicit.gaps import Gap, antecedent, gaps, roles_of
 from helpers.implicit.recipe import CHECKS, Recipe, recipe_of
-from helpers.implicit.second_look import SecondLook, second_evidence
+from helpers.implicit.second_look import SecondLook, event_evidence, link_evidence, rereading
 from helpers.io.progress import tracked
 from helpers.text import Token
 from helpers.text.coreference.chains import Chains
 from helpers.text.discourse import Discourse, check_analysed
 from helpers.text.phrases import Mention, without_aside
+from helpers.text.propositions import CORE
 from helpers.text.sentences import uncollected
 
 QUOTED = ("predicate", "antecedent", "counterpart_predicate", "counterpart")
@@ -90,7 +91,7 @@ def candidates(
 
     With `near_copies`, a sentence that is mostly in the other text is taken as copied.
     """
-    alignments = _uncopied(first, second, align(first, second), near_copies)
+    alignments = uncopied(first, second, align(first, second), near_copies)
     differing = [a for a in alignments if roles_of(a.first) != roles_of(a.second)]
     found = list(gaps(first, second, differing, Chains([first, second]))) if differing else []
     left = {"gaps": found}
@@ -122,16 +123,20 @@ def examined(found: Iterable[Gap], recipe: Recipe) -> list[dict[str, Any]]:
     for gap in tracked(best.values(), "Checking gaps"):
         evidence = first_look(gap)
         if look and confidence(evidence) >= WORTH_A_LOOK:
-            evidence |= second_evidence(look, gap)
+            evidence |= rereading(look, gap)
+            if gap.role not in CORE or not recipe.hears_linker:
+                evidence |= event_evidence(look, gap)
+            elif confidence(evidence) >= WORTH_A_LOOK:
+                evidence |= link_evidence(look, gap)
         mention = antecedent(gap, "no-pronoun" not in recipe.checks)
-        rows.append(_row(gap, mention) | {"evidence": evidence})
+        rows.append(row_of(gap, mention) | {"evidence": evidence})
     return rows
 
 
 def instance_table(rows: Sequence[dict[str, Any]], recipe: Recipe) -> pd.DataFrame:
     """Those of the `examined` rows that are sure enough, in reading order."""
     table = pd.DataFrame(rows, columns=COLUMNS)
-    table["confidence"] = [confidence(row["evidence"], recipe.hears_linker) for row in rows]
+    table["confidence"] = [confidence(row["evidence"]) for row in rows]
     table = table[table["confidence"] >= recipe.min_confidence]
     return table.sort_values(["document", "predicate_start", "role"], ignore_index=True)
 
@@ -146,7 +151,7 @@ def is_copy(ours: set[tuple[str, ...]], theirs: set[tuple[str, ...]]) -> bool:
     return len(ours & theirs) >= _COPIED * len(ours)
 
 
-def _uncopied(
+def uncopied(
     first: Discourse, second: Discourse, alignments: list[Alignment], near_copies: bool
 ) -> list[Alignment]:
     """A sentence that both texts have is one report, and not two."""
@@ -172,7 +177,8 @@ def _uncopied(
     return kept
 
 
-def _row(gap: Gap, mention: Mention) -> dict[str, Any]:
+def row_of(gap: Gap, mention: Mention) -> dict[str, Any]:
+    """The `COLUMNS` of a gap whose antecedent is `mention`."""
     predicate, partner = gap.proposition.predicate, gap.partner.predicate
     row = {
         "document": gap.text.name,

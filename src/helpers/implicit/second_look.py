@@ -1,7 +1,8 @@
 """The costly evidence on a gap, from three readers that are built on one pretrained encoder.
 
-The neural labeller rereads the gap's two sentences. The encoder says whether they tell one event.
-The neural linker, which has not seen the other text, says what it makes of the link.
+The neural labeller rereads the gap's two sentences. Then the neural linker, which has not seen the
+other text, says what it makes of the link. It has learnt no times or places, so for those the
+encoder says whether the two sentences tell one event.
 """
 
 import hashlib
@@ -12,13 +13,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, log_softmax, logit
+from scipy.special import expit, logit, softmax
 
 from helpers.implicit.gaps import Gap, antecedent, roles_of
+from helpers.implicit.neural.grammar import FORMS
 from helpers.implicit.neural.model import NeuralLinker
-from helpers.implicit.neural.network import LinkNetwork
 from helpers.implicit.neural.windows import Window
-from helpers.io.paths import DATA
 from helpers.text import Discourse, NeuralLabeller, Proposition, Token
 from helpers.text.encoder import Encoder
 from helpers.text.phrases import Phrase, phrases_of, short_span
@@ -29,12 +29,9 @@ EVENT_WEIGHTS = {"edge": 0.30, "cosine": 3.69, "closer word": -6.89, "place": -0
 EVENT_INTERCEPT = -1.35
 EVENT_THRESHOLD = 0.79  # the lowest that gives 86% precision on those topics
 
-# The linker to whose scores the confidence of an instance was fitted.
-WITNESS = DATA / "models" / "second-look"
-
 _SENTENCES_KEPT = 500  # in memory, since one sentence is in many gaps
 _SURE, _UNLIKELY = 10.0, -8.0  # bounds on a margin and a logit, lest one outweigh all the rest
-_BEHIND = 2  # sentences before the gap's that the linker reads
+_OF_AN_AGENT = [FORMS.index("subject"), FORMS.index("by")]
 _REACH = 60  # tokens on each side, so that an endless sentence fits the encoder
 
 
@@ -52,7 +49,7 @@ class SecondLook:
     def __init__(self, encoder: str | Path | None = None, device: str = "cpu") -> None:
         self._options = (encoder and Path(encoder).expanduser().absolute(), device)
         self._labeller = NeuralLabeller(None, encoder, device)
-        linker = NeuralLinker(WITNESS, encoder, device)
+        linker = NeuralLinker(None, encoder, device)
         self._network = linker.network
         self._events = SameEvent(linker.network.encoder)
         self._reread = lru_cache(_SENTENCES_KEPT)(self._propositions)
@@ -62,25 +59,9 @@ class SecondLook:
         """A worker is sent the options, and loads the models once."""
         return _opened, self._options
 
-    def _evidence(self, gap: Gap) -> dict[str, float]:
-        ours, theirs = gap.proposition.predicate, gap.partner.predicate
-        reread = _rereading(
-            gap,
-            self._reread(gap.text, ours.sentence).get(ours),
-            self._reread(gap.other, theirs.sentence).get(theirs),
-        )
-        measures = self._events.measures(gap.text, ours, gap.other, theirs, gap.weight)
-        event = {"same event": float(logit(same_event(measures)))}
-        return reread | event | _testimony(gap, self._network)
-
     def _propositions(self, text: Discourse, sentence: int) -> dict[Token, Proposition]:
         (found,) = self._labeller.label([text.sentences[sentence]])
         return {each.predicate: each for each in found}
-
-
-def second_evidence(look: SecondLook, gap: Gap) -> dict[str, float]:
-    """What the labeller, the encoder and the linker say of a gap."""
-    return look._evidence(gap)
 
 
 @lru_cache(1)
@@ -88,8 +69,11 @@ def _opened(encoder: Path | None, device: str) -> SecondLook:
     return SecondLook(encoder, device)
 
 
-def _rereading(gap: Gap, ours: Proposition | None, theirs: Proposition | None) -> dict[str, float]:
-    """The evidence of the two propositions as they were reread; None is no predicate at all."""
+def rereading(look: SecondLook, gap: Gap) -> dict[str, float]:
+    """What the neural labeller makes of the two predicates, which it may not take for any."""
+    predicate, partner = gap.proposition.predicate, gap.partner.predicate
+    ours = look._reread(gap.text, predicate.sentence).get(predicate)
+    theirs = look._reread(gap.other, partner.sentence).get(partner)
     head = gap.counterpart.head
     arguments = theirs.arguments if theirs else ()
     same = [each for each in arguments if each.role == gap.role and head in each.span]
@@ -103,6 +87,13 @@ def _rereading(gap: Gap, ours: Proposition | None, theirs: Proposition | None) -
         "core roles": len(roles & set(CORE)),
     }
     return {name: float(value) for name, value in evidence.items()}
+
+
+def event_evidence(look: SecondLook, gap: Gap) -> dict[str, float]:
+    """The logit that the two predicates tell one event."""
+    ours, theirs = gap.proposition.predicate, gap.partner.predicate
+    measures = look._events.measures(gap.text, ours, gap.other, theirs, gap.weight)
+    return {"same event": float(logit(same_event(measures)))}
 
 
 class SameEvent:
@@ -141,9 +132,9 @@ def same_event(measures: Mapping[str, Any]) -> Any:
 
 
 def window_of(gap: Gap, mention: Token) -> Window:
-    """The gap's sentence, those just before it, and that of a `mention`, however far back."""
+    """The gap's sentence, the one before it, and that of a `mention`, however far back."""
     text, predicate = gap.text, gap.proposition.predicate
-    before = range(max(predicate.sentence - _BEHIND, 0), predicate.sentence)
+    before = range(max(predicate.sentence - 1, 0), predicate.sentence)
     centres = {n: text.sentences[n][-1] for n in before}
     centres |= {mention.sentence: mention, predicate.sentence: predicate}
     near = {
@@ -163,28 +154,15 @@ def window_of(gap: Gap, mention: Token) -> Window:
     )
 
 
-def _testimony(gap: Gap, network: LinkNetwork) -> dict[str, float]:
-    """The head's logits for the link, and for other mentions of its entity and of its event."""
-    predicate = gap.proposition.predicate
+def link_evidence(look: SecondLook, gap: Gap) -> dict[str, float]:
+    """The gap head's logit for the link, and the probability that its form suits the role."""
     nearest = antecedent(gap, pronouns=all(m.is_pronoun for m in gap.mentions)).head
     window = window_of(gap, nearest)
-    scores = network.scores(gap.text, window)
+    scores = look._network.pair_scores(gap.text, window, broad=False)
     heads = [phrase.head for phrase in window.phrases]
-    row, column = heads.index(predicate), heads.index(nearest)
-    mentions = {mention.head for mention in gap.mentions}
-    is_entity = np.array([head in mentions for head in heads])
-    is_noun = np.array([not p.is_verb and p.head is not predicate for p in window.phrases])
-    is_same = is_entity | (is_noun & (scores.coreference[column] >= 0))
-    is_beside = is_noun & np.array([head.sentence == predicate.sentence for head in heads])
-    role = 0.0
-    if gap.role in CORE:
-        shares = log_softmax(scores.role[row, :, CORE.index(gap.role)])
-        role = max(np.logaddexp.reduce(shares[is_same]), _UNLIKELY)
-    evidence = {
-        "link": scores.link[row, is_entity].mean(),
-        "link's role": role,
-        "overt mention": scores.coreference[column, is_beside].max(initial=_UNLIKELY),
-        "names an event": scores.event[row],
-        "earlier mention": scores.coreference[row, :row].max(initial=_UNLIKELY),
+    pair = heads.index(gap.proposition.predicate), heads.index(nearest)
+    as_agent = float(softmax(scores.form[pair])[_OF_AN_AGENT].sum())
+    return {
+        "link": max(float(scores.link[pair]), _UNLIKELY),
+        "link's role": as_agent if gap.role == "ARG0" else 1 - as_agent,
     }
-    return {name: float(value) for name, value in evidence.items()}

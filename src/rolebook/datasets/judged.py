@@ -26,6 +26,7 @@ JUDGEMENTS_FORMAT = 1
 JUDGED_INSTANCES = SHIPPED.with_name("judgements")
 JUDGED_NEURAL_INSTANCES = SHIPPED.with_name("judgements-neural")
 TUNING = SHIPPED.with_name("tuning")
+LADDER = SHIPPED.with_name("judgements-ladder")
 JUDGED_LINKS_FORMAT = 1
 JUDGED_LINKS = DATA / "judged" / "links"
 _BANDS = {0.07: "0.07 to 0.15", 0.15: "0.15 to 0.3", 0.3: "0.3 or more"}
@@ -43,14 +44,23 @@ def load_judgements() -> pd.DataFrame:
 
 
 def load_neural_judgements() -> pd.DataFrame:
-    """As `load_judgements`, for one judge's sample of each `model`'s data set."""
+    """As `load_judgements`, for a sample of what each `model` keeps."""
     return _judgements_in(JUDGED_NEURAL_INSTANCES, SHIPPED_NEURAL)
 
 
 def load_tuning() -> pd.DataFrame:
-    """Judged candidates from the events that are not `held_out`, with all the evidence on each."""
+    """Judged candidates from the events that are not `held_out`, with the evidence on each."""
     read_manifest(TUNING, "tuning-judgements", JUDGEMENTS_FORMAT)
-    return read_instances(TUNING / "judgements.csv")
+    table = read_instances(TUNING / "judgements.csv")
+    # A blank is evidence that was not asked for.
+    costly = table.filter(["same event", "link", "link's role"])
+    return table.assign(**costly.apply(pd.to_numeric))
+
+
+def load_ladder() -> pd.DataFrame:
+    """A judged sample of the paper's recipe for each `rung`, with the result of every test."""
+    read_manifest(LADDER, "ladder-judgements", JUDGEMENTS_FORMAT)
+    return read_instances(LADDER / "judgements.csv")
 
 
 def _judgements_in(folder: Path, data_set: Path) -> pd.DataFrame:

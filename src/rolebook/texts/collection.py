@@ -26,7 +26,7 @@ from rolebook.corpora.shards import batch_name, parse_corpus
 from rolebook.workers import NEURAL_WORKER, PARSING_WORKER, run_all
 
 _PAIRS_A_TASK = 100  # little to lose if a run is stopped, and few files to keep
-_PART_FORMAT = 1  # raise it when a change to the code changes a part
+_PART_FORMAT = 2  # raise it when a change to the code changes a part
 
 
 def induce_by_recipe(
@@ -108,7 +108,8 @@ def _part_path(
     made_of = [pairs[["first", "second"]].to_csv(index=False), batch_name(documents)]
     made_of += [*recipe.checks, labeller.digest]
     if recipe.second_look:
-        made_of += [recipe.second_look.digest, repr(WEIGHTS["first"]), repr(WORTH_A_LOOK)]
+        gates = WEIGHTS["first"], WEIGHTS["reread"], WORTH_A_LOOK, recipe.hears_linker
+        made_of += [recipe.second_look.digest, repr(gates)]
     name = hashlib.sha256(json.dumps(made_of).encode()).hexdigest()[:24]
     return cache() / "induced" / f"v{_PART_FORMAT}-{parser_name()}" / f"{name}.json"
 

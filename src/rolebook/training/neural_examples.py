@@ -16,19 +16,13 @@ class Supervised:
     """A text and whatever is known of it. A phrase goes by its head.
 
     `entities` are coreference chains. `links` has each predicate all of whose links are known,
-    with the prepositions of each entity. `fillers` has the heads that fill an open core role, and
-    `events` says whether a noun names one.
+    with the prepositions of each entity. `events` says whether a noun names one.
     """
 
     text: Discourse
     entities: dict[Token, Hashable] = field(default_factory=dict)
     links: dict[Token, dict[Hashable, set[str]]] = field(default_factory=dict)
-    fillers: dict[tuple[Token, str], set[Token]] = field(default_factory=dict)
     events: dict[Token, bool] = field(default_factory=dict)
-
-    def mentions(self, entity: Hashable) -> set[Token]:
-        """The heads of an entity's phrases."""
-        return {head for head, named in self.entities.items() if named == entity}
 
 
 def from_tne(text: Discourse, annotation: Annotation) -> Supervised:
@@ -50,9 +44,6 @@ def from_tne(text: Discourse, annotation: Annotation) -> Supervised:
     phrase_of = {entity: phrases[head] for head, entity in reversed(example.entities.items())}
     nouns = [each for each in text.propositions if each.predicate in example.links]
     roles = _roles(example, nouns, phrase_of)
-    for (predicate, entity), role in roles.items():
-        if role in CORE:
-            example.fillers.setdefault((predicate, role), set()).update(example.mentions(entity))
     noun_of = {each.roleset: each.predicate for each in nouns}
     for verb in text.propositions:
         if verb.predicate.pos == "VERB" and verb.roleset in noun_of:
@@ -84,8 +75,6 @@ def _borrow(
         role = roles.get((noun, entity), "")
         if role in CORE and role in overt:
             continue
-        if role in CORE:
-            example.fillers[predicate, role] = example.mentions(entity)
         as_object = {"object"} if role == "ARG1" and "of" in prepositions else set()
         if sayable := (prepositions | as_object) & possible:
             example.links[predicate][entity] = sayable

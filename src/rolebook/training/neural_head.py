@@ -19,7 +19,6 @@ from rolebook.training.neural_examples import Supervised
 
 # All of these were chosen on TNE's dev split.
 SHAPE: dict[str, Any] = {"width": 256, "layers": 2, "pair_width": 128, "coreference": True}
-SHAPE["roles"] = 0  # the labeller names them
 EPOCHS = 8
 _RATE, _DECAY, _BATCH = 1.2e-3, 0.1, 8
 _PREDICATE_WEIGHT = 2.0  # TNE links every noun phrase, and we are asked about predicates

@@ -7,7 +7,6 @@ from torch.nn.functional import gelu, scaled_dot_product_attention
 
 from helpers.implicit.neural.candidates import PREPOSITIONS
 from helpers.implicit.neural.windows import LABELS, RELATIONS, Inputs, Scores, one_hot
-from helpers.text.propositions import CORE
 
 _HEADS = 4
 DROPOUT = 0.15
@@ -50,22 +49,15 @@ class Head(PhraseLayers):
     """
 
     def __init__(
-        self,
-        inputs: int,
-        width: int,
-        layers: int,
-        pair_width: int,
-        coreference: bool,
-        roles: int = len(CORE),
+        self, inputs: int, width: int, layers: int, pair_width: int, coreference: bool
     ) -> None:
         super().__init__(inputs, width, layers)
-        self._sizes = [1, len(PREPOSITIONS), roles]
         self.sides = nn.Linear(width, 4 * pair_width)
         self.relations = nn.Linear(RELATIONS, pair_width)
         narrow = pair_width // 2
         self.narrow = nn.Linear(pair_width, narrow + 1)
         self.through_mentions = nn.Linear(narrow, narrow) if coreference else None
-        self.outputs = nn.Linear(narrow, sum(self._sizes))
+        self.outputs = nn.Linear(narrow, 1 + len(PREPOSITIONS))
         self.event = nn.Linear(width, 1)
         nn.init.normal_(self.labels.weight, std=0.1)
 
@@ -84,8 +76,8 @@ class Head(PhraseLayers):
             alike = alike / alike.sum(1, keepdim=True)
             of_rows = (alike @ pairs.flatten(1)).view_as(pairs)
             pairs = pairs + self.through_mentions(gelu(alike @ of_rows))
-        link, preposition, role = self.outputs(gelu(pairs)).split(self._sizes, -1)
-        return Scores(link[..., 0], coreference, preposition, role, self.event(phrases)[:, 0])
+        outputs = self.outputs(gelu(pairs))
+        return Scores(outputs[..., 0], coreference, outputs[..., 1:], self.event(phrases)[:, 0])
 
 
 class _Layer(nn.Module):

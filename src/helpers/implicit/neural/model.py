@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from helpers.errors import RolebookError
 from helpers.implicit.links import checked_confidence
-from helpers.implicit.neural.candidates import FEATURES, CandidateLink
+from helpers.implicit.neural.candidates import FEATURES, PREPOSITIONS, CandidateLink
 from helpers.implicit.neural.network import LinkNetwork, stored_network
 from helpers.implicit.neural.restoring import link_table, may_be_taken, propositions_of
 from helpers.io.arrays import ARRAYS, digest_of, stored_arrays
@@ -120,10 +120,12 @@ class NeuralLinker:
 
 
 def _upgraded(arrays: Mapping[str, NDArray]) -> dict[str, NDArray]:
-    """Format 1 has the broad head alone, so its regressions give the gap head no weight."""
+    """Format 1 has outputs for roles, which go, and no gap head, which gets no weight."""
+    kept = 1 + len(PREPOSITIONS)
+    outputs = {name: arrays[name][:kept] for name in ("outputs.weight", "outputs.bias")}
     unused = np.zeros(1 + len(FEATURES))
     regressions = {name: np.pad(arrays[name], (0, 1)) for name in ("nouns", "verbs")}
-    return regressions | {"gaps_of_nouns": unused, "gaps_of_verbs": unused}
+    return outputs | regressions | {"gaps_of_nouns": unused, "gaps_of_verbs": unused}
 
 
 def write_neural_linker(

@@ -100,7 +100,9 @@ def stored_network(
 
     weights = {name: torch.tensor(array) for name, array in arrays.items()}
     of_gaps = {n.removeprefix(GAPS): weights.pop(n) for n in arrays if n.startswith(GAPS)}
-    head = Head(len(arrays["mean"]), **settings["shape"])
+    # An older manifest counts outputs for roles, which the head no longer has.
+    shape = {name: size for name, size in settings["shape"].items() if name != "roles"}
+    head = Head(len(arrays["mean"]), **shape)
     head.load_state_dict(weights)
     network = LinkNetwork(encoder, head.eval().to(encoder.device))
     if of_gaps:

@@ -57,7 +57,6 @@ class Scores(NamedTuple, Generic[Array]):
     link: Array
     coreference: Array
     preposition: Array  # with a last axis for `PREPOSITIONS`
-    role: Array  # with one for the core roles: if that role has a filler, is this it?
     event: Array  # one for each phrase: does its noun name an event?
 
 
