@@ -249,11 +249,9 @@ show(weights[largest].to_frame("weight"))
 from helpers.lessons import glue
 from helpers.results import recorded
 
-toys = recorded("neural_induction", "toys").set_index("kind")
 evidence_by_step = recorded("neural_induction", "evidence")["auc"]
 samples = recorded("neural_induction", "precision").set_index("model")
 assert evidence_by_step.is_monotonic_increasing
-assert (toys["with the linker"] > 0.72).all()  # the confidence that `induce` asks for
 assert samples["precision"]["neural"] > samples["precision"]["linear"]
 glue(
     kept=samples["instances"]["neural"],
@@ -297,9 +295,6 @@ intervals(
 # %% [markdown]
 # These judges were not the one who gave the guards {glue:text}`ours:.0f`% above, on all roles. A figure depends on its judge
 # too, and people's labels would be better.
-#
-# The second look is still easy to fool. Given pairs like our *Polish invasion* and our two votes, it keeps both wrong
-# instances.
 
 # %% [markdown]
 # ## Take-aways

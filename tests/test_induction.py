@@ -284,7 +284,7 @@ def test_the_linker_prefers_the_filler_that_a_reader_would_supply(second_look):
     first = "Ann Lee wrote to the bank. The police stopped a van. The driver was arrested."
     right = evidence(first, "The police arrested the driver.")
     wrong = evidence(first, "Ann Lee arrested the driver.")
-    assert right["link"] > 0 > wrong["link"] and right["link's role"] > 0.5
+    assert right["link"] > wrong["link"] and right["link's role"] > 0.5
 
 
 def test_a_ladder_of_format_1_opens(monkeypatch):

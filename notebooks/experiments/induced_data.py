@@ -59,7 +59,17 @@ assert rungs["ci_high"].iloc[:-1].max() < 75 < right.iloc[-1] < 89
 assert not is_gain[["minimum cuts", "people's chains"]].any()
 assert is_gain[["close pairs", "people's alignments"]].all()
 assert by_labels > gain["people's alignments"] > gain["people's chains"]
-assert by_model.loc["neural", "precision"] > by_model.loc["linear", "precision"]
+surer, unlinked = (
+    by_model.loc["neural, confidence 0.8 or more"],
+    by_model.loc["neural, without the linker"],
+)
+assert surer["ci_high"] > 89 and surer["instances"] > 701
+assert by_model.loc["neural", "ci_low"] < unlinked["ci_high"]
+assert (
+    by_model.loc["linear", "precision"]
+    < unlinked["precision"]
+    < by_model.loc["neural", "precision"]
+)
 assert recorded("neural_induction", "evidence")["auc"].is_monotonic_increasing
 assert recalls.loc["neural", "precision"] >= recalls.loc["linear", "precision"]
 glue(
@@ -103,14 +113,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from helpers.charts import marked_instances
-from helpers.implicit import GUARDS, RESTRICTIONS, edge_weights, induce, second_look
+from helpers.implicit import RESTRICTIONS, edge_weights, induce, second_look
 from helpers.implicit.alignment import THRESHOLD, Alignment, align
 from helpers.implicit.confidence import WEIGHTS, WORTH_A_LOOK, confidence
 from helpers.implicit.dataset import SHIPPED_WITHOUT_LINKER, load_induced, with_text
 from helpers.implicit.gaps import gaps
 from helpers.implicit.induction import uncopied
 from helpers.stats import proportion, randomisation_test, share
-from helpers.text import Chains, analyse
+from helpers.text import Chains
 from helpers.text.discourse import analyse_document
 from helpers.text.encoder import Encoder
 from helpers.text.phrases import mentions
@@ -339,7 +349,8 @@ intervals(
 )  # fmt: skip
 
 # %% [markdown]
-# SETS
+# The second look's surer part comes close to the paper's figure, and has more instances than the paper's 701. Without the linker there are fewer
+# instances, and fewer of the sample are right, though the intervals overlap. These are the errors in 100 instances of core roles, as in the paper's Table 2.
 
 # %% tags=["hide-input"]
 show(neural["errors"][["error", "linear", "neural"]].rename(columns=str.capitalize), 0)
@@ -363,23 +374,21 @@ for place, error in examples["error"].sort_values().items():
 #
 # The confidence is a regression on model-labelled candidates of the tuning events. Among the core roles that are worth a second look, each kind of
 # evidence raises the **AUC**, which is how often a right candidate is ranked above a wrong one. The figures are cross-validated by event, but we
-# chose the evidence on this same sample, so they are a little too kind. Some eighty more features of the parses, the linker's broad head, and a forest of trees
-# in place of the regression did no better here.
+# chose the evidence on this same sample, so they are a little too kind. We also tried some eighty more features of the parses,
+# the linker's broad head, and a forest of trees in place of the regression, and none was clearly better.
 
 # %% tags=["compute", "hide-input"]
 core = judged.load_tuning().query(IS_CORE)
 first, reread, _, whole = ([*weights][1:] for weights in WEIGHTS.values())
-core = core.assign(
-    guards=cross_validated(core, GUARDS), first=cross_validated(core, first)
-)
+core = core.assign(first=cross_validated(core, first))
 core["labeller"] = core["linker"] = cross_validated(core, reread)
 linked = core.dropna(subset="link")
 core.loc[linked.index, "linker"] = cross_validated(linked, whole)
 worth = core[
     [confidence(row) >= WORTH_A_LOOK for row in core[first].to_dict("records")]
 ]
-STEPS = {"guards": "the nine guards", "first": "the first look"}
-STEPS |= {"labeller": "and the neural labeller", "linker": "and the neural linker"}
+STEPS = {"first": "the first look", "labeller": "and the neural labeller"}
+STEPS |= {"linker": "and the neural linker"}
 fresh_neural["evidence"] = pd.DataFrame(
     {
         "evidence": name,
@@ -389,25 +398,6 @@ fresh_neural["evidence"] = pd.DataFrame(
     }
     for step, name in STEPS.items()
 )
-
-# The lesson shows what each look makes of three toy pairs, of which the first has a true gap.
-TOYS = {
-    "a true gap": ("The minister landed in France. The visit lasted three days.", "The visit to France lasted three days."),
-    "already explicit": ("Tanks entered Poland. The Polish invasion was quick.", "The invasion of Poland in September was quick."),
-    "different events": ("The Senate met on Monday. The House met on Tuesday, and the vote was close.", "The Senate's vote was close. The House's vote was easy."),
-}  # fmt: skip
-rows = []
-for kind, pair in TOYS.items():
-    a, b = map(analyse, pair, "AB")
-    looks = {
-        "first": induce(a, b, "guards"),
-        "second": induce(a, b, "linker", second_look=look, min_confidence=0),
-        "with the linker": induce(a, b, second_look=look, min_confidence=0),
-    }
-    gap = looks["with the linker"].loc[0, ["predicate", "role", "antecedent"]]
-    confidences = {name: table.loc[0, "confidence"] for name, table in looks.items()}
-    rows.append({"kind": kind, "A": pair[0], "B": pair[1], **gap, **confidences})
-fresh_neural["toys"] = pd.DataFrame(rows)
 
 # %% tags=["hide-input"]
 headings = {
@@ -477,14 +467,14 @@ if full:
 # %% [markdown]
 # ## The record
 #
-# Another processor may parse a few sentences differently, so a count or a percentage may differ from the record by three,
-# and a confidence by 0.05. Only a `full` run computes the table `same_event` afresh.
+# Another processor may parse a few sentences differently, so a count or a percentage may differ from the record by three.
+# Only a `full` run computes the table `same_event` afresh.
 
 # %% tags=["compute"]
 fresh_neural["same_event"] = neural["same_event"]
 options = {"tolerance": 3, "record": record, "notebook": "induced_data"}
 print(report("induced_data", fresh_linear, {}, out=out, **options))
-options |= {"tighter": dict.fromkeys(looks, 0.05) | {"auc": 0.5}}
+options |= {"tighter": {"auc": 0.5}}
 print(
     report("neural_induction", fresh_neural, {}, out=out and f"{out}/neural", **options)
 )
