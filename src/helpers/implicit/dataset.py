@@ -59,7 +59,7 @@ def load_induced(
         A row for each instance.
 
     >>> len(load_induced())
-    2095
+    2158
     """
     path = _folder(folder, model)
     source = induced_manifest(path)["source"]
