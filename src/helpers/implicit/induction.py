@@ -129,7 +129,7 @@ def examined(found: Iterable[Gap], recipe: Recipe) -> list[dict[str, Any]]:
             elif confidence(evidence) >= WORTH_A_LOOK:
                 evidence |= link_evidence(look, gap)
         mention = antecedent(gap, "no-pronoun" not in recipe.checks)
-        rows.append(row_of(gap, mention) | {"evidence": evidence})
+        rows.append(_row(gap, mention) | {"evidence": evidence})
     return rows
 
 
@@ -177,8 +177,7 @@ def uncopied(
     return kept
 
 
-def row_of(gap: Gap, mention: Mention) -> dict[str, Any]:
-    """The `COLUMNS` of a gap whose antecedent is `mention`."""
+def _row(gap: Gap, mention: Mention) -> dict[str, Any]:
     predicate, partner = gap.proposition.predicate, gap.partner.predicate
     row = {
         "document": gap.text.name,
