@@ -113,11 +113,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from helpers.charts import marked_instances
-from helpers.implicit import RESTRICTIONS, edge_weights, induce, second_look
+from helpers.implicit import edge_weights, induce, second_look
 from helpers.implicit.alignment import THRESHOLD, Alignment, align
 from helpers.implicit.confidence import WEIGHTS, WORTH_A_LOOK, confidence
 from helpers.implicit.dataset import SHIPPED_WITHOUT_LINKER, load_induced, with_text
-from helpers.implicit.gaps import gaps
+from helpers.implicit.gaps import RESTRICTIONS, gaps
 from helpers.implicit.induction import uncopied
 from helpers.stats import proportion, randomisation_test, share
 from helpers.text import Chains
