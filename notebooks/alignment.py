@@ -315,6 +315,14 @@ with check() as expect:
     expect(greedy_pairs(square, 0.5), [(0, 1), (1, 0)])
     expect(greedy_pairs(square, 0.7), [(0, 1)])
 
+# %% tags=["hidden-check"]
+with check() as expect:
+    wide = np.array(
+        [[0.2, 0.7, 0.65, 0.1], [0.3, 0.95, 0.4, 0.9], [0.55, 0.6, 0.5, 0.45]]
+    )
+    expect(greedy_pairs(wide, 0.55), [(1, 1), (0, 2), (2, 0)])
+    expect(greedy_pairs(wide, 0.99), [])
+
 # %% tags=["solution"]
 by_cuts = minimum_cuts(np.where(weights >= threshold, weights, 0))
 print("They agree:", set(greedy_pairs(weights, threshold)) == set(by_cuts))

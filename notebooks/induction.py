@@ -321,26 +321,42 @@ intervals(
 
 # %% [markdown] tags=["exercise"]
 # **Code: a good instance lost.** The restrictions lose good instances too. Write two short reports with a true
-# implicit argument that `different-number` refuses.
+# implicit argument that `different-number` refuses: the day of an event. Why is it refused?
 
 
 # %% tags=["answer"]
-def unlucky_reports():
-    """Two strings. Each should give one detail of an event that the other leaves out."""
+def unlucky_reports(day):
+    """Two strings. The implicit argument that is lost must be the weekday `day`."""
     return (
-        "Rebels reached Kabul on Friday. Twelve people died in the capital.",
-        "Twelve people died on Friday.",
+        f"Rebels reached Kabul on {day}. Twelve people died in the capital.",
+        f"Twelve people died on {day}.",
     )
 
 
 # %% tags=["check"]
 with check() as expect:
-    reports = list(map(analyse, unlucky_reports(), "AB"))
-    expect(len(induce(*reports)), 0)
-    expect(len(induce(*reports, without="different-number")) > 0, True)
+    for day in ("Friday", "Monday"):
+        reports = list(map(analyse, unlucky_reports(day), "AB"))
+        expect(len(induce(*reports)), 0)
+        lost = induce(*reports, without="different-number")
+        expect(any(day in phrase for phrase in lost["antecedent"]), True)
+
+# %% tags=["hidden-check"]
+with check() as expect:
+    others = list(map(analyse, unlucky_reports("Thursday"), "AB"))
+    expect(len(induce(*others)), 0)
+    lost = induce(*others, without="different-number")
+    expect(any("Thursday" in phrase for phrase in lost["antecedent"]), True)
 
 # %% tags=["solution"]
 marked_instances(reports, induce(*reports, without="different-number"))
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# Each report gives *died* a role that the other lacks, so both have the same number of arguments.
+#
+# </details>
 
 # %% [markdown] tags=["exercise"]
 # **Project: be the judge.** Save two reports of one of today's events, and run `rolebook induce A.txt B.txt

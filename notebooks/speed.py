@@ -84,8 +84,8 @@ show(large.rename(columns={"beside": "baseline"}))
 # ## Inducing from the whole collection
 #
 # `rolebook induce --source allsides-news`, from an empty cache. A first run pays for finding pairs, for parsing, and for one of the two
-# models. The last row repeats a finished run. The timed neural run was stricter about confidence than [the shipped data](../book/induced.md),
-# and kept fewer instances; that cut takes no time.
+# models. The last row repeats a finished run. The timed neural run asked an earlier linker than [the shipped data](../book/induced.md) did,
+# about more of its candidates.
 
 # %% tags=["remove-input"]
 steps = recorded("induction_time", "timings").drop(columns="cores")

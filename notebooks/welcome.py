@@ -135,7 +135,7 @@ glue(
 #   that method, `quick`, and of its sibling `consensus`, and the model that wrote their lists may have met them.
 # - **Two reports of one event can fill each other's gaps,** but less cleanly than Roth and Frank (2013) found. By a
 #   model-labelled sample, their recipe is right {glue:text}`recipe:.0f`% of the time on our news. A second look by
-#   neural models keeps {glue:text}`instances:,.0f` instances, of which about {glue:text}`looked:.0f`% are right.
+#   neural models keeps {glue:text}`instances:,.0f` instances of core roles, of which about {glue:text}`looked:.0f`% are right.
 # - **Filling a gap from one text takes a pretrained model, and thousands of examples.** In model-labelled passages of five
 #   genres, {glue:text}`precision:.0%` of our neural linker's links are right, and it finds {glue:text}`recall:.0%` of the
 #   gaps. On recipes that people labelled, its F1 is {glue:text}`recipes:.2f` out of 1. Roth and Frank's own test, on Conan

@@ -70,11 +70,9 @@ def test_the_readme_repeats_the_recorded_figures():
     coverage = (rows["covered"] / rows["items"])["kclusters"]
     assert " | ".join(f"{coverage[name]:.1%}" for name in TEST_SETS) in readme
     news, judged = induced_manifest(model="neural"), recorded("neural_induction", "precision")
-    right = judged.query("model == 'neural'")["precision"].item()
-    assert (
-        f"{news['articles']:,} news articles we induce {news['funnel']['instances']:,} " in readme
-    )
-    assert f"sample of 100, {right:.0f}% are" in readme
+    core = judged.set_index("model").loc["neural"]
+    assert f"{news['articles']:,} news articles we induce {core.instances:,.0f} " in readme
+    assert f"sample of {core.judged:.0f}, {core.precision:.0f}% of the core roles are" in readme
     prose = " ".join(readme.split())
     linked = recorded("neural_linking", "neural_linking").set_index(["data", "system"])
     names = {"recipes": "RISeC", "tne": "TNE", "x-amr": "X-AMR", "semeval": "SemEval"}
