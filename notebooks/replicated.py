@@ -77,7 +77,7 @@ def panel(words, unit, query):
 
 titled(
     alt.vconcat(*(panel(*each) for each in MAIN), spacing=14),
-    "Of the papers' six main claims, two hold here",
+    "Of six main claims, two hold here and two cannot be tested",
     "Each paper's figure above ours, with our 95% interval. Each claim has its own scale.",
 )
 

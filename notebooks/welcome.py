@@ -99,8 +99,7 @@ rho = pd.concat([*newer, counted]).query("role == 'all'")
 rho = rho[rho["ratings"].isin(TEST_SETS)]
 rho = rho.drop_duplicates(["method", "ratings"]).groupby("method")["rho"].mean()
 verdicts = recorded("verdicts", "verdicts").set_index("name")
-recipe = recorded("induced_data", "precision").set_index(["recipe", "roles"])
-recipe = recipe.loc["without our guards", "all"]
+recipe = verdicts.loc["recipe"]
 looked = recorded("neural_induction", "precision").set_index("model").loc["neural"]
 neural = recorded("neural_linking", "neural_linking").set_index(["system", "data"])
 default, story = neural.loc["neural", "gaps, default"], recorded("linking", "linking")
@@ -109,7 +108,8 @@ fair = recorded("omission", "omission").set_index("system").loc["full"]
 
 assert rho["kclusters"] < rho["lmi"] < rho["smoothed"] < rho["quick"]
 assert verdicts.loc["kclusters-instruments", "verdict"] == "too little data"
-assert recipe["ci_high"] < 89 and recipe["precision"] < looked["precision"]
+assert recipe["verdict"] == "smaller than reported" and looked["ci_low"] > 70
+assert verdicts.loc["neural head, news", "verdict"].iloc[0] == "holds"
 assert default["recall"] < 0.5 < default["precision"]
 assert story.idxmax() == "best" and story["best"] > neural["f1"]["neural", "semeval"]
 assert fair["ci_high"] < 0.6
@@ -117,10 +117,10 @@ glue(
     millions=corpus_words("typedm") / 1e6,
     **rho[["kclusters", "lmi", "smoothed", "quick"]],
     most_gain=verdicts.loc["kclusters-overall", "ci_high"],
-    recipe=recipe["precision"], looked=looked["precision"], instances=looked["instances"],
+    recipe=100 * recipe["difference"], looked=looked["precision"], instances=looked["instances"],
     precision=default["precision"], recall=default["recall"],
     recipes=neural["f1"]["neural", "recipes"],
-    our_linker=story["best"], their_linker=story["with induced"], fair=fair["f1"],
+    our_linker=story["best"], their_linker=story["SemEval alone"], fair=fair["f1"],
 )  # fmt: skip
 
 # %% [markdown]
@@ -136,6 +136,7 @@ glue(
 # - **Two reports of one event can fill each other's gaps,** but less cleanly than Roth and Frank (2013) found. By a
 #   model-labelled sample, their recipe is right {glue:text}`recipe:.0f`% of the time on our news. A second look by
 #   neural models keeps {glue:text}`instances:,.0f` instances of core roles, of which about {glue:text}`looked:.0f`% are right.
+#   Such data helps a neural linker that has few labels.
 # - **Filling a gap from one text takes a pretrained model, and thousands of examples.** In model-labelled passages of five
 #   genres, {glue:text}`precision:.0%` of our neural linker's links are right, and it finds {glue:text}`recall:.0%` of the
 #   gaps. On recipes that people labelled, its F1 is {glue:text}`recipes:.2f` out of 1. Roth and Frank's own test, on Conan

@@ -6,7 +6,7 @@ import jupytext
 import nbformat
 import pytest
 
-from helpers.fit import PAPER_METHODS, TEST_SETS
+from helpers.fit import PAPER_METHODS, TEST_SETS, ThematicFit
 from helpers.implicit import induced_manifest
 from helpers.lessons import NAMES, corpus_words
 from helpers.results import recorded
@@ -69,11 +69,13 @@ def test_the_readme_repeats_the_recorded_figures():
     assert "{:.2f} for a verb alone and {:.2f} in the whole event".format(*fresh) in readme
     coverage = (rows["covered"] / rows["items"])["kclusters"]
     assert " | ".join(f"{coverage[name]:.1%}" for name in TEST_SETS) in readme
-    news, judged = induced_manifest(model="neural"), recorded("neural_induction", "precision")
-    core = judged.set_index("model").loc["neural"]
-    assert f"{news['articles']:,} news articles we induce {core.instances:,.0f} " in readme
-    assert f"sample of {core.judged:.0f}, {core.precision:.0f}% of the core roles are" in readme
     prose = " ".join(readme.split())
+    articles = induced_manifest(model="neural")["articles"]
+    core = recorded("neural_induction", "precision").set_index("model").loc["neural"]
+    assert f"{articles:,} news articles we induce {core.instances:,.0f} core roles" in prose
+    assert f"of which {core.precision:.0f}% are right" in prose
+    recipe = recorded("verdicts", "verdicts").set_index("name")["difference"]["recipe"]
+    assert f"recipe is right {100 * recipe:.0f}% of the time" in prose
     linked = recorded("neural_linking", "neural_linking").set_index(["data", "system"])
     names = {"recipes": "RISeC", "tne": "TNE", "x-amr": "X-AMR", "semeval": "SemEval"}
     for data, name in (names | {"gaps": "model-labelled"}).items():
@@ -85,22 +87,26 @@ def test_the_readme_repeats_the_recorded_figures():
             f"{default.precision:.0%} of its links are right, and it finds {default.recall:.0%}"
             in prose
         )
-    f1 = recorded("linking", "linking").set_index("system")["f1"]
-    assert (
-        f"{f1['SemEval alone']:.2f} on SemEval without it, and {f1['with induced']:.2f} with"
-        in prose
-    )
+    gains = recorded("experiment1", "experiment1").set_index(["linker", "data", "extra"])["gain"]
+    worth = recorded("experiment1", "worth").set_index("linker")["worth"]["neural head"]
+    assert f"F1 rises by {gains['neural head', 'news', 'induced']:.3f}" in prose
+    assert f"is worth {worth:.1f} of a labelled one" in prose
     fair = recorded("omission", "omission").set_index("system").loc["full"]
     assert (
         f"On {fair.pairs:,} pairs that are drawn fairly, the paper's model scores {fair.f1:.2f}"
         in prose
     )
     readers = recorded("omission", "checks").set_index("subset")["share"]["all the pairs"]
-    agreeing = recorded("omission", "accuracy").set_index(["system", "set"])["f1"]
     assert f"model readers score {readers:.2f}" in prose
-    assert f"(model-labelled) {agreeing['full', 'against the readers']:.2f}" in prose
-    induced = recorded("omission", "parts").set_index(["system", "set"])["f1"]
-    assert f"induced data the paper's model scores {induced['full', 'induced']:.2f}" in prose
+
+
+def test_the_readme_opens_with_what_the_commands_give(typedm):
+    readme, model = (ROOT / "README.md").read_text(), ThematicFit(typedm, "quick")
+    for noun in ("fork", "spoon", "violin"):
+        assert f"{noun:8} {model.score('eat', 'instrument', noun):.3f}" in readme
+    links = recorded("neural_linking", "examples").query("predicate == 'visit'")
+    restored = " ".join(f"[{filler}]" for filler in links["filler"][:2])
+    assert links["document"].iloc[0].replace("visit", f"visit **{restored}**") in readme
 
 
 def test_the_curve_over_corpus_size_ends_at_the_shipped_space():

@@ -103,6 +103,7 @@ glue(
     untaught_control=untaught["gain"]["labelled"], untaught=untaught["gain"]["induced"],
     news_gaps=sizes["gaps"]["news"], semeval_gaps=sizes["gaps"]["SemEval"],
     x_amr_gaps=sizes["gaps"]["X-AMR"], x_amr_near=sizes["near"]["X-AMR"], pool=sizes["gaps"]["induced"],
+    sound=recorded("neural_induction", "precision").set_index("model")["precision"]["neural, without the linker"],
     precision_change=cautious["difference"]["precision"], best=f1["best"],
     picked=", ".join(recorded("linking", "features")["feature"]),
     unaided=recorded("linking", "own_slots").set_index("system")["f1"]["best"],
@@ -117,7 +118,7 @@ glue(
 # from three sentences by four features. Naive Bayes also learns from one of two kinds of extra data:
 #
 # - **induced**: the core roles of [`news-without-linker`](../../book/induced.md). It is our best set that no linker helped to
-#   select, so it owes nothing to any labelled gap;
+#   select, so it owes nothing to any labelled gap. By a model-labelled sample, {glue:text}`sound:.0f`% of it is right;
 # - **heuristic**: as Silberer and Frank (2012) did, we hide a pronoun that fills a core role, and take its annotated
 #   chain for the filler. The texts are GUM's.
 #
