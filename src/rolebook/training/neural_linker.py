@@ -21,9 +21,8 @@ from helpers.io.progress import tracked
 from helpers.text import Discourse, RoleLabeller
 from helpers.text.encoder import ROBERTA, Encoder
 from helpers.text.parser import parser_name
-from rolebook.datasets.labelled_gaps import read_passages
+from rolebook.datasets.labelled_gaps import read_gaps, read_passages
 from rolebook.datasets.overlap import overlaps_a_test
-from rolebook.datasets.passages import SHARES
 from rolebook.datasets.qanom import read_qanom
 from rolebook.datasets.tne import Gaps, read_tne
 from rolebook.datasets.x_amr import read_x_amr
@@ -119,7 +118,7 @@ def train(out: Path, labeller: RoleLabeller, sample: int | None = None) -> Path:
     print("Calibrating the confidence.", file=sys.stderr)
     fields = {
         "encoder": ROBERTA._asdict(),
-        "sources": ["tne", "qanom", "x-amr", *dict.fromkeys(share.source for share in SHARES)],
+        "sources": ["tne", "qanom", "x-amr", *read_gaps().passages["source"].unique()],
         "parser": parser_name(),
         "labeller": labeller.digest,
         "settings": settings,
