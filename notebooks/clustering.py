@@ -252,7 +252,7 @@ glue(few=few, some=some, many=many)
 #
 # Does that bring the scores closer to people's ratings? Hardly. In [an experiment](experiments/new_methods.ipynb)
 # on the five test sets, the method `em` changes the mean ρ of kClusters by {glue:text}`em:+.3f`, and the interval of that
-# change includes zero. Another way to find the shares, `nmf`, gains {glue:text}`nmf:.3f`. But it
+# change includes zero. Another way to find the shares, non-negative matrix factorisation (`nmf`), gains {glue:text}`nmf:.3f`. But it
 # also scales each filler to length 1, and that alone gains {glue:text}`unit:.3f`.
 #
 # ## Are clusters senses?

@@ -202,7 +202,7 @@ show(toy, 1)
 #
 # The paper's *full* model does just that, with all three groups. It is a linear support vector machine (SVM), which is a way of finding the weights
 # from examples. It also divides each feature by how much it usually varies, so that words and sentences can be compared.
-# [The experiment](experiments/omission.ipynb) recorded its weights, and here are the biggest votes on our pair. *One on* means in the next sentence.
+# [The experiment](experiments/omission.ipynb) recorded its weights, and here are the biggest votes on our pair. In their names, “one on” means “in the next sentence”.
 
 # %%
 weights = recorded("omission", "weights").set_index("feature")
@@ -288,7 +288,7 @@ glue(
 # Answer *left out* in the first column and *said* in the second, and you get 150 of the 200 right. That is 75%, from writers who tossed coins. This is
 # **selection bias**. Testing on new pairs cannot reveal it, because they were picked in the same way.
 #
-# It happens in the real data too. A model that sees only the three things that induction checks is right {glue:text}`checks:.0%` of the time on the induced
+# It happens in the real data too. A model that sees only the number of arguments, and whether the entity is mentioned earlier and in this sentence, is right {glue:text}`checks:.0%` of the time on the induced
 # pairs, which is nearly all that the full model achieves.
 #
 # ## A fair test
@@ -437,7 +437,7 @@ gains.nlargest(3).round(2).to_dict()
 # %% [markdown] tags=["solution"]
 # <details><summary>Solution</summary>
 #
-# 0.7 · 0.5 + 0.3 · 1 = 0.65. A higher score needs explaining. Either authors have habits to which readers are indifferent, or the model has found traces of how the pairs were picked, as ours did on the induced pairs. Our score on the fair pairs is below that ceiling.
+# 0.7 · 0.5 + 0.3 · 1 = 0.65. A higher score needs explaining. Either authors have habits to which readers are indifferent, or the model has found traces of how the pairs were picked, as ours did on the induced pairs. The paper's model is below that ceiling on the fair pairs. The language model is above it, so our pairs have fewer toss-ups, or it sees what raters do not.
 #
 # </details>
 

@@ -103,7 +103,7 @@ show(typical.head(8).rename(bare).to_frame("weight").T)
 
 # %% [markdown]
 # That gives two more opinions. One is the noun's own weight. The other is the paper's idea with better fillers: how like them is it? [Centroid](centroid.ipynb) asks that of all the fillers together, and
-# [OneBest](onebest.ipynb) of the nearest. We go between the two, with a weighted mean of cosines in which the greatest count most.
+# [OneBest](onebest.ipynb) of the nearest. We go between the two, with a weighted mean of cosines in which the greatest count most: 0.8 and 0.2 give 0.73, where their plain mean is 0.5.
 
 # %%
 opinions["listed"] = typical.reindex(nouns, fill_value=0)
@@ -113,7 +113,7 @@ opinions["like the list"] = np.log(closeness) / 10
 show(opinions)
 
 # %% [markdown]
-# The five are on different scales. So we **standardise** each: we subtract its usual mean, and divide by its usual spread. Then we add them up, each with its share, and squeeze the sum between 0 and 1.
+# The five are on different scales. So we **standardise** each: we subtract its usual mean, and divide by its usual spread. Then we multiply each by a weight, add them up, and squeeze the sum between 0 and 1.
 
 # %%
 usual = read_weights("quick", POOLED).table.query("role == 'instrument'")
@@ -224,7 +224,7 @@ glue(usable=usable["plain"], usable_crossed=usable["crossed"])
 glue(least_error=errors.min(), most_error=errors.max())
 
 # %% [markdown]
-# Read every item. For verbs that had no part in making `design`, {glue:text}`usable:.0%` of its nouns were what their condition wanted ([model-labelled](../book/lists.md#how-usable-a-design-is)). To be rid of a noun, add it to `without`.
+# Read every item: with the defaults, *drive the gun* and *drink the meat* are nonsense, and not just untypical. For verbs that had no part in making `design`, {glue:text}`usable:.0%` of its nouns were what their condition wanted ([model-labelled](../book/lists.md#how-usable-a-design-is)). To be rid of a noun, add it to `without`.
 #
 # Then **norm** the items: have people who will not be in the study rate each one, and report their ratings. Ours miss the test sets' by {glue:text}`least_error:.1f` to {glue:text}`most_error:.1f` points on average, and
 # have learnt the stereotypes of their texts. So design half as many items again as you need.
@@ -247,7 +247,7 @@ crossed["list"] = np.array([*"ABCD"])[(turn - crossed["item"] + 1) % 4]
 show(crossed.pivot(index="list", columns="verb", values="condition"))
 
 # %% [markdown]
-# [Three commands](../book/commands.md#a-study-from-start-to-end) do all this, and end with a row for each word, ready for a mixed model. The frame goes on after the noun, since a slowdown often shows a word or two late.
+# [Three commands](../book/commands.md#a-study-from-start-to-end) do all this, and end with a row for each word, ready for statistical analysis. The `--frame` is the sentences' template. It goes on after the noun, since a slowdown often shows a word or two late.
 #
 # ```bash
 # rolebook design verbs.txt --cross agent --out items.csv
@@ -264,6 +264,8 @@ show(crossed.pivot(index="list", columns="verb", values="condition"))
 # *the mechanic checked the brakes* (Bicknell and others 2010). But *the hearty meal was devouring* gives a later wave, the P600, in its place (Kim and Osterhout 2005).
 #
 # [We took](experiments/new_methods.ipynb) sentences from novels, with each word's reading times and N400, and asked what fit adds once surprisal, frequency, length and position are known. *Cloze surprisal* comes from how many people guess the word.
+# *First-pass time* is how long the eyes first rest on it, and *self-paced time* how long a reader waits to press a key for the next. A *slope* is how far a measure moves when
+# its cause rises by one usual spread: at 0, the cause does nothing.
 
 # %% tags=["remove-input"]
 from helpers.results import recorded
@@ -294,7 +296,7 @@ glue(power=recorded("new_methods", "power").query("planted > 0")["found"].min())
 
 # %% [markdown]
 # **Not here.** On {glue:text}`words:.0f` words, surprisal lengthens the eyes' first pass and deepens the N400, which is a negative wave. Fit's slope on the N400 lies between {glue:text}`n400_low:.2f` and {glue:text}`n400_high:.2f`, and it has no clear one on any time.
-# Its lean on cloze is too weak to count among five tests.
+# It may make a word a little easier to guess, but with five measures tested, that could be luck.
 #
 # Could the test have found an effect? When we plant a slope of 0.2, it is found in at least {glue:text}`power:.0%` of runs. But a smaller one could hide, and on self-paced time even surprisal shows none. Novels seldom hold a noun that fits badly, which is why you design your own.
 #

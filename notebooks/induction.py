@@ -201,7 +201,7 @@ glue(
     gaps=funnel["gaps"], linked=funnel["with an antecedent"],
     restricted=funnel["other-sentence"], guarded=funnel["instances"],
     theirs=judged["without our guards"], ours=judged["with our guards"],
-    ceiling=rungs["precision"].iloc[-1],
+    cuts=rungs["precision"]["minimum cuts"], ceiling=rungs["precision"].iloc[-1],
 )  # fmt: skip
 
 # %% [markdown]
@@ -219,7 +219,8 @@ glue(
 #
 # With the rules frozen, we drew random samples from events that had played no part in making them. A language model
 # judged each instance in its context, by [written criteria](../book/induced.md). So the last column is
-# **model-labelled**: no person has checked it, and a model of the same kind wrote the guards.
+# **model-labelled**: no person has checked it, and a model of the same kind wrote the guards. With the paper's own aligner, a larger
+# sample gives its restrictions {glue:text}`cuts:.0f`%, which is the figure that other pages quote.
 #
 # The paper reports 89% with its three restrictions alone, by its authors' judgement. Its aligner gave each predicate one
 # partner, but doing so here gains nothing. The errors come from every step: with closer texts, people's alignments and chains,
@@ -287,13 +288,13 @@ more = fresh.loc["neural", "instances"] / fresh.loc["linear", "instances"]
 fresh["method"] = pd.Series({"linear": "the guards", "neural": "the second look"})
 intervals(
     fresh.assign(sample="core roles"), "precision", "method", "sample",
-    f"The second look keeps {more:.1f} times as many instances, and {fresh.loc['neural', 'precision']:.0f}% are right",
+    f"The second look keeps {more:.1f} times as many core roles, and {fresh.loc['neural', 'precision']:.0f}% are right",
     "The share judged right, model-labelled, with its 95% interval. The two random samples were judged shuffled together.",
     "precision (%)",
 )  # fmt: skip
 
 # %% [markdown]
-# These judges were not the one who gave the guards {glue:text}`ours:.0f`% above, on all roles. A figure depends on its judge
+# The guards' {glue:text}`ours:.0f`% above came from another judge, and covered all roles. A figure depends on its judge
 # too, and people's labels would be better.
 
 # %% [markdown]

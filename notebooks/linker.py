@@ -102,7 +102,7 @@ show(pd.DataFrame(rates, ["the goal of arrive", "the food of eat"]))
 #
 # $$\log \frac{P(\text{value} \mid \text{right})}{P(\text{value} \mid \text{wrong})}$$
 #
-# Take a toy training set of nine candidates, three of them right. We add one to every count, so that a value that was
+# Read *P* as *the share with*, and the bar as *among*. Take a toy training set of nine candidates, three of them right. We add one to every count, so that a value that was
 # never seen does not rule a candidate out.
 
 # %%
@@ -117,7 +117,7 @@ assert np.allclose(by_hand, evidence(toy, toy, ["subject"]))
 toy_weights.round(2).to_dict()
 
 # %% [markdown]
-# Being a subject speaks for a candidate. With several features, naive Bayes adds up their weights. It is *naive*
+# Subjects are 3/5 of the right and 2/8 of the wrong, and ln(0.6 / 0.25) is 0.88, so being one speaks for a candidate. With several features, naive Bayes adds up their weights. It is *naive*
 # because that takes them to be independent, which they seldom are.
 #
 # [The experiment](experiments/linking.ipynb) recorded real shares for three features: the distance in sentences (*later*
@@ -267,7 +267,7 @@ intervals(
 )  # fmt: skip
 
 # %% [markdown]
-# Ours is ahead, but the test has only {glue:text}`test` links, and our lead over the baseline could be chance. All the
+# Ours is ahead, but the test too has only {glue:text}`test` links, and our lead over the baseline could be chance. All the
 # figures are low. Only {glue:text}`reachable` of the fillers are mentioned in the three sentences at all. And if our
 # linker must also find the open roles itself, as in your text, its F1 falls to {glue:text}`unaided:.2f`, which is
 # below the baseline's.
@@ -307,8 +307,8 @@ intervals(
 )  # fmt: skip
 
 # %% [markdown]
-# Naive Bayes fails the control: four features are soon learnt, so it cannot test the claim. The neural head, a small copy of the next lesson's linker, passes. There induced data helps, and one induced
-# gap is worth about {glue:text}`worth:.1f` of a labelled one. But we have too little data to say that it beats hidden pronouns, or even random fillers.
+# Naive Bayes fails the control: four features are soon learnt, so it cannot test the claim. A small copy of the next lesson's linker, the *neural head*, passes. There induced data helps, and one induced
+# gap is worth {glue:text}`worth_low:.1f` to {glue:text}`worth_high:.1f` labelled ones. But we have too little data to say that it beats hidden pronouns, or even random fillers.
 
 # %% tags=["glue"]
 from helpers.lessons import glue

@@ -74,7 +74,7 @@ heatmap(
 )  # fmt: skip
 
 # %% [markdown]
-# Read along the row of *simmer*: its largest number is its missing object, and the next is where that simmers. Less surely, the pot is also what
+# Read along the row of *simmer*: its largest number is its missing object, and the next is the pot that it simmers in. Less surely, the pot is also what
 # *the lid* belongs to, and is removed from. The other words lack nothing, so their rows are zeros. To get those numbers we need three things:
 #
 # 1. a description of each word,
@@ -132,7 +132,7 @@ show(products)
 
 # %% [markdown]
 # A product is large where both words have much of the same thing. Add up each row, and *cook* beats *pot* by 11 to 6.
-# That is wrong: *lid* and *cook* both happen to be subjects of their sentences, which has nothing to do with the
+# That is wrong. In *The cook filled the pot. The lid rattled*, both *lid* and *cook* happen to be subjects, which has nothing to do with the
 # question. So give each product a **weight** before adding. With weights of 1, 1 and 0, *pot* wins by 6 to 2. That weighted sum is our **score** of a pair.
 #
 # ### Let examples choose the weights
@@ -327,7 +327,7 @@ glue(recipes=f1.loc["recipes", "neural"], rule=f1.loc["recipes", "baseline"])
 # For recipes the answer is yes: the linker's F1 is {glue:text}`recipes:.2f`, where the best rule has {glue:text}`rule:.2f`. Some
 # other recipes of that collection are among our passages, but none of the people's labels was used in training.
 #
-# The two tests on news, TNE and X-AMR, say less about our labels. They count even the place where something happens as a
+# The two tests on news say less about our labels. TNE is of nouns, and in X-AMR people wrote down who did what and where for verbs. Both count even an event's general setting as a
 # gap. Our passages do not, so for those tests we use the head that learnt from TNE.
 #
 # On Conan Doyle, the test of [the 2013 paper](linker.ipynb), it finds few of the gaps, and is no better than a rule. We have not

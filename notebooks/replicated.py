@@ -78,7 +78,7 @@ def panel(words, unit, query):
 titled(
     alt.vconcat(*(panel(*each) for each in MAIN), spacing=14),
     "Of six main claims, two hold here and two cannot be tested",
-    "Each paper's figure above ours, with our 95% interval. Each claim has its own scale.",
+    "Each paper's figure above ours, with our 95% interval. Each claim has its own scale, and its verdict allows for the number of tests.",
 )
 
 # %% tags=["glue"]
@@ -88,7 +88,7 @@ from helpers.results import recorded
 named = recorded("verdicts", "verdicts").drop_duplicates("name").set_index("name")
 overall, verdict = named.loc["kclusters-overall"], named["verdict"]
 looked = recorded("neural_induction", "precision").set_index("model").loc["neural"]
-worth = recorded("experiment1", "worth").set_index("linker")["worth"]["neural head"]
+worth = recorded("experiment1", "worth").set_index("linker").loc["neural head"]
 fair = recorded("omission", "omission").set_index("system").loc["full"]
 
 assert list(verdict[["roles", "neural head, news"]]) == ["holds"] * 2
@@ -103,23 +103,24 @@ assert (
 assert verdict["recipe"] == "smaller than reported" and 0.5 < fair["ci_low"] < 0.6
 glue(
     overall=overall["difference"], low=overall["ci_low"], high=overall["ci_high"],
-    recipe=named["difference"]["recipe"], looked=looked["precision"], worth=worth,
+    recipe=named["difference"]["recipe"], looked=looked["precision"], **worth,
     pairs=fair["pairs"], fair=fair["f1"],
 )  # fmt: skip
 
 # %% [markdown]
 # 1. **Clustering** a verb's fillers helps instruments and locations, the *oblique* roles, more than agents and patients. Over all roles it changes the correlation with people's ratings by only
 #    {glue:text}`overall:+.3f` ({glue:text}`low:+.3f` to {glue:text}`high:+.3f`). Its gain on instruments has the reported size, but among so many tests that could be chance.
-# 2. **Induction** by the paper's recipe is right in {glue:text}`recipe:.0%` of cases on our news. A second look by neural models raises that to {glue:text}`looked:.0f`% for core roles.
-# 3. **Induced data** helps a neural linker that has few labels, and one induced gap is worth about {glue:text}`worth:.1f` of a labelled one. Our rebuild of the paper's linker gains from no data at all.
+# 2. **Induction** by the paper's recipe is right in {glue:text}`recipe:.0%` of cases on our news, by a model's judgement and by criteria that may be stricter than the paper's. After a second look by neural models, {glue:text}`looked:.0f`% of the core roles are right.
+# 3. **Induced data** helps a neural linker that has few labels, narrowly beyond chance, on model-labelled news. One induced gap is worth {glue:text}`worth_low:.1f` to {glue:text}`worth_high:.1f` labelled ones, but gaps with random fillers bring half of the gain. Our rebuild of the paper's linker improves with none of the extra data.
 # 4. **Whether to leave an argument out** is hard to predict. No person has rated our {glue:text}`pairs:,.0f` pairs, but the paper's model finds their author's choice
-#    {glue:text}`fair:.0%` of the time, where a coin has half.
+#    {glue:text}`fair:.0%` of the time at best, where a coin has half. The distance to the last mention does as well.
 #
 # | verdict | means |
 # | --- | --- |
 # | holds | Our data supports the claim, by more than chance would explain among so many tests. |
 # | on average only | The claim is about every space or method, and we can show it for their mean but not for each. |
-# | too little data | The difference could be chance. Nor can we rule out the reported size, where we know it. |
+# | in line | The paper gives a figure, and our interval reaches it. |
+# | too little data | The difference could be chance. Nor can we rule out the reported size, where we know it. A narrow interval still shows that any effect is small. |
 # | smaller than reported | There may be an effect or none, but our interval ends below the reported size. |
 # | does not hold | Our data supports the opposite. |
 # | cannot be tested | Our data is of the wrong kind, or our test also missed an effect that is surely real. Its figure decides nothing. |
@@ -153,7 +154,7 @@ show_verdicts("thematic fit", "its name")
 #
 # ### Induction
 #
-# Here the paper gives figures, and no comparisons, so we ask whether our 95% interval reaches each. All three use its aligner, and the last is model-labelled.
+# Here the paper gives figures, and no comparisons, so we ask whether our 95% interval reaches each. All three use its aligner, whose threshold we set on other texts to give the paper's precision. The last is model-labelled.
 # [The experiment](experiments/induced_data.ipynb) says where the recipe's precision is lost.
 
 # %% tags=["remove-input"]
@@ -175,7 +176,7 @@ show_verdicts("linking", "linker and test")
 # The paper's claims are about what people clearly prefer, and its 29 rated items were never released. So all but one cannot be tested until
 # someone runs [the rating study](../book/study.md). Our figures are against three model readers, on [pairs whose two classes are drawn by one rule](coherence.ipynb). After the first row,
 # each is a lead over the rival that the claim names, or over a half. The *majority class* is always the same answer, and the *simplified* model sees only which nearby
-# sentences mention the entity.
+# sentences mention the entity. The other earlier models are grids with topics or with features of an entity, and models of first mentions (*discourse-new*) and of pronouns.
 
 # %% tags=["remove-input"]
 show_verdicts("coherence")
@@ -190,7 +191,7 @@ assert against_authors["It beats the simplified model"] == "too little data"
 assert against_authors["The full model beats distance alone"] == "too little data"
 
 # %% [markdown]
-# We can ask the same of what writers chose. There the paper's model does beat every earlier one. But we cannot show that it beats its own simplified form, or the distance to the
+# We can ask the same of what writers chose. There the paper's model does beat our rebuilds of the earlier ones. But we cannot show that it beats its own simplified form, or the distance to the
 # last mention alone. [The full table](experiments/verdicts.ipynb) has those tests, as claims of our own.
 #
 # ## Past the published results
@@ -261,7 +262,7 @@ glue(
 # far more than any rival, perhaps including these very ratings. It shows what a laptop can do today, and not that
 # counting has beaten neural networks. Larger language models are not in the table.
 #
-# Is its lead real? DTFit's recipients had no part in its design. There it has {glue:text}`recipients:.2f` for a verb alone, and
+# Is its lead real? We tuned on other parts of DTFit, but its ratings of recipients had no part in the design. There it has {glue:text}`recipients:.2f` for a verb alone, and
 # the lists give {glue:text}`from_lists:.2f` of that; once the event's other arguments are given, they add nothing clear. But those ratings
 # are published too. Only new ones can settle it.
 #

@@ -326,7 +326,8 @@ with check() as expect:
 # %% tags=["solution"]
 sets = recorded("thematic_fit", "sets").set_index("ratings")
 have = sets.loc["ferretti-locations", "verbs"]
-need = verbs_needed(have, *verdicts.loc["kclusters-locations", FIGURES])
+gain = verdicts.loc["kclusters-locations", ["difference", "ci_low", "ci_high"]]
+need = verbs_needed(have, *gain)
 print(f"The set has {have} verbs, and would need about {need:,.0f}.")
 
 # %% [markdown] tags=["solution"]

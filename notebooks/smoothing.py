@@ -89,7 +89,7 @@ plane(
 )
 
 # %% [markdown]
-# Now describe each noun only by how far it reaches along that line, which is its dot product with the line's direction, (0.92, 0.38).
+# Now describe each noun only by how far it reaches along that line, which is its dot product with the line's direction. One step along the line goes 0.92 across and 0.38 up.
 # *Spoon* has 3 · 0.92 = 2.8, and *ladle* 1 · 0.38 = 0.4. Both have some *cutlery*, so at last they have something in common.
 #
 # Such a blend of contexts is a **latent dimension**. The **singular value decomposition** (SVD) finds them for any table,
@@ -235,7 +235,7 @@ glue(smoothed_gain=leads["difference"]["smoothed", "kclusters"])
 glue(quick_gain=leads["difference"]["quick", "smoothed"])
 
 # %% [markdown]
-# With the defaults, *mango* scores too low: no feature has much evidence for so rare a word.
+# With the defaults, *mango* scores too low: this corpus seldom uses it as it does other foods that one slices.
 #
 # Where do the weights come from? **Logistic regression** learns them from examples. Suppose that people gave our made-up noun
 # the top rating, so that its 0.73 is too low. Its prototype is above the mean, so a greater weight for that feature would raise the score. Each
@@ -313,7 +313,7 @@ glue(pairs=bicknell["pairs"].max(), **bicknell.loc["with", "accuracy"])
 # ```
 #
 # Bicknell's test has {glue:text}`pairs` rows, each with an agent, a verb, a patient that suits them and a rival. Every
-# patient has both parts: *spelling* would be the rival for *mechanic checks*, and right for *journalist checks*. So a method that
+# patient is right in one row and the rival in another: *spelling* would be the rival for *mechanic checks*, and right for *journalist checks*. So a method that
 # ignores the agent gets exactly half right. Told the agent, kClusters gets {glue:text}`kclusters:.0%`, `smoothed`
 # {glue:text}`smoothed:.0%` and `quick` {glue:text}`quick:.0%`. `consensus` also asks a **language model**, a program that predicts the next word, how likely the
 # noun is after *The mechanic checked the*, and gets {glue:text}`consensus:.0%`. All four intervals lie above a half, that of kClusters barely. But

@@ -28,7 +28,7 @@
 # rolebook run stimuli -p file my_stimuli.csv --out report.html
 # ```
 #
-# *Assumes nothing, though [the lesson on ratings](ratings.ipynb) explains the figures. About 10 minutes. The
+# *Assumes nothing for the scores; [the lesson on ratings](ratings.ipynb) explains the comparison with people at the end. About 10 minutes. The
 # manual says [what the table may look like](../book/commands.md#your-table).*
 
 # %% tags=["parameters"]

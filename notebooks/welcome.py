@@ -60,7 +60,7 @@ question_box(verb, role, nouns)
 # %% [markdown]
 # Type your own verb and nouns, and see where it goes wrong. The program counted which nouns most often play the role, and has
 # [a model-written list](../book/lists.md) of typical ones. It asks how much each candidate is like them, by the vectors
-# of a pretrained model. [The explorer](explorer.ipynb) explains the columns, and shows more.
+# of a pretrained model. [The explorer](explorer.ipynb) shows more, and [a lesson](design.ipynb) explains the columns.
 
 # %% tags=["remove-input"]
 scores = {noun: model.score(verb, role, noun) for noun in known_nouns(memory, nouns)}
@@ -116,7 +116,7 @@ assert fair["ci_high"] < 0.6
 glue(
     millions=corpus_words("typedm") / 1e6,
     **rho[["kclusters", "lmi", "smoothed", "quick"]],
-    most_gain=verdicts.loc["kclusters-overall", "ci_high"],
+    gain=verdicts.loc["kclusters-overall", "difference"],
     recipe=100 * recipe["difference"], looked=looked["precision"], instances=looked["instances"],
     precision=default["precision"], recall=default["recall"],
     recipes=neural["f1"]["neural", "recipes"],
@@ -128,22 +128,22 @@ glue(
 #
 # - **Counting gets part of the way.** From {glue:text}`millions:.0f` million words, the method of Greenberg, Sayeed
 #   and Demberg (2015) agrees with people's ratings at a mean correlation of {glue:text}`kclusters:.2f`, where 1 is
-#   perfect. They claim that it pays to cluster a verb's nouns. Overall we find a gain of at most
-#   {glue:text}`most_gain:.2f`, and for instruments there is too little data to say.
+#   perfect. They claim that it pays to cluster a verb's nouns. Overall we find a gain of only
+#   {glue:text}`gain:.3f`, and for instruments there is too little data to say.
 # - **A laptop can do better.** Just looking up how often the verb and the noun met gives {glue:text}`lmi:.2f`. Our
 #   smoothed counts give {glue:text}`smoothed:.2f`, and the box above {glue:text}`quick:.2f`. But these ratings informed the design of
 #   that method, `quick`, and of its sibling `consensus`, and the model that wrote their lists may have met them.
 # - **Two reports of one event can fill each other's gaps,** but less cleanly than Roth and Frank (2013) found. By a
-#   model-labelled sample, their recipe is right {glue:text}`recipe:.0f`% of the time on our news. A second look by
+#   model-labelled sample, their recipe passes our strict tests {glue:text}`recipe:.0f`% of the time on our news. A second look by
 #   neural models keeps {glue:text}`instances:,.0f` instances of core roles, of which about {glue:text}`looked:.0f`% are right.
-#   Such data helps a neural linker that has few labels.
+#   Such data helps a neural linker that has few labels, though not clearly more than cheaper data does.
 # - **Filling a gap from one text takes a pretrained model, and thousands of examples.** In model-labelled passages of five
 #   genres, {glue:text}`precision:.0%` of our neural linker's links are right, and it finds {glue:text}`recall:.0%` of the
 #   gaps. On recipes that people labelled, its F1 is {glue:text}`recipes:.2f` out of 1. Roth and Frank's own test, on Conan
 #   Doyle, is still hard. Our linear linker does best there, with {glue:text}`our_linker:.2f`, and our rebuild of
 #   theirs has {glue:text}`their_linker:.2f`.
 # - **Whether a writer will leave an argument out is hard to predict.** On pairs that are drawn fairly, Roth and Frank's
-#   model is right {glue:text}`fair:.0%` of the time, where a coin gets half.
+#   model is right {glue:text}`fair:.0%` of the time at best, where a coin gets half.
 #   [Data that was picked by a filter](coherence.ipynb) made it look far better.
 #
 # [What replicated](replicated.ipynb) gives the verdict on every claim.

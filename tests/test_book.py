@@ -98,6 +98,8 @@ def test_the_readme_repeats_the_recorded_figures():
     )
     readers = recorded("omission", "checks").set_index("subset")["share"]["all the pairs"]
     assert f"model readers score {readers:.2f}" in prose
+    transferred = recorded("omission", "omission").set_index("system")["f1"].filter(like="from ind")
+    assert f"induced data, it has the {transferred.item():.2f} of chance" in prose
 
 
 def test_the_readme_opens_with_what_the_commands_give(typedm):

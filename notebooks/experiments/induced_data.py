@@ -246,6 +246,7 @@ gains = table.dropna().apply(
 )
 headings = {
     "judged": "Judged",
+    "precision": "All right, %",
     "core": "Core roles right, %",
     "modifiers": "Modifiers right, %",
 }
@@ -270,7 +271,8 @@ show(table.assign(**{"Gain of all, points": gains}).fillna("–"), 0)
 # ## The shipped data sets
 #
 # The guards and the weights were made on one news event in four, the **tuning events**. Once they were frozen, we drew
-# samples from the other events. Times and places are counted apart, since a linker of core roles cannot use them.
+# samples from the other events. Times and places are counted apart, since a linker of core roles cannot use them. The judges are the same kind of model whose
+# verdicts fitted the confidence, so a blind spot that they share would flatter it.
 
 
 # %% tags=["compute", "hide-input"]

@@ -25,7 +25,7 @@
 # **It helps a neural linker that has few labels, but we cannot show that it beats cheaper data.** On model-labelled news,
 # 500 induced gaps raise that linker's F1 by {glue:text}`induced:.3f` (95% interval {glue:text}`induced_low:.3f` to
 # {glue:text}`induced_high:.3f`), from {glue:text}`alone:.3f`. One is worth {glue:text}`worth:.1f` of a labelled gap
-# ({glue:text}`worth_low:.1f` to {glue:text}`worth_high:.1f`). Gaps made by hiding pronouns do about as well. Our rebuild of the
+# ({glue:text}`worth_low:.1f` to {glue:text}`worth_high:.1f`). But gaps with random fillers bring half of that gain, and gaps made by hiding pronouns do about as well. Our rebuild of the
 # paper's own linker gains nothing from induced data, but nor does it gain from labelled data, so it cannot test the claim.
 #
 # *[The lesson](../linker.ipynb) explains the linkers. By default this page retrains the paper's and checks the first table, in two minutes.*
@@ -74,6 +74,7 @@ leads = leads.set_index("rival")
 worth = recorded("experiment1", "worth").set_index("linker").loc["neural head"]
 sizes = recorded("experiment1", "sizes").set_index("data")
 f1 = recorded("linking", "linking").set_index("system")["f1"]
+unlisted = recorded("linking", "own_slots").set_index("system")["f1"]
 leak = recorded("linking", "leak").set_index("kind")["share"]
 cautious = recorded("linking", "abstaining").set_index("measure")
 loss = recorded("linking", "ablation").set_index(["part", "measure"])
@@ -86,7 +87,9 @@ assert (
     list(leads["ci_low"] > 0) == [True, False, False]
     and untaught["gain_low"]["induced"] < 0
 )
-assert abs(news_of["accuracy_gain"]["random"]) < 0.01 < news_of["gain"]["random"]
+assert list(news_of.query("accuracy_gain_low > 0").index) == ["heuristic", "labelled"]
+assert round(news_of["gain"]["random"] / news_of["gain"]["induced"], 1) == 0.5
+assert every["gain_low"]["neural head", "X-AMR", "heuristic"] > 0
 assert list(f1.nlargest(2).index) == ["best", "nearest subject"]
 assert (
     f1["with induced"] < f1["SemEval alone"] and cautious["ci_high"]["precision"] < 0.15
@@ -106,7 +109,7 @@ glue(
     sound=recorded("neural_induction", "precision").set_index("model")["precision"]["neural, without the linker"],
     precision_change=cautious["difference"]["precision"], best=f1["best"],
     picked=", ".join(recorded("linking", "features")["feature"]),
-    unaided=recorded("linking", "own_slots").set_index("system")["f1"]["best"],
+    unaided=unlisted["best"], by_paper=unlisted["best, with the paper's step 1"],
     fit=of_fit["difference"]["test F1"], least_sure=news.iloc[0], surest=news.iloc[-1],
 )  # fmt: skip
 
@@ -458,16 +461,19 @@ def gains_of(chosen, title):
 
 
 gains_of(
-    "linker == 'neural head'", "On news, induced data clearly helps the neural head"
+    "linker == 'neural head'",
+    "On news, labelled and induced gaps both help the neural head",
 )
 
 # %% [markdown]
 # On news the control gains {glue:text}`labelled:.3f`, so the test works. Induced gaps gain {glue:text}`induced:.3f`, and heuristic ones
-# {glue:text}`heuristic:.3f`, which we cannot tell apart. Random fillers gain {glue:text}`random:.3f` without making the head any better at picking a filler, so
-# that much may come from learning which roles have one, or just from training longer. What the true fillers add to it is
-# {glue:text}`over_random:.3f` ({glue:text}`random_low:+.3f` to {glue:text}`random_high:+.3f`), and could be luck.
+# {glue:text}`heuristic:.3f`, which we cannot tell apart. Random fillers, with as many steps of training, gain {glue:text}`random:.3f`, so
+# that much may come from learning which roles have a filler, or just from training longer. What the true fillers add to it is
+# {glue:text}`over_random:.3f` ({glue:text}`random_low:+.3f` to {glue:text}`random_high:+.3f`), and could be luck. Asked only to pick the filler of a known gap,
+# the head clearly gains from labelled and heuristic data, and not clearly from induced data.
 #
-# People's labels point the same way, but each of the two sets is too small for the control to show. Having seen that, we pooled them. The control then
+# The control fails on each of the two sets that people labelled. They are small, and our labelled news may suit them badly: on X-AMR heuristic data does show a gain, and induced data leads
+# random fillers, but by our rule we build nothing on that. Having seen the control fail, we pooled the two. The control then
 # just passes, and induced data gains {glue:text}`people:.3f` ({glue:text}`people_low:.3f` to {glue:text}`people_high:.3f`), which is at the edge of chance.
 #
 # To say what an induced gap is **worth**, we also run 125 labelled ones, let the gain grow with the logarithm of the number of links, and ask how many labelled gaps would
@@ -485,16 +491,16 @@ gains_of(
 #
 # **Limits.** Every F1 here is low, since the linkers have so few labels; [ours](neural_linking.ipynb) learns from thousands of passages. Each seed has nearly the same induced gaps, so the intervals
 # are for this data set, and not for induction in general. Our SemEval is the PropBank version and our linker a rebuild, so nothing here shows that the paper mismeasured.
-# [The verdicts](verdicts.ipynb) correct these tests for their number, and `data/results/experiment1.csv` has every figure.
+# [The verdicts](verdicts.ipynb) correct these tests for their number, which the gain on news only narrowly survives, and `data/results/experiment1.csv` has every figure.
 
 # %% [markdown]
 # ## What our linear linker's lead rests on
 #
-# It has the best F1 in the first table. It learnt from the story, the heuristic gaps and the smaller induced set `news`. We take away one of [its parts](../linker.ipynb), train again, and measure the loss. Salience matters most. Thematic fit is worth
+# It has the best F1 in the first table, but there is too little data to say that it beats the nearest subject, and [a rule that is chosen on the story](neural_linking.ipynb) draws level. It learnt from the story, the heuristic gaps and the smaller induced set `news`. We take away one of [its parts](../linker.ipynb), train again, and measure the loss. Salience matters most. Thematic fit is worth
 # {glue:text}`fit:.3f` on the test chapters, but zero is inside that interval, as it is in the folds of the story and of the news.
 #
-# The lead also rests on the slots being listed. When our linker must find them itself, its F1 falls from
-# {glue:text}`best:.2f` to {glue:text}`unaided:.2f`. On ordinary news, {glue:text}`least_sure:.0%` of its least sure links
+# If the slots are not listed, its F1 falls from {glue:text}`best:.2f` to {glue:text}`by_paper:.2f` with the paper's rule for opening them, and to
+# {glue:text}`unaided:.2f` with our stricter one. On ordinary news, {glue:text}`least_sure:.0%` of its least sure links
 # and {glue:text}`surest:.0%` of its surest are right, by [model-labelled verdicts](../../book/data.md#the-judged-links).
 
 # %% tags=["compute", "hide-input"]

@@ -21,8 +21,9 @@
 # # Experiment: when is an argument left out?
 #
 # Can a model tell whether an argument should be said or left out? **Roth and Frank's (2013) can, but only just.** A pair is a text with
-# the argument and without it. On {glue:text}`size:,` pairs, their model finds the author's version {glue:text}`full:.0%` of the time
-# ({glue:text}`low:.0%` to {glue:text}`high:.0%`), where a coin has half. The distance to the entity's last mention does as well alone.
+# the argument and without it. Retrained on {glue:text}`size:,` pairs that are drawn fairly, their model finds the author's version {glue:text}`full:.0%` of the time
+# ({glue:text}`low:.0%` to {glue:text}`high:.0%`), where a coin has half. That is with a model for each of our two corpora; one for both has {glue:text}`pooled:.0%`.
+# And the distance to the entity's last mention does as well alone, so we have not shown that it learns anything about coherence. Trained on induced data, as in the paper, it is at chance.
 #
 # It is not that the pairs have no answer: blind model readers score {glue:text}`readers:.0%` on them, where no preference counts as half. Where three readers agree, the
 # paper's model sides with them {glue:text}`agreeing:.0%` of the time. The paper reports 90%, on 29 pairs on which two people agreed.
@@ -48,6 +49,7 @@ from rolebook.records import report
 
 shown = recorded_tables("omission")
 objects = recorded_tables("object_drop_ratings")
+FROM_INDUCED = "full, from induced pairs"
 
 # %% tags=["glue"]
 from helpers.lessons import glue
@@ -78,6 +80,8 @@ assert checked["ci_low"]["fairy tales"] > checked["ci_high"].filter(like="mail")
 for corpus, nearer in ((TNE, "explicit"), (GAPS, "implicit")):
     placed = corpus.offsets().eval("back = cut_start - words_end")
     assert placed.groupby("chose")["back"].median().idxmin() == nearer
+transfer = against.xs("full, from induced pairs", level="system")
+assert (transfer["balanced_low"] < 0.5).all()
 assert (choosy.drop("the other raters")["ci_low"] < 0).all()
 glue(
     size=main["pairs"]["full"], full=main["f1"]["full"],
@@ -86,6 +90,9 @@ glue(
     verbs=parts["pairs"]["verbs", "full"], read=fate.to_numpy().sum(),
     **fate.loc["faulty"].add_prefix("faulty_"), single=fate.loc["no partner left"].sum(),
     kappa=recorded("omission", "agreement")["kappa"].item(),
+    found_implicit=2 * fate["implicit"]["implicit"] / main["pairs"]["full"],
+    found_explicit=2 * fate["explicit"]["explicit"] / main["pairs"]["full"],
+    **recorded("omission", "shuffles")["accuracy"].agg(["min", "max"]).add_prefix("shuffle_"),
     clear=clear.sum(), silent=clear["implicit"] / clear.sum(),
     readers=share["all the pairs"], reworded=share["the phrase is not the author's"],
     with_it=share["a sample, with its lead-in"], without_it=share["the same, without it"],
@@ -95,6 +102,8 @@ glue(
     on_tne=f1["TNE", "full"], on_verbs=f1["verbs", "full"],
     on_predicates=f1["predicates", "full"], pooled=f1["one model for both", "full"],
     induced=f1["induced", "full"], by_checks=f1["induced", "induction's checks"],
+    transferred=transfer["balanced"]["against the authors"],
+    transferred_readers=transfer["balanced"]["against the readers"],
     checks_on_fair=main["f1"]["induction's checks"],
 )  # fmt: skip
 
@@ -147,11 +156,12 @@ groups = pd.concat([works, induced["event"].astype(str)])
 # %% [markdown]
 # **Models.** Five earlier models score a whole text, and answer with the version that scores higher: three entity grids, one of how
 # first mentions look (*discourse-new*), and one of pronouns. They learn from texts that are in no pair, and each tells unseen texts from
-# shuffled copies better than chance. The rest are linear SVMs, cross-validated in ten folds within each corpus. A book or article, and a couple, is on one side only.
+# shuffled copies better than chance, but only {glue:text}`shuffle_min:.0%` to {glue:text}`shuffle_max:.0%` of the time, so they are weak rivals. The rest are linear SVMs, cross-validated in ten folds within each corpus. A book or article, and a couple, is on one side only.
 #
 # | system | sees |
 # | --- | --- |
 # | full, simplified | the paper's features; or only whether the entity is in each of five sentences |
+# | full, from induced pairs | the same features; but as in the paper it learns from induced pairs, and from no fair one |
 # | length-only, distance-only | the length of the sentence without the argument; or how far back the mention is that we put in |
 # | selection-only | what the rule looked at: the word, the preposition, what follows, and whether the entity is mentioned earlier and in this sentence |
 # | traces-only | what cutting words out might disturb: the spacing, and the parse of the rest |
@@ -254,6 +264,10 @@ if full:
     on_induced = learnt(few, induced["chose"], induced.index, induced["couple"])
     on_fair = in_each_corpus(fair["chose"], read.index)
     answers = answers.join(pd.concat([on_fair, on_induced]))
+    as_paper = models.trained_svm(
+        features.loc[induced.index], induced["chose"], groups[induced.index]
+    )
+    answers.loc[read.index, FROM_INDUCED] = as_paper.predict(features.loc[read.index])
 
     pooled = learnt(["full"], fair["chose"], fair.index)
     parts = [
@@ -371,8 +385,9 @@ intervals(
 # %% [markdown]
 # Could they be finding our edit, or remembering the text?
 #
-# - **The edit.** Leaving out every couple that any reader faulted changes nothing. Where the phrase that we put back is not the author's own, so that neither
-#   version is the original, they still score {glue:text}`reworded:.0%`. But in every pair one version has a choice that no writer made, and mild oddness is part of what they judge.
+# - **The edit.** Leaving out every couple that any reader faulted changes nothing. In the couples where the phrase that we put back is not the author's own, so that the explicit
+#   version is never the original, they still score {glue:text}`reworded:.0%`. They lean to leaving out, and agree on {glue:text}`found_implicit:.0%` of the authors' omissions but only
+#   {glue:text}`found_explicit:.0%` of their overt arguments. And in every pair one version has a choice that no writer made, and mild oddness is part of what they judge.
 # - **Memory.** They do better on old fiction than on e-mail and reviews, though much the same on classic novels as on folk tales. That could be genre or memory.
 #   All these texts are public, and we cannot rule memory out.
 # - **The sentence alone.** Other readers saw a sample with no lead-in, and scored {glue:text}`without_it:.0%`, against {glue:text}`with_it:.0%` with it. The context helps, but most of
@@ -480,7 +495,7 @@ shown |= fresh
 
 # %% tags=["hide-input"]
 KINDS = {
-    "learns from the pairs": ["full", "simplified", "distance-only", "length-only"],
+    "learns from the pairs": ["full", FROM_INDUCED, "simplified", "distance-only", "length-only"],
     "control": ["selection-only", "traces-only"],
     "earlier model": ["entity-grid", "topical-grid", "entity-specific-grid", "discourse-new", "pronoun"],
 }  # fmt: skip
@@ -515,7 +530,8 @@ show(leads.add_prefix("against the ").rename_axis(columns=None).reset_index())
 #
 # The paper trains on induced data, and on pairs made from ours its model scores {glue:text}`induced:.0%`. But induction checks only the predicate with the gap: that its entity was
 # mentioned before, in another sentence, and that it lacks an argument. An SVM that sees just those three things scores {glue:text}`by_checks:.0%` there, and
-# {glue:text}`checks_on_fair:.0%` on the fair pairs. Such pairs reward learning the filter.
+# {glue:text}`checks_on_fair:.0%` on the fair pairs. Such pairs reward learning the filter: trained on them, the full model scores {glue:text}`transferred:.0%` on the fair pairs, and
+# {glue:text}`transferred_readers:.0%` against the readers. Neither is beyond chance.
 #
 # ## Limits
 #
@@ -579,7 +595,7 @@ for name, tables in {"omission": fresh, "object_drop_ratings": objects}.items():
         tables,
         {"full": full, "preferences": preferences},
         tolerance=0.015 if name == "omission" else 0.001,
-        unchecked=["p", *models.BASELINES, *sees] if full else ["p"],
+        unchecked=["p", *models.BASELINES, *sees, FROM_INDUCED] if full else ["p"],
         record=record,
         out=out and (out if name == "omission" else f"{out}/{name}"),
         in_full={"full": True} if full or record else None,

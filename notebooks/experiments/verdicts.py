@@ -22,7 +22,7 @@
 #
 # Which of the two papers' claims survive when all are tested by one rule? **Few do, and most often we cannot tell.** Of {glue:text}`tested` tests of them,
 # {glue:text}`holding` say that the claim holds, and {glue:text}`failing` that it does not or is smaller than reported. In
-# {glue:text}`undecided` we have too little data to say, and {glue:text}`untestable` ask what our data cannot answer. The rest hold only on average. This page gathers the other experiments' tests, corrects them for their
+# {glue:text}`undecided` we have too little data to say, and {glue:text}`untestable` ask what our data cannot answer. The rest are in line with the paper's figure, or hold only on average. This page gathers the other experiments' tests, corrects them for their
 # number, and gives each its verdict. Every other page quotes those.
 #
 # *Runs in a few seconds.*
@@ -72,7 +72,10 @@ fit["reported"] = fit["name"].map(SIZES)
 # [positive control](linking.ipynb) failed: it would have missed a real gain too. The other is any test of coherence but the first. The paper's claims are about what *people* clearly prefer, and we have
 # only model readers. We give their figures, and make the same comparisons against the authors' choices as claims of our own.
 #
-# A few claims give a figure, and no comparison. For those we ask whether our 95% interval reaches it.
+# A few claims give a figure, and no comparison. Those are **in line** if our 95% interval reaches it.
+#
+# Model labels do decide the claims on induction and linking. What fills a gap is a fact about the text, on which any careful reader should agree; what people
+# prefer is a fact about people. But a model's blind spots could bias both, and so we say which figures are model-labelled.
 
 # %% tags=["hide-input"]
 FIGURES = ["difference", "ci_low", "ci_high", "reported"]
@@ -110,7 +113,7 @@ seeded = seeded[is_main | (seeded["data"] == "news")]
 seeded = seeded.assign(
     name=seeded["linker"] + ", " + seeded["data"],
     claim=seeded["rival"].map(CLAIMS),
-    reported=seeded["rival"].map({"none": 0.12 - 0.07}),
+    reported=np.where(is_main[seeded.index], 0.12 - 0.07, np.nan),
     is_ours=seeded["rival"] == "random",
 ).sort_values("rival", key=lambda rivals: rivals.map([*CLAIMS].index), kind="stable")
 abstaining = (
@@ -155,9 +158,18 @@ claims["can_decide"] = claims["can_decide"].ne(False)
 claims["is_ours"] = claims["is_ours"].eq(True)
 
 # %% tags=["glue"]
+from scipy.stats import false_discovery_control as corrected
+
 from helpers.lessons import glue
 from helpers.results import recorded
 
+linking = recorded("verdicts", "verdicts").query("part == 'linking'")
+best = linking.assign(strictly=corrected(linking["p"])).nsmallest(1, "p").iloc[0]
+assert (
+    best["name"] == "neural head, news"
+    and best["p_corrected"] < 0.05 < best["strictly"]
+)
+glue(strictly=best["strictly"], gated=best["p_corrected"])
 outcomes = recorded("verdicts", "verdicts").query("not is_ours")["verdict"]
 glue(
     tested=len(outcomes),
@@ -171,7 +183,8 @@ glue(
 # ## The correction
 #
 # Among twenty claims that are all false, about one will reach p < 0.05 by chance. Benjamini and Hochberg's (1995) correction raises each *p* so that, of the claims that still pass, only about one in twenty is a false discovery. We correct
-# the tests of each experiment together, less those that cannot decide. The intervals stay at 95%. A test against a margin gets its *p* from the width of its interval, and the claim that two spaces cover the same items is a count, with no test.
+# the tests of each experiment together, less those that cannot decide. We fixed that after the runs, and it matters for one verdict: with all its tests counted, induced data's gain on news has a corrected *p* of
+# {glue:text}`strictly:.2f`, where it now has {glue:text}`gated:.2f`. The intervals stay at 95%. A test against a margin gets its *p* from the width of its interval, and the claim that two spaces cover the same items is a count, with no test.
 
 # %%
 error = (claims["ci_high"] - claims["ci_low"]) / (2 * norm.ppf(0.975))
@@ -199,7 +212,7 @@ def verdict(row):
     if row.name == "same-coverage":
         return "holds" if row.agree else "does not hold"
     if row.part == "induction":
-        return "smaller than reported" if is_smaller else "holds"
+        return "smaller than reported" if is_smaller else "in line"
     if is_significant and row.difference < -row.margin:
         return "does not hold"
     if is_significant and not row.in_each:
