@@ -54,6 +54,7 @@ class SmallHead:
         encoder: It reads the texts once, for all the runs.
         texts: Those whose every slot is listed: the gold data and the tests.
         extras: Those with some gaps, each of which is read in its own three sentences.
+        roles: The lexicon that opens the other roles of an extra gap's sentence.
     """
 
     def __init__(
