@@ -394,8 +394,9 @@ EXTRAS = ["heuristic", "induced", "random", "labelled"]
 
 
 def interval(draws, name):
-    low, high = draws[1:].quantile([0.025, 0.975])
-    return {name: draws[0], f"{name}_low": low, f"{name}_high": high}
+    found = difference_of(len(draws), draws.to_numpy())
+    ends = {f"{name}_low": found.ci_low, f"{name}_high": found.ci_high}
+    return {name: found.difference, **ends}
 
 
 def worth_of(f1):

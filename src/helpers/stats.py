@@ -233,12 +233,15 @@ def _ratios(drawn: NDArray, parts: NDArray, wholes: NDArray) -> Floats:
 def _resamples(groups: NDArray, seed: int) -> tuple[NDArray, NDArray]:
     """How often each group is drawn, with the sample itself as the first row; each item's group."""
     names, group = np.unique(groups, return_inverse=True)
-    sample = np.ones((1, len(names)), int)
     if len(names) < 2:  # every resample would be the sample itself
-        return sample, group
-    random = np.random.default_rng(seed)
-    drawn = random.multinomial(len(names), np.full(len(names), 1 / len(names)), RESAMPLES)
-    return np.concatenate([sample, drawn]), group
+        return np.ones((1, len(names)), int), group
+    return draws_of(len(names), np.random.default_rng(seed)), group
+
+
+def draws_of(size: int, generator: np.random.Generator) -> NDArray:
+    """How often a `generator` draws each of `size` things, with the sample as the first row."""
+    drawn = generator.multinomial(size, np.full(size, 1 / size), RESAMPLES)
+    return np.concatenate([np.ones((1, size), int), drawn])
 
 
 def difference_of(covered: int, values: Floats) -> Difference:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.implicit.linking.open_roles import Slot
-from helpers.stats import RESAMPLES, Floats
+from helpers.stats import draws_of
 from helpers.text import Token
 from rolebook.datasets.annotated import Linked
 
@@ -40,7 +40,7 @@ def resampled_f1(counts: pd.DataFrame) -> pd.DataFrame:
     """
     table = counts.pivot_table(["gold", "predicted", "right"], "unit", ["condition", "seed"])
     generator = np.random.default_rng(0)
-    units, seeds = _draws(len(table), generator), _draws(counts["seed"].nunique(), generator)
+    units, seeds = draws_of(len(table), generator), draws_of(counts["seed"].nunique(), generator)
     found = {}
     for condition in counts["condition"].unique():
         gold, predicted, right = (
@@ -49,8 +49,3 @@ def resampled_f1(counts: pd.DataFrame) -> pd.DataFrame:
         f1 = 2 * right / np.maximum(gold + predicted, 1)
         found[condition] = (f1 * seeds).sum(axis=1) / seeds.sum(axis=1)
     return pd.DataFrame(found)
-
-
-def _draws(size: int, generator: np.random.Generator) -> Floats:
-    drawn = generator.multinomial(size, np.full(size, 1 / size), RESAMPLES)
-    return np.vstack([np.ones(size), drawn])
